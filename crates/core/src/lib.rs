@@ -1,0 +1,19 @@
+//! The traits and values that turnlog's rule sets and read models are written with.
+//!
+//! This crate does no I/O and knows no game. Programs use it through the `turnlog` crate, which re-exports it.
+
+mod read_models;
+mod rules;
+#[doc(hidden)]
+pub mod runtime;
+mod values;
+
+pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};
+pub use rules::{
+    Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,
+    Outdated, Recorded, Registrar, RuleSet, Target, Unreadable, Vacant,
+};
+pub use values::{
+    Actor, Bounded, Hash, Head, Id, IntoId, Invalid, Key, Meta, Name, Position, Seat, Secret, Seed, StreamId,
+    Timestamp, Version, Viewer,
+};

@@ -1,0 +1,64 @@
+use std::fmt;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Impossible, Seat};
+
+/// Everything that can happen to one kind of aggregate.
+///
+/// It is an enum with `#[serde(rename_all = "snake_case")]`, whose variants have named fields, wrap a struct that has,
+/// or have none. The variant `SurvivorAdded` of the aggregate `game` is stored as the type `game.survivor_added`.
+pub trait Event: Serialize + DeserializeOwned + fmt::Debug + Send + Sync + 'static {
+    /// The schema of each variant whose shape has changed, as in `&[("dealt", 2)]`. The others are at 1.
+    const SCHEMAS: &'static [(&'static str, u32)] = &[];
+
+    /// One sentence for the history, such as "Ann reached level Yellow". Secrets may be absent.
+    fn describe(&self) -> String;
+
+    /// Whether the player at `seat` sees this event's [`Secret`](crate::Secret)s. By default nobody does.
+    fn confides_in(&self, seat: &Seat) -> bool {
+        let _ = seat;
+        false
+    }
+
+    /// Reads an event that was stored under an earlier schema. It must use no rule constant, since those may change.
+    fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
+        Err(old.unknown())
+    }
+}
+
+/// An event or a command that was stored in an earlier shape.
+pub struct Outdated<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) version: u32,
+    pub(crate) json: &'a str,
+}
+
+impl Outdated<'_> {
+    /// An event's variant, such as `survivor_added`, or a command's type.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// An event's schema, or the rules version that a command was decided under.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads the stored fields into a struct of the earlier shape.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Impossible> {
+        serde_json::from_str(self.json).map_err(|error| crate::runtime::json::misfit(&error))
+    }
+
+    /// The error for a shape that the upcaster does not know.
+    pub fn unknown(&self) -> Impossible {
+        Impossible::new(format!("nothing upcasts version {} of `{}`", self.version, self.name))
+    }
+}
+
+/// Leaves out the fields, which may hold secrets.
+impl fmt::Debug for Outdated<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outdated").field("name", &self.name).field("version", &self.version).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,62 @@
+//! Whole numbers in any of their spellings, read without a detour through floats.
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Number {
+    Whole(i128),
+    Fraction,
+    Huge,
+}
+
+/// Reads `100`, `+100`, `100.0` and `1e2` alike. Gives nothing if `text` is no number.
+pub(super) fn read(text: &str) -> Option<Number> {
+    if let Ok(whole) = text.parse() {
+        return Some(Number::Whole(whole));
+    }
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let exponent: i32 = exponent.parse().ok()?;
+    let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
+    let (before, after) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let digits = [before, after].concat();
+    if before.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Some(Number::Whole(0));
+    }
+    let zeros = i128::from(exponent) + before.len() as i128 - significant.len() as i128;
+    if zeros < 0 {
+        return Some(Number::Fraction);
+    }
+    let scale = u32::try_from(zeros).ok().and_then(|zeros| 10_i128.checked_pow(zeros));
+    Some(match scale.and_then(|scale| significant.parse::<i128>().ok()?.checked_mul(scale)) {
+        Some(size) if mantissa.starts_with('-') => Number::Whole(-size),
+        Some(size) => Number::Whole(size),
+        None => Number::Huge,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Number::*, read};
+
+    #[test]
+    fn every_spelling_of_a_whole_number_is_read_exactly() {
+        for text in ["100", "+100", "100.0", "100.", "1e2", "1.00E+2", "10000e-2", "0100"] {
+            assert_eq!(read(text), Some(Whole(100)), "{text}");
+        }
+        assert_eq!(read("-0.0"), Some(Whole(0)));
+        assert_eq!(read("-2.0"), Some(Whole(-2)));
+        assert_eq!(read("9007199254740993.0"), Some(Whole(9_007_199_254_740_993)));
+    }
+
+    #[test]
+    fn nothing_is_rounded() {
+        assert_eq!(read("1.5"), Some(Fraction));
+        assert_eq!(read("1.00000000000000000000000000000000000000000001"), Some(Fraction));
+        assert_eq!(read("1e400"), Some(Huge));
+        for text in ["", "-", "1,000", "0x10", "e5", "1e", "NaN"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

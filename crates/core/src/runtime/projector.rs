@@ -1,0 +1,125 @@
+//! Projections with their types erased.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::value::RawValue;
+
+use super::{Cell, LoggedEvent, Registry, cells, contain, introspect};
+use crate::{Invalid, Plan, Projection, ProjectionError, Row, Rows, Table, Viewer, read_models::Handler};
+
+/// Gets the stored row with a key.
+pub type RowSource<'a> = dyn Fn(&Table, &[Cell]) -> Result<Option<Vec<Cell>>, ProjectionError> + 'a;
+
+/// A table of a registered projection.
+#[derive(Debug, Clone, Copy)]
+pub struct TableType {
+    pub table: Table,
+    /// A row as its type serializes it.
+    pub to_json: fn(&[Cell]) -> Result<Box<RawValue>, Invalid>,
+    pub(super) fields: Option<&'static [&'static str]>,
+}
+
+impl TableType {
+    pub(crate) fn of<R: Row>() -> Self {
+        Self {
+            table: R::TABLE,
+            to_json: |row| serde_json::value::to_raw_value(&cells::to_row::<R>(row)?).map_err(Invalid::new),
+            fields: introspect::fields::<R>(),
+        }
+    }
+}
+
+/// Which events to read.
+#[derive(Debug, Clone, Default)]
+pub struct Wanted {
+    pub everything: bool,
+    pub kinds: Vec<&'static str>,
+    pub types: Vec<String>,
+}
+
+impl Wanted {
+    pub fn everything() -> Self {
+        Self { everything: true, ..Self::default() }
+    }
+
+    fn includes(&self, event_type: &str) -> bool {
+        self.everything
+            || self.types.iter().any(|wanted| wanted == event_type)
+            || event_type.split_once('.').is_some_and(|(kind, _)| self.kinds.contains(&kind))
+    }
+}
+
+/// The last write to each row of one table, by key. `None` deletes the row.
+#[derive(Debug)]
+pub struct RowChanges {
+    pub table: Table,
+    pub rows: BTreeMap<Vec<Cell>, Option<Vec<Cell>>>,
+}
+
+/// What a projection made of some events.
+#[derive(Debug)]
+pub struct Batch {
+    pub changes: Vec<RowChanges>,
+    /// The types and schemas that it met and this program does not know.
+    pub unknown: BTreeSet<(String, u32)>,
+}
+
+/// A registered projection.
+#[derive(Debug)]
+pub struct Projector {
+    pub name: &'static str,
+    pub version: u32,
+    pub wanted: Wanted,
+    plan: Plan,
+}
+
+impl Projector {
+    pub fn of<P: Projection>() -> Self {
+        let mut plan = Plan { tables: Vec::new(), handlers: Vec::new(), fallback: None };
+        P::plan(&mut plan);
+        let mut all = Wanted::default();
+        for Handler { wanted, .. } in &plan.handlers {
+            all.everything |= wanted.everything;
+            all.kinds.extend(&wanted.kinds);
+            all.types.extend_from_slice(&wanted.types);
+        }
+        Self { name: P::NAME, version: P::VERSION, wanted: all, plan }
+    }
+
+    pub fn tables(&self) -> &[TableType] {
+        &self.plan.tables
+    }
+
+    pub fn new_batch(&self) -> Batch {
+        let unchanged = |known: &TableType| RowChanges { table: known.table, rows: BTreeMap::new() };
+        Batch { changes: self.tables().iter().map(unchanged).collect(), unknown: BTreeSet::new() }
+    }
+
+    /// Hands one event to the handlers that want it. After an error the batch is of no use.
+    pub fn project(
+        &self,
+        registry: &Registry,
+        logged: &LoggedEvent<'_>,
+        batch: &mut Batch,
+        stored: &RowSource<'_>,
+    ) -> Result<(), ProjectionError> {
+        let event_type = &logged.event.event_type;
+        if !self.wanted.includes(event_type) {
+            return Ok(());
+        }
+        let mut rows = Rows { changes: &mut batch.changes, stored };
+        let handle = || match (registry.read_event(logged, &Viewer::Public), &self.plan.fallback) {
+            (Ok(recorded), _) => (self.plan.handlers.iter())
+                .filter(|handler| handler.wanted.includes(recorded.event_type()))
+                .try_for_each(|handler| (handler.handle)(&recorded, &mut rows)),
+            (Err(unreadable), Some(fallback)) => {
+                if unreadable.is_unknown() {
+                    batch.unknown.insert((event_type.clone(), logged.event.schema));
+                }
+                fallback(&unreadable, &mut rows)
+            }
+            (Err(unreadable), None) => Err(ProjectionError::new(unreadable)),
+        };
+        contain(handle).map_err(ProjectionError::new).flatten()
+    }
+}

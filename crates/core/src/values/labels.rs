@@ -1,0 +1,59 @@
+//! What a caller says about a command, beside the command itself.
+
+use std::{fmt, str::FromStr};
+
+use super::text;
+use crate::Invalid;
+
+macro_rules! label {
+    ($(#[$doc:meta])* $type:ident, $what:literal) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $type(String);
+
+        impl $type {
+            /// Takes 1 to 128 characters, none a control character, exactly as they are.
+            pub fn new(text: impl AsRef<str>) -> Result<Self, Invalid> {
+                text::check(text.as_ref(), $what)?;
+                Ok(Self(text.as_ref().to_owned()))
+            }
+
+            /// The text as it was given.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl AsRef<str> for $type {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Invalid> {
+                Self::new(text)
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+
+        json_as_text!($type, $what, { "type": "string", "minLength": 1, "maxLength": 128 });
+    };
+}
+
+label! {
+    /// An idempotency key: a command sent again under its key takes effect only once, for the life of the world.
+    Key, "a key"
+}
+
+label! {
+    /// Who asked for a command, for the audit trail.
+    Actor, "an actor"
+}

@@ -1,0 +1,59 @@
+//! Small values that check themselves when they are made, so that rules never meet a bad one.
+
+/// Gives a type with `Display` and `FromStr` its JSON form, a string, and the schema of that string.
+macro_rules! json_as_text {
+    ($type:ident, $expected:literal, $schema:tt) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::values::text::deserialize(deserializer, $expected)
+            }
+        }
+
+        impl schemars::JsonSchema for $type {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+}
+
+mod bounded;
+mod counters;
+mod hash;
+mod id;
+mod invalid;
+mod labels;
+mod meta;
+mod name;
+pub(crate) mod secret;
+mod seed;
+mod text;
+mod time;
+mod viewer;
+
+pub use bounded::Bounded;
+pub use counters::{Position, Version};
+pub use hash::{Hash, Head};
+pub use id::{Id, IntoId, StreamId};
+pub use invalid::Invalid;
+pub use labels::{Actor, Key};
+pub use meta::Meta;
+pub use name::Name;
+pub use secret::Secret;
+pub use seed::Seed;
+pub use time::Timestamp;
+pub use viewer::{Seat, Viewer};

@@ -1,0 +1,112 @@
+//! Secrets take themselves out of an event, so that a rule author cannot forget to.
+//!
+//! Serde passes no context to a field, so the two switches below are kept per thread.
+
+use std::{borrow::Cow, cell::Cell, fmt, marker::PhantomData};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Visitor};
+
+use crate::Impossible;
+
+thread_local! {
+    static CONCEALING: Cell<bool> = const { Cell::new(false) };
+    static MET_SECRET: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` with every secret serializing as `null`.
+pub(crate) fn concealed<T>(work: impl FnOnce() -> T) -> T {
+    /// Restores the switch after a panic too: left on, it would store secrets as `null`.
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CONCEALING.set(self.0);
+        }
+    }
+
+    let _restore = Restore(CONCEALING.replace(true));
+    work()
+}
+
+/// Runs `work`, and tells whether it deserialized a secret.
+pub(crate) fn watching<T>(work: impl FnOnce() -> T) -> (T, bool) {
+    MET_SECRET.set(false);
+    let result = work();
+    (result, MET_SECRET.get())
+}
+
+/// A field that only the raw log, the rules and the seats they confide in get to see.
+///
+/// Everybody else receives the event with the secret absent, which is `null` in JSON. For that reason an optional
+/// secret is an `Option<Secret<T>>`, never a `Secret<Option<T>>`. To make a secret public, put its value into a
+/// later event as a plain field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Secret<T>(Option<T>);
+
+impl<T> Secret<T> {
+    /// Hides `value`.
+    pub const fn new(value: T) -> Self {
+        Self(Some(value))
+    }
+
+    /// The value, unless it was withheld from this viewer.
+    pub const fn expose(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+
+    /// The value, for [`Aggregate::evolve`](crate::Aggregate::evolve), from which nothing is withheld.
+    pub fn require(&self) -> Result<&T, Impossible> {
+        self.expose().ok_or_else(|| Impossible::new("its secret is missing"))
+    }
+}
+
+impl<T> fmt::Debug for Secret<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+impl<T: Serialize> Serialize for Secret<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.expose().filter(|_| !CONCEALING.get()).serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Secret<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Inner<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Inner<T> {
+            type Value = Option<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a secret")
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Option<T>, D::Error> {
+                Option::deserialize(deserializer)
+            }
+        }
+
+        MET_SECRET.set(true);
+        // Asking for an option right away would make serde take a missing field for an absent secret.
+        deserializer.deserialize_newtype_struct("Secret", Inner(PhantomData)).map(Self)
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Secret<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Secret_{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = generator.subschema_for::<T>();
+        schema.insert("x-secret".to_owned(), true.into());
+        schema
+    }
+}
