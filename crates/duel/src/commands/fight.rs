@@ -1,0 +1,60 @@
+//! The two commands that fight. They differ only in how far they go.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader};
+
+use super::arena::Arena;
+use crate::{Duel, Refusal, Rules, values::field};
+
+macro_rules! fighting_command {
+    ($(#[$doc:meta])* $name:ident, $type:literal, at_most $turns:expr) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// The duel.
+            duel: Id<Duel>,
+            /// Whether a player who has not chosen takes the general's default at once.
+            #[serde(default)]
+            auto: bool,
+        }
+
+        impl $name {
+            /// Fights on in `duel`, unless a player has still to choose and has time left.
+            pub fn new(duel: impl IntoId<Duel>) -> Result<Self, Invalid> {
+                Ok(Self { duel: field("duel", duel.into_id())?, auto: false })
+            }
+
+            /// Whether a player who has not chosen takes the general's default at once.
+            #[must_use]
+            pub fn auto(self, auto: bool) -> Self {
+                Self { auto, ..self }
+            }
+        }
+
+        impl Command for $name {
+            const TYPE: &'static str = $type;
+            type Rules = Rules;
+            type Scene = Arena;
+
+            fn load(&self, streams: &Loader<'_>) -> Result<Arena, LoadError> {
+                Arena::load(&self.duel, streams)
+            }
+
+            fn decide(&self, arena: &Arena, context: &Context) -> Result<Changes, Refusal> {
+                arena.fight($turns, context.now(), self.auto)
+            }
+        }
+    };
+}
+
+fighting_command! {
+    /// `duel.turn`: fights one turn.
+    Turn, "duel.turn", at_most 1
+}
+
+fighting_command! {
+    /// `duel.play`: fights until the duel ends or a player must decide. With `auto` it fights to the end.
+    Play, "duel.play", at_most u32::MAX
+}

@@ -1,0 +1,20 @@
+//! A duel: its events, its state, and the rules of a turn.
+
+mod blows;
+mod dice;
+mod event;
+mod guards;
+mod parts;
+mod sentences;
+mod state;
+mod terms;
+mod turn;
+mod view;
+
+pub(crate) use dice::commitment_to;
+pub use event::DuelEvent;
+pub use parts::{Blow, BlowOutcome, DuelResult, Duelist, Origin, SeedSource, Stance};
+pub use state::Duel;
+pub(crate) use state::Ending;
+pub(crate) use terms::{DecisionSeconds, Terms};
+pub use view::{DuelState, DuelView, DuelistView};

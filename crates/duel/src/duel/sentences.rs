@@ -1,0 +1,67 @@
+//! A duel's events in words. They are the same whether or not the event's secrets are present.
+
+use std::fmt;
+
+use turnlog_core::Event;
+
+use crate::{Blow, BlowOutcome, DuelEvent, Duelist, Origin, Side, Stance};
+
+impl Event for DuelEvent {
+    fn describe(&self) -> String {
+        match self {
+            Self::Started { attacker, defender, .. } => format!("{attacker} challenged {defender} to a duel"),
+            Self::DecisionRequired { turn, waiting_for, deadline, .. } => {
+                let mut sentence = format!("Decisions are due before turn {}", turn.saturating_add(1));
+                if !waiting_for.is_empty() {
+                    sentence += &format!("; {} must choose", Side::list(waiting_for));
+                }
+                sentence + &deadline.map(|deadline| format!(" by {deadline}")).unwrap_or_default()
+            }
+            Self::DecisionSealed { general, .. } => format!("{general} sealed a decision"),
+            Self::DecisionsRevealed { attacker, defender, .. } => format!("{attacker}; {defender}"),
+            Self::TurnFought { turn, blows, .. } => {
+                format!("Turn {turn}: {}", blows.iter().map(Blow::to_string).collect::<Vec<_>>().join(", then "))
+            }
+            Self::Ended { turn, attacker, defender, result, .. } => match result.winner() {
+                Some(side) => {
+                    let (winner, loser) = side.pick((attacker, defender), (defender, attacker));
+                    format!("{winner} defeated {loser} in turn {turn}")
+                }
+                None => format!("{attacker} and {defender} parted in a draw after turn {turn}"),
+            },
+        }
+    }
+}
+
+/// As in "Guan Yu of Shu".
+impl fmt::Display for Duelist {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", self.general.name, self.force)
+    }
+}
+
+/// As in "Guan Yu chose skill and deals 150%".
+impl fmt::Display for Stance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { general, decision, percent, .. } = self;
+        match self.origin {
+            Origin::Chosen => write!(f, "{general} chose {decision}"),
+            Origin::Default => write!(f, "{general} took {decision} by default"),
+            Origin::TimedOut => write!(f, "{general} ran out of time, took {decision}"),
+            Origin::Forced => write!(f, "{general} was not waited for, took {decision}"),
+        }?;
+        write!(f, " and deals {percent}%")
+    }
+}
+
+/// As in "Guan Yu hit Xu Huang for 11 (89 left)".
+impl fmt::Display for Blow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { striker, target, damage, target_health, .. } = self;
+        match self.outcome {
+            BlowOutcome::Miss => write!(f, "{striker} missed {target}"),
+            BlowOutcome::Hit => write!(f, "{striker} hit {target} for {damage} ({target_health} left)"),
+            BlowOutcome::Critical => write!(f, "{striker} critically hit {target} for {damage} ({target_health} left)"),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The Duel rule set: the generals of two enemy troops fight, with sealed decisions and dice that a player can check.
+//!
+//! [`Muster`] two troops and [`Start`] a duel. Then [`Play`] it, or fight one [`Turn`] at a time, while players
+//! [`Choose`] how their generals fight. Programs reach this crate as `turnlog::duel`.
+
+mod commands;
+mod duel;
+mod refusal;
+mod troop;
+mod values;
+
+use turnlog_core::{Registrar, RuleSet};
+
+pub use commands::{Appoint, Choose, Muster, Play, Start, Turn};
+pub use duel::{
+    Blow, BlowOutcome, Duel, DuelEvent, DuelResult, DuelState, DuelView, Duelist, DuelistView, Origin, SeedSource,
+    Stance,
+};
+pub use refusal::Refusal;
+pub use troop::{Troop, TroopEvent, TroopResult, TroopView};
+pub use values::{Decision, General, Nonce, Side, Tuning};
+
+/// The rule set, with the aggregates [`Troop`] and [`Duel`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rules;
+
+impl RuleSet for Rules {
+    const NAME: &'static str = "duel";
+    const VERSION: u32 = 1;
+    type Refusal = Refusal;
+
+    fn register(rules: &mut Registrar<Self>) {
+        rules
+            .aggregate::<Troop>()
+            .aggregate::<Duel>()
+            .command_with_schema::<Muster>()
+            .command_with_schema::<Appoint>()
+            .command_with_schema::<Start>()
+            .command_with_schema::<Choose>()
+            .command_with_schema::<Turn>()
+            .command_with_schema::<Play>();
+    }
+}
