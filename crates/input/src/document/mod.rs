@@ -1,0 +1,146 @@
+//! What stands between the commands of a file: white space, comments, and an array's brackets and commas.
+
+mod command;
+mod cursor;
+
+use std::io::Read;
+
+use turnlog_core::{Invalid, runtime::json::Strings};
+
+use crate::{Frame, ReadError, encoding::UTF8_MARK};
+use cursor::Cursor;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Start,
+    /// Among commands that simply follow each other.
+    Row,
+    Array {
+        opened_on: u64,
+        last: Token,
+    },
+    AfterArray,
+    Done,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Token {
+    Bracket,
+    Item,
+    Comma,
+    /// An item that was reported. It may have swallowed its comma, so none is missed after it.
+    Broken,
+}
+
+#[derive(Debug)]
+pub(crate) struct Document<R> {
+    cursor: Cursor<R>,
+    stage: Stage,
+}
+
+impl<R: Read> Document<R> {
+    pub(crate) fn new(reader: R) -> Self {
+        Self { cursor: Cursor::new(reader), stage: Stage::Start }
+    }
+
+    fn read(&mut self) -> Result<Option<Frame>, ReadError> {
+        while self.stage != Stage::Done {
+            let next = self.skip_gap()?;
+            let line = self.cursor.place.line;
+            let wrong = |cause: &str| Err(Invalid::new(cause).on_line(line).into());
+            match (self.stage, next) {
+                (Stage::Array { opened_on, .. }, None) => {
+                    self.stage = Stage::Done;
+                    let cause = "not valid JSON: the array that begins here lacks its closing `]`";
+                    return Err(Invalid::new(cause).on_line(opened_on).into());
+                }
+                (_, None) => self.stage = Stage::Done,
+                (Stage::Start, Some(b'[')) => self.pass(b'[', Stage::Array { opened_on: line, last: Token::Bracket }),
+                (Stage::Array { opened_on, last }, Some(b',')) => {
+                    self.pass(b',', Stage::Array { opened_on, last: Token::Comma });
+                    if matches!(last, Token::Bracket | Token::Comma) {
+                        return wrong("not valid JSON: expected a command before this `,`");
+                    }
+                }
+                (Stage::Array { last, .. }, Some(b']')) => {
+                    self.pass(b']', Stage::AfterArray);
+                    if last == Token::Comma {
+                        return wrong("not valid JSON: expected a command between `,` and `]`");
+                    }
+                }
+                (Stage::Array { opened_on, last: Token::Item }, Some(b'{')) => {
+                    self.stage = Stage::Array { opened_on, last: Token::Comma };
+                    return wrong("not valid JSON: expected `,` before this command");
+                }
+                (Stage::Array { opened_on, .. }, Some(first)) => {
+                    let item = self.item(first, b",]{");
+                    let last = if item.is_ok() { Token::Item } else { Token::Broken };
+                    self.stage = Stage::Array { opened_on, last };
+                    return item.map(Some);
+                }
+                (Stage::AfterArray, Some(_)) => {
+                    self.stage = Stage::Done;
+                    return wrong("expected nothing more after the array of commands");
+                }
+                (_, Some(b',')) => {
+                    self.pass(b',', Stage::Row);
+                    return wrong("a `,` stands between commands only in an array; remove it, or add `[` and `]`");
+                }
+                (_, Some(first)) => {
+                    self.stage = Stage::Row;
+                    return self.item(first, b"").map(Some);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn pass(&mut self, byte: u8, stage: Stage) {
+        self.cursor.step(byte);
+        self.stage = stage;
+    }
+
+    /// Gives the next byte that means something.
+    fn skip_gap(&mut self) -> Result<Option<u8>, ReadError> {
+        let mut blanks = 0;
+        loop {
+            self.cursor.ensure_short(blanks)?;
+            match self.cursor.peek()? {
+                Some(byte) if byte.is_ascii_whitespace() => {
+                    blanks = if byte == b'\n' { 0 } else { blanks + 1 };
+                    self.cursor.step(byte);
+                }
+                // Files that were joined end to end each bring their own mark.
+                Some(_) if self.cursor.step_over(UTF8_MARK)? || self.cursor.step_over_comment()? => blanks += 1,
+                next => return Ok(next),
+            }
+        }
+    }
+
+    /// Reads what begins with `first`. What is no command is skipped up to one of `ends`, or to the end of its line.
+    fn item(&mut self, first: u8, ends: &[u8]) -> Result<Frame, ReadError> {
+        if matches!(first, b'{' | b'[') {
+            return command::read(&mut self.cursor);
+        }
+        let mut strings = Strings::default();
+        let found = self.cursor.take_until(|byte| strings.is_outside(byte) && ends.contains(&byte))?;
+        // Only its first character is shown, since the rest may be a secret of a broken command.
+        let found: String = found.chars().take(1).flat_map(char::escape_debug).collect();
+        let cause = format!("expected a command, which is a JSON object and begins with `{{`, not `{found}`");
+        Err(Invalid::new(cause).on_line(self.cursor.place.line).into())
+    }
+}
+
+impl<R: Read> Iterator for Document<R> {
+    type Item = Result<Frame, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let item = self.read().transpose()?;
+        match &item {
+            Err(ReadError::Invalid(invalid)) if !invalid.is_too_large() => {}
+            Err(_) => self.stage = Stage::Done,
+            Ok(_) => {}
+        }
+        Some(item)
+    }
+}
