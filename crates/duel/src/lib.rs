@@ -1,11 +1,15 @@
 //! The Duel rule set: the generals of two enemy troops fight, with sealed decisions and dice that a player can check.
 //!
 //! [`Muster`] two troops and [`Start`] a duel. Then [`Play`] it, or fight one [`Turn`] at a time, while players
-//! [`Choose`] how their generals fight. Programs reach this crate as `turnlog::duel`.
+//! [`Choose`] how their generals fight. A [`Receipt`] lets anybody check a finished duel, and a [`Matchup`] measures
+//! how two generals fare against each other. Programs reach this crate as `turnlog::duel`.
 
 mod commands;
 mod duel;
+mod odds;
+mod receipt;
 mod refusal;
+mod rehearsal;
 mod troop;
 mod values;
 
@@ -16,6 +20,8 @@ pub use duel::{
     Blow, BlowOutcome, Duel, DuelEvent, DuelResult, DuelState, DuelView, Duelist, DuelistView, Origin, SeedSource,
     Stance,
 };
+pub use odds::{Matchup, Odds, Rate, Strategy};
+pub use receipt::{Discrepancy, NoReceipt, Receipt};
 pub use refusal::Refusal;
 pub use troop::{Troop, TroopEvent, TroopResult, TroopView};
 pub use values::{Decision, General, Nonce, Side, Tuning};
