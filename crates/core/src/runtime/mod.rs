@@ -17,6 +17,7 @@ mod registry;
 mod request;
 mod select;
 mod slot;
+pub mod store;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

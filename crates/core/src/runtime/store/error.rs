@@ -1,0 +1,61 @@
+use std::fmt;
+
+/// The database could not do what was asked.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct StorageError {
+    kind: StorageErrorKind,
+    message: String,
+}
+
+/// What is wrong with a database.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StorageErrorKind {
+    /// There is no world at that place.
+    NoWorld,
+    /// Something else is there: a file that is no database, or another program's.
+    NotAWorld,
+    /// A newer release has stored the world in a format that this one does not know.
+    TooNew,
+    /// Another program held the lock for too long.
+    Busy,
+    /// The disk is full.
+    Full,
+    /// The world cannot be written to.
+    ReadOnly,
+    /// The server cannot be reached just now.
+    Unavailable,
+    /// Anything else. The message says what.
+    Other,
+}
+
+impl StorageError {
+    #[doc(hidden)]
+    pub fn new(kind: StorageErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> StorageErrorKind {
+        self.kind
+    }
+}
+
+/// Why a commit was not confirmed.
+#[derive(Debug)]
+pub enum CommitError {
+    /// It took no effect.
+    Failed(StorageError),
+    /// The answer was lost. Once the lock is had again, the log tells whether it took effect.
+    Interrupted(StorageError),
+    /// Not even the log can tell, as when a disk fails to sync what it may yet hold.
+    Unknown(StorageError),
+}
+
+impl From<CommitError> for StorageError {
+    fn from(error: CommitError) -> Self {
+        let (CommitError::Failed(cause) | CommitError::Interrupted(cause) | CommitError::Unknown(cause)) = error;
+        cause
+    }
+}

@@ -1,0 +1,149 @@
+//! The tables of read models, and their checkpoints.
+
+use turnlog_core::{
+    Position, Table,
+    runtime::{
+        Projector, RowChanges, cells, is_identifier,
+        store::{Build, Stored},
+    },
+};
+
+use crate::{
+    Dialect, Insert,
+    SqlType::{self, Boolean, Integer, Text},
+    Value,
+    select::{order_list, quoted},
+    store::Sql,
+};
+
+pub(crate) fn table_name(is_live: bool, table: &str) -> String {
+    [if is_live { "view_" } else { "next_" }, table].concat()
+}
+
+pub(crate) fn all(sql: &Sql<'_>) -> Stored<Vec<Build>> {
+    let columns = "name, live, build, version, position, tables, stall, unknown";
+    sql.collect_from("projections", (columns, "ORDER BY name, live"), &[], |row| Build {
+        name: row.text(0),
+        is_live: row.number(1) == 1,
+        id: row.number(2),
+        version: row.small_number(3),
+        position: row.position(4),
+        // These names go into SQL, and anybody may have edited them.
+        tables: row.text(5).split(' ').filter(|table| is_identifier(table)).map(str::to_owned).collect(),
+        stall: row.optional_text(6),
+        unknown: serde_json::from_str(&row.text(7)).unwrap_or_default(),
+    })
+}
+
+fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
+    let columns = &[
+        ("name", Text),
+        ("live", Boolean),
+        ("build", Integer),
+        ("version", Integer),
+        ("position", Integer),
+        ("tables", Text),
+        ("stall", Text),
+        ("unknown", Text),
+    ];
+    let (tables, unknown) = (build.tables.join(" "), serde_json::to_string(&build.unknown).unwrap_or_default());
+    let values = &[
+        (&build.name).into(),
+        Value::Boolean(build.is_live),
+        build.id.into(),
+        build.version.into(),
+        build.position.into(),
+        (&tables).into(),
+        (&build.stall).into(),
+        (&unknown).into(),
+    ];
+    sql.session.insert(&Insert { table: "projections", columns, replacing: &["name", "live"], values })
+}
+
+pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
+    let existing = sql.session.collect(sql.dialect.table_names, &[], |row| row.text(0))?;
+    Ok(build.tables.iter().all(|table| existing.contains(&table_name(build.is_live, table))))
+}
+
+/// Drops the tables of the build whose place `build` takes, and any others that are in its way.
+fn make_room(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<()> {
+    let replaced = builds.iter().filter(|other| other.name == build.name && other.is_live == build.is_live);
+    for table in replaced.chain([build]).flat_map(|build| &build.tables) {
+        sql.session.define(&format!("DROP TABLE IF EXISTS {}", table_name(build.is_live, table)))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
+    let builds = all(sql)?;
+    let earlier = builds.iter().filter(|build| build.name == projector.name).map(|build| build.id).max();
+    let build = Build {
+        name: projector.name.to_owned(),
+        id: earlier.unwrap_or(0) % u64::from(u32::MAX) + 1,
+        is_live,
+        version: projector.version,
+        position: Position::ZERO,
+        tables: projector.tables().iter().map(|known| known.table.name.to_owned()).collect(),
+        stall: None,
+        unknown: Default::default(),
+    };
+    make_room(sql, &build, &builds)?;
+    for known in projector.tables() {
+        sql.session.define(&definition(sql.dialect, &build, &known.table))?;
+    }
+    save(sql, &build)?;
+    Ok(build)
+}
+
+fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
+    let name = table_name(build.is_live, table.name);
+    let mut sql = format!("CREATE TABLE {name} (");
+    for column in table.columns {
+        let column_type = match column.column_type.into() {
+            Integer => dialect.integer,
+            Boolean => dialect.boolean,
+            Text | SqlType::Bytes => dialect.text,
+        };
+        sql += &format!("\"{}\" {column_type}, ", column.name);
+    }
+    let key = quoted(cells::key_columns(table).map(|column| column.name));
+    sql += &format!("PRIMARY KEY ({key})) {};", dialect.table_options);
+    for (number, order) in table.indexes.iter().enumerate() {
+        // An index keeps its name when its table is promoted, so the name holds the build's id.
+        let index = format!("index_{}_{number}_{}", build.id, table.name);
+        let columns = order_list(dialect, table, &table.total_order(order));
+        sql += &format!("DROP INDEX IF EXISTS {index}; CREATE INDEX {index} ON {name} ({columns});");
+    }
+    sql
+}
+
+pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
+    for RowChanges { table, rows } in changes.iter().filter(|changes| !changes.rows.is_empty()) {
+        let name = table_name(build.is_live, table.name);
+        let key: Vec<_> = cells::key_columns(table).map(|column| column.name).collect();
+        let columns: Vec<_> = table.columns.iter().map(|column| (column.name, column.column_type.into())).collect();
+        let values: Vec<_> = rows.values().flatten().flatten().map(Value::from).collect();
+        sql.session.insert(&Insert { table: &name, columns: &columns, replacing: &key, values: &values })?;
+
+        let equal: Vec<_> = (1..).zip(&key).map(|(number, column)| format!("\"{column}\" = ${number}")).collect();
+        let delete = format!("DELETE FROM {name} WHERE {}", equal.join(" AND "));
+        for (key, _) in rows.iter().filter(|(_, row)| row.is_none()) {
+            sql.session.execute(&delete, &key.iter().map(Value::from).collect::<Vec<_>>())?;
+        }
+    }
+    save(sql, build)
+}
+
+pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
+    let live = Build { is_live: true, ..next.clone() };
+    make_room(sql, &live, &all(sql)?)?;
+    for table in &live.tables {
+        sql.session.define(&format!(
+            "ALTER TABLE {} RENAME TO {}",
+            table_name(false, table),
+            table_name(true, table)
+        ))?;
+    }
+    sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;
+    save(sql, &live)
+}

@@ -1,0 +1,97 @@
+//! The log, entry by entry.
+
+mod load;
+mod search;
+
+pub(crate) use load::{PAGE_BYTES, read_event};
+pub(crate) use search::{page, position_at, window, with_keys};
+use turnlog_core::{
+    Head,
+    runtime::{
+        Entry,
+        store::{Defect, Stored, Versions},
+    },
+};
+
+use crate::{
+    Insert,
+    SqlType::{Bytes, Integer, Text},
+    Value, bookkeeping,
+    store::Sql,
+};
+
+pub(crate) fn head(sql: &Sql<'_>) -> Stored<Head> {
+    let last = "SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1";
+    Ok(sql.session.collect(last, &[], |row| Head::new(row.position(0), row.hash(1)))?.pop().unwrap_or_default())
+}
+
+pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
+    let mut values: Vec<Value<'_>> = Vec::with_capacity(entries.len() * 9);
+    for entry in entries {
+        for (ordinal, event) in (1u64..).zip(&entry.events) {
+            values.extend::<[Value<'_>; 7]>([
+                entry.position.into(),
+                ordinal.into(),
+                event.stream.as_str().into(),
+                event.version.into(),
+                (&event.event_type).into(),
+                event.schema.into(),
+                (&event.data).into(),
+            ]);
+        }
+    }
+    let columns = &[
+        ("position", Integer),
+        ("ordinal", Integer),
+        ("stream", Text),
+        ("version", Integer),
+        ("type", Text),
+        ("schema", Integer),
+        ("data", Text),
+    ];
+    sql.session.insert(&Insert { table: "events", columns, replacing: &[], values: &values })?;
+
+    values.clear();
+    let mut versions = Versions::default();
+    for entry in entries {
+        versions.note(entry);
+        let Entry { position, hash, time, actor, key, meta, seed, rules, command, events: _ } = entry;
+        values.extend::<[Value<'_>; 9]>([
+            (*position).into(),
+            hash.into(),
+            time.into(),
+            actor.into(),
+            key.into(),
+            meta.into(),
+            seed.into(),
+            (*rules).into(),
+            command.into(),
+        ]);
+    }
+    let columns = &[
+        ("position", Integer),
+        ("hash", Bytes),
+        ("time", Text),
+        ("actor", Text),
+        ("key", Text),
+        ("meta", Text),
+        ("seed", Text),
+        ("rules", Integer),
+        ("command", Text),
+    ];
+    sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })?;
+    bookkeeping::raise_versions(sql, &versions)
+}
+
+pub(crate) fn inspect(sql: &Sql<'_>) -> Stored<Vec<Defect>> {
+    let mut messages = sql.session.inspect_guards()?;
+    for table in ["entries", "events"] {
+        let before_the_first = format!("SELECT 1 FROM {table} WHERE position < 1 LIMIT 1");
+        let found = |_: &dyn crate::Cells| format!("the table `{table}` has a row before position 1");
+        messages.extend(sql.session.collect(&before_the_first, &[], found)?);
+    }
+    let past_the_head = "SELECT DISTINCT position FROM events WHERE position > $1 ORDER BY position LIMIT 100";
+    let strays =
+        sql.session.collect(past_the_head, &[head(sql)?.position().into()], |row| load::stray(row.position(0)))?;
+    Ok(messages.into_iter().map(|message| Defect { position: None, message }).chain(strays).collect())
+}

@@ -1,0 +1,103 @@
+//! Finds the positions of the entries that are asked for.
+
+use turnlog_core::{
+    Key, Position, Timestamp,
+    runtime::{
+        Entry,
+        store::{EntryFilter, EntryPage, Stored},
+    },
+};
+
+use super::load::{PAGE_BYTES, load};
+use crate::{
+    Value,
+    store::{Sql, members},
+};
+
+/// How many entries one transaction searches without an index. A long reader would keep SQLite's WAL from being reset.
+const SEARCH_SPAN: u64 = 65_536;
+
+/// The end of a stretch of at most `span` entries after `after`. It leaps over a gap, however wide damage has made it.
+pub(crate) fn window(sql: &Sql<'_>, after: Position, until: Position, span: u64) -> Stored<Position> {
+    if until.since(after) <= span {
+        return Ok(until.max(after));
+    }
+    let next = "SELECT position FROM entries WHERE position > $1 ORDER BY position LIMIT 1";
+    let next = sql.session.collect(next, &[after.into()], |row| row.number(0))?.pop();
+    Ok(next.map_or(until, |next| until.min(next.saturating_add(span.saturating_sub(1)).into())))
+}
+
+pub(crate) fn page(
+    sql: &Sql<'_>,
+    filter: &EntryFilter,
+    after: Position,
+    until: Position,
+    limit: u64,
+) -> Stored<EntryPage> {
+    let limit = limit.max(1);
+    if *filter == EntryFilter::default() {
+        let through = window(sql, after, until, limit)?;
+        return load(sql, ("position > $1 AND position <= $2", &[after.into(), through.into()]), through, PAGE_BYTES);
+    }
+    let searched = if filter.stream.is_some() { until.max(after) } else { window(sql, after, until, SEARCH_SPAN)? };
+    let positions = matching(sql, filter, [after.into(), searched.into(), limit.into()])?;
+    let through = positions.last().copied().filter(|_| positions.len() as u64 == limit).unwrap_or(searched);
+    load_listed(sql, &positions, through, PAGE_BYTES)
+}
+
+fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]) -> Stored<Vec<Position>> {
+    let times = [filter.since, filter.until].map(|time| time.map(|time| time.to_string()));
+    let command_start = filter.of_type.as_ref().map(|name| format!(r#"{{"type":"{name}""#));
+    let mut parameters = Vec::from(range_and_limit);
+    let mut bind = |text| {
+        parameters.push(Value::Text(text));
+        format!("CAST(${} AS TEXT)", parameters.len())
+    };
+    let mut conditions = vec![match &filter.stream {
+        Some(stream) => format!(
+            "position IN (SELECT position FROM events WHERE stream = {} AND position + 0 > $1 AND position + 0 <= $2)",
+            bind(stream.as_str())
+        ),
+        None => "position > $1 AND position <= $2".to_owned(),
+    }];
+    if let (Some(name), Some(start)) = (&filter.of_type, &command_start) {
+        let (name, start) = (bind(name), bind(start));
+        conditions.push(format!(
+            "(substr(command, 1, length({start})) = {start} \
+             OR EXISTS (SELECT 1 FROM events WHERE events.position = entries.position AND type = {name}))"
+        ));
+    }
+    conditions.extend(filter.actor.as_ref().map(|actor| format!("actor = {}", bind(actor.as_str()))));
+    for (time, comparison) in times.iter().zip([">=", "<="]) {
+        conditions.extend(time.as_deref().map(|time| format!("time {comparison} {}", bind(time))));
+    }
+    let search = format!("SELECT position FROM entries WHERE {} ORDER BY position LIMIT $3", conditions.join(" AND "));
+    sql.session.collect(&search, &parameters, |row| row.position(0))
+}
+
+pub(crate) fn with_keys(sql: &Sql<'_>, keys: &[&Key]) -> Stored<Vec<Entry>> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    let search = format!(
+        "SELECT entries.position FROM {} AS wanted CROSS JOIN entries WHERE entries.key = wanted.key",
+        sql.dialect.members
+    );
+    let keys = members(keys.iter().map(|key| (key.as_str(), 0)));
+    let positions = sql.session.collect(&search, &[(&keys).into()], |row| row.position(0))?;
+    Ok(load_listed(sql, &positions, u64::MAX.into(), usize::MAX)?.entries)
+}
+
+fn load_listed(sql: &Sql<'_>, positions: &[Position], through: Position, max_bytes: usize) -> Stored<EntryPage> {
+    if positions.is_empty() {
+        return Ok(EntryPage { through, ..EntryPage::default() });
+    }
+    let listed = format!("position IN (SELECT CAST(value AS BIGINT) FROM {})", sql.dialect.members);
+    let positions = members(positions.iter().map(|position| ("", position.get())));
+    load(sql, (&listed, &[(&positions).into()]), through, max_bytes)
+}
+
+pub(crate) fn position_at(sql: &Sql<'_>, time: Timestamp) -> Stored<Position> {
+    let last = "SELECT position FROM entries WHERE time <= $1 ORDER BY position DESC LIMIT 1";
+    Ok(sql.session.collect(last, &[(&time.to_string()).into()], |row| row.position(0))?.pop().unwrap_or_default())
+}

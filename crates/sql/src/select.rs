@@ -1,0 +1,61 @@
+//! Queries on read models.
+
+use turnlog_core::{
+    Order, Table,
+    runtime::{Cell, Comparison, Condition, Select, cells, store::Stored},
+};
+
+use crate::{Dialect, Value, store::Sql};
+
+pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn order_list(dialect: &Dialect, table: &Table, order: &[Order]) -> String {
+    let term = |order: &Order| {
+        // A key is never NULL, and its index serves only the plain directions.
+        let direction = match (cells::key_columns(table).any(|key| key.name == order.column), order.descending) {
+            (true, false) => "ASC",
+            (true, true) => "DESC",
+            (false, false) => dialect.ascending,
+            (false, true) => dialect.descending,
+        };
+        format!("\"{}\" {direction}", order.column)
+    };
+    order.iter().map(term).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn rows(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<Vec<Vec<Cell>>> {
+    let Select { table, conditions, after_key, order, limit, offset } = select;
+    let mut parameters = vec![Value::from(limit.unwrap_or(u64::MAX)), Value::from(*offset)];
+    let mut bind = |cell| {
+        parameters.push(Value::from(cell));
+        format!("${}", parameters.len())
+    };
+    let mut tests = vec!["TRUE".to_owned()];
+    for Condition { column, comparison, value } in conditions {
+        let name = column.name;
+        tests.push(match (comparison, value) {
+            (Comparison::Equal, Cell::Null) => format!("\"{name}\" IS NULL"),
+            (Comparison::Equal, _) => format!("\"{name}\" = {}", bind(value)),
+            (Comparison::NotEqual, _) => format!("\"{name}\" IS DISTINCT FROM {}", bind(value)),
+            (Comparison::Above, _) => format!("\"{name}\" > {}", bind(value)),
+            (Comparison::AtLeast, _) => format!("\"{name}\" >= {}", bind(value)),
+            (Comparison::Below, _) => format!("\"{name}\" < {}", bind(value)),
+            (Comparison::AtMost, _) => format!("\"{name}\" <= {}", bind(value)),
+        });
+    }
+    if let Some(key) = after_key {
+        let columns = quoted(cells::key_columns(table).map(|column| column.name));
+        tests.push(format!("({columns}) > ({})", key.iter().map(bind).collect::<Vec<_>>().join(", ")));
+    }
+    let query = format!(
+        "SELECT {} FROM {table_name} WHERE {} ORDER BY {} LIMIT $1 OFFSET $2",
+        quoted(table.columns.iter().map(|column| column.name)),
+        tests.join(" AND "),
+        order_list(sql.dialect, table, &table.total_order(order)),
+    );
+    sql.session.collect(&query, &parameters, |row| {
+        table.columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
+    })
+}

@@ -1,0 +1,203 @@
+//! The store's traits, in terms of any [`Database`].
+
+use std::collections::BTreeMap;
+
+use turnlog_core::{
+    Head, Key, Position, StreamId, Timestamp, Version,
+    runtime::{
+        Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted, json,
+        store::{
+            Access, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
+            StreamFilter, StreamSummary, Transaction, Versions,
+        },
+    },
+};
+
+use crate::{Cells, Database, Dialect, Session, Value, bookkeeping, builds, entries, select, streams};
+
+/// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
+pub const DERIVED_TABLES: [&str; 4] = ["versions", "snapshots", "projections", "consumers"];
+
+#[derive(Debug)]
+pub struct SqlStore<D> {
+    database: D,
+    missing: Vec<&'static str>,
+}
+
+impl<D: Database> SqlStore<D> {
+    pub fn new(database: D) -> Stored<Self> {
+        let tables = database.begin(Access::Read)?.collect(D::DIALECT.table_names, &[], |row| row.text(0))?;
+        let missing = DERIVED_TABLES.into_iter().filter(|name| tables.iter().all(|table| table != name)).collect();
+        Ok(Self { database, missing })
+    }
+}
+
+impl<D: Database> Store for SqlStore<D> {
+    fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Transaction + '_>> {
+        Ok(Box::new(Sql { session: self.database.begin(access)?, dialect: D::DIALECT, missing: &self.missing }))
+    }
+
+    fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
+        self.database.on_append(wake);
+    }
+
+    fn close(&self) {
+        self.database.close();
+    }
+}
+
+pub(crate) struct Sql<'a> {
+    pub(crate) session: Box<dyn Session + 'a>,
+    pub(crate) dialect: &'static Dialect,
+    missing: &'a [&'static str],
+}
+
+impl Sql<'_> {
+    /// Reads one of the [`DERIVED_TABLES`], which counts as empty if it is missing.
+    pub(crate) fn collect_from<T>(
+        &self,
+        table: &str,
+        (columns, rest): (&str, &str),
+        parameters: &[Value<'_>],
+        read: impl Fn(&dyn Cells) -> T,
+    ) -> Stored<Vec<T>> {
+        match self.missing.contains(&table) {
+            true => Ok(Vec::new()),
+            false => self.session.collect(&format!("SELECT {columns} FROM {table} {rest}"), parameters, read),
+        }
+    }
+}
+
+/// A list as one parameter, for [`Dialect::members`], so that one prepared statement serves lists of any length.
+pub(crate) fn members<'a>(pairs: impl IntoIterator<Item = (&'a str, u64)>) -> String {
+    let mut object = String::from("{");
+    for (key, value) in pairs {
+        object.push_str(if object.len() == 1 { "" } else { "," });
+        json::push_string(&mut object, key);
+        object.extend([":", &value.to_string()]);
+    }
+    object + "}"
+}
+
+impl Transaction for Sql<'_> {
+    fn commit(self: Box<Self>) -> Result<(), CommitError> {
+        self.session.commit()
+    }
+}
+
+impl Log for Sql<'_> {
+    fn head(&self) -> Stored<Head> {
+        entries::head(self)
+    }
+
+    fn now(&self) -> Stored<Option<Timestamp>> {
+        self.session.now()
+    }
+
+    fn append(&self, entries: &[&Entry]) -> Stored<()> {
+        entries::append(self, entries)
+    }
+
+    fn entries(&self, filter: &EntryFilter, after: Position, until: Position, limit: u64) -> Stored<EntryPage> {
+        entries::page(self, filter, after, until, limit)
+    }
+
+    fn entries_with_keys(&self, keys: &[&Key]) -> Stored<Vec<Entry>> {
+        entries::with_keys(self, keys)
+    }
+
+    fn events(&self, wanted: &Wanted, after: Position, until: Position, limit: u64) -> Stored<EventPage> {
+        streams::wanted_events(self, wanted, after, until, limit)
+    }
+
+    fn visit_streams(
+        &self,
+        streams: &[(StreamId, Version)],
+        until: Position,
+        visit: &mut dyn FnMut(&LoggedEvent<'_>),
+    ) -> Stored<()> {
+        streams::visit(self, streams, until, visit)
+    }
+
+    fn streams(&self, filter: &StreamFilter) -> Stored<Vec<StreamSummary>> {
+        streams::list(self, filter)
+    }
+
+    fn position_at(&self, time: Timestamp) -> Stored<Position> {
+        entries::position_at(self, time)
+    }
+
+    fn inspect_log(&self) -> Stored<Vec<Defect>> {
+        entries::inspect(self)
+    }
+}
+
+impl Derived for Sql<'_> {
+    fn snapshots(&self, streams: &[&StreamId]) -> Stored<Vec<Snapshot>> {
+        let among = format!("WHERE stream IN (SELECT key FROM {})", self.dialect.members);
+        bookkeeping::snapshots(self, &among, &[(&members(streams.iter().map(|stream| (stream.as_str(), 0)))).into()])
+    }
+
+    fn snapshots_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Snapshot>> {
+        let rest = format!("WHERE stream {} $1 ORDER BY stream LIMIT $2", if stream.is_some() { ">" } else { ">=" });
+        bookkeeping::snapshots(self, &rest, &[stream.map_or("", StreamId::as_str).into(), limit.into()])
+    }
+
+    fn save_snapshots(&self, snapshots: &[Snapshot]) -> Stored<()> {
+        bookkeeping::save_snapshots(self, snapshots)
+    }
+
+    fn delete_snapshots(&self) -> Stored<()> {
+        self.session.execute("DELETE FROM snapshots", &[])
+    }
+
+    fn versions(&self) -> Stored<Versions> {
+        bookkeeping::versions(self)
+    }
+
+    fn derive_versions(&self) -> Stored<Versions> {
+        bookkeeping::derive_versions(self)
+    }
+
+    fn inspect_indexes(&self) -> Stored<Vec<String>> {
+        self.session.inspect_indexes()
+    }
+
+    fn rebuild_indexes(&self) -> Stored<()> {
+        self.session.rebuild_indexes()
+    }
+
+    fn builds(&self) -> Stored<Vec<Build>> {
+        builds::all(self)
+    }
+
+    fn has_tables(&self, build: &Build) -> Stored<bool> {
+        builds::has_tables(self, build)
+    }
+
+    fn create_build(&self, projector: &Projector, is_live: bool) -> Stored<Build> {
+        builds::create(self, projector, is_live)
+    }
+
+    fn advance_build(&self, build: &Build, changes: &[RowChanges]) -> Stored<()> {
+        builds::advance(self, build, changes)
+    }
+
+    fn promote_build(&self, build: &Build) -> Stored<()> {
+        builds::promote(self, build)
+    }
+
+    fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>> {
+        select::rows(self, &builds::table_name(build.is_live, select.table.name), select)
+    }
+
+    fn consumers(&self) -> Stored<BTreeMap<String, Position>> {
+        let consumers =
+            self.collect_from("consumers", ("name, position", ""), &[], |row| (row.text(0), row.position(1)));
+        Ok(consumers?.into_iter().collect())
+    }
+
+    fn save_consumer(&self, name: &str, position: Option<Position>) -> Stored<()> {
+        bookkeeping::save_consumer(self, name, position)
+    }
+}

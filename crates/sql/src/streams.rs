@@ -1,0 +1,114 @@
+//! The log, event by event.
+
+use std::ops::ControlFlow;
+
+use turnlog_core::{
+    Position, StreamId, Version,
+    runtime::{
+        LoggedEvent, Wanted,
+        store::{EventPage, Stored, StreamFilter, StreamSummary, TimedEvent},
+    },
+};
+
+use crate::{
+    Value,
+    entries::{PAGE_BYTES, read_event, window},
+    store::{Sql, members},
+};
+
+pub(crate) fn wanted_events(
+    sql: &Sql<'_>,
+    wanted: &Wanted,
+    after: Position,
+    until: Position,
+    limit: u64,
+) -> Stored<EventPage> {
+    let mut page = EventPage { events: Vec::new(), through: window(sql, after, until, limit.max(1))? };
+    // The types of one kind lie between `kind.` and `kind/`.
+    let bounds: Vec<_> = wanted.kinds.iter().flat_map(|kind| [format!("{kind}."), format!("{kind}/")]).collect();
+    let mut parameters: Vec<Value<'_>> = vec![after.into(), page.through.into()];
+    let mut tests = vec![if wanted.everything { "TRUE" } else { "FALSE" }.to_owned()];
+    if !wanted.everything {
+        let mut bind = |text| {
+            parameters.push(Value::from(text));
+            format!("${}", parameters.len())
+        };
+        for [first, past] in bounds.as_chunks().0 {
+            tests.push(format!("type >= {} AND type < {}", bind(first), bind(past)));
+        }
+        if !wanted.types.is_empty() {
+            tests.push(format!("type IN ({})", wanted.types.iter().map(bind).collect::<Vec<_>>().join(", ")));
+        }
+    }
+    let events = format!(
+        "SELECT events.position, time, stream, version, type, schema, data \
+         FROM events LEFT JOIN entries ON entries.position = events.position \
+         WHERE events.position > $1 AND events.position <= $2 AND ({}) ORDER BY events.position, ordinal",
+        tests.join(" OR ")
+    );
+    let mut bytes = 0;
+    sql.session.query(&events, &parameters, &mut |row| {
+        let position = row.position(0);
+        if bytes > PAGE_BYTES && page.events.last().is_some_and(|last| last.position != position) {
+            page.through = position.previous();
+            return ControlFlow::Break(());
+        }
+        let event = read_event(row, 2);
+        bytes += event.data.len() + size_of::<TimedEvent>();
+        page.events.push(TimedEvent { position, time: row.text(1), event });
+        ControlFlow::Continue(())
+    })?;
+    Ok(page)
+}
+
+pub(crate) fn visit(
+    sql: &Sql<'_>,
+    streams: &[(StreamId, Version)],
+    until: Position,
+    visit: &mut dyn FnMut(&LoggedEvent<'_>),
+) -> Stored<()> {
+    // The sum keeps the planner from searching by position.
+    let events = format!(
+        "SELECT position, stream, version, events.type, schema, data FROM {} AS wanted CROSS JOIN events \
+         WHERE stream = wanted.key AND version > CAST(wanted.value AS BIGINT) AND position + 0 <= $2 \
+         ORDER BY stream, version",
+        sql.dialect.members
+    );
+    let streams = members(streams.iter().map(|(stream, version)| (stream.as_str(), version.get())));
+    sql.session.query(&events, &[(&streams).into(), until.into()], &mut |row| {
+        visit(&LoggedEvent { position: row.position(0), time: "", event: &read_event(row, 1) });
+        ControlFlow::Continue(())
+    })
+}
+
+/// Hops from stream to stream along the index, so that it takes no longer for long streams.
+const LIST: &str = "\
+    WITH RECURSIVE hops(stream) AS (
+        SELECT (SELECT min(stream) FROM events WHERE stream > $1 AND stream < $2)
+        UNION ALL
+        SELECT (SELECT min(stream) FROM events WHERE stream > hops.stream AND stream < $2)
+        FROM hops WHERE hops.stream IS NOT NULL
+    )
+    SELECT found.stream, events.version, events.position, entries.time
+    FROM (
+        SELECT stream FROM hops WHERE lower(substr(stream, length($2) + 1)) LIKE $3 ESCAPE '!' LIMIT $4
+    ) AS found
+    CROSS JOIN events LEFT JOIN entries ON entries.position = events.position
+    WHERE events.stream = found.stream
+        AND events.version = (SELECT max(version) FROM events WHERE stream = found.stream)
+    ORDER BY found.stream";
+
+pub(crate) fn list(sql: &Sql<'_>, filter: &StreamFilter) -> Stored<Vec<StreamSummary>> {
+    let StreamFilter { kind, after, containing, limit } = filter;
+    let literal = containing.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    // `0` is the character after `/`.
+    let (first, past, pattern) = (format!("{kind}/{after}"), format!("{kind}0"), format!("%{literal}%"));
+    sql.session.collect(LIST, &[(&first).into(), (&past).into(), (&pattern).into(), (*limit).into()], |row| {
+        StreamSummary::new(
+            row.stream(0),
+            row.number(1).into(),
+            row.position(2),
+            row.text(3).parse().unwrap_or_default(),
+        )
+    })
+}

@@ -1,0 +1,138 @@
+//! One connection that writes, and a few that read.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use parking_lot::{FairMutex, FairMutexGuard, Mutex};
+use rusqlite::Connection;
+use turnlog_core::runtime::store::{Access, Mode, StorageErrorKind as Kind, Stored};
+use turnlog_sql::{Database, Dialect, Session};
+
+use crate::{
+    connect::{LOCK_POLL, Place},
+    schema,
+    session::SqliteSession,
+};
+
+const IDLE_READERS: usize = 4;
+
+/// SQLite's lock is not fair. A process that has kept it for this long pauses, so that a waiting one can take it.
+const TURN: Duration = Duration::from_millis(100);
+const PAUSE: Duration = LOCK_POLL.saturating_mul(2);
+
+#[derive(Debug)]
+pub(crate) struct Sqlite {
+    pub(crate) place: Place,
+    writer: FairMutex<Writer>,
+    /// Nothing once the store is closed.
+    readers: Mutex<Option<Vec<Connection>>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Writer {
+    connection: Option<Connection>,
+    turn_began: Instant,
+    released: Instant,
+}
+
+/// A connection on loan, which goes back with no transaction open.
+pub(crate) struct Loan<'a> {
+    pub(crate) database: &'a Sqlite,
+    connection: Option<Connection>,
+    writer: Option<FairMutexGuard<'a, Writer>>,
+}
+
+impl Sqlite {
+    pub(crate) fn open(place: Place) -> Stored<Self> {
+        let connection = place.connect(place.mode == Mode::Create)?;
+        schema::prepare(&place, &connection)?;
+        let (writer, readers) = match place.mode {
+            Mode::ReadOnly => place.configure(&connection, false).map(|()| (None, vec![connection]))?,
+            _ => (Some(connection), Vec::new()),
+        };
+        let writer = Writer { connection: writer, turn_began: Instant::now(), released: Instant::now() };
+        Ok(Self { place, writer: FairMutex::new(writer), readers: Mutex::new(Some(readers)) })
+    }
+
+    fn lend(&self, writes: bool) -> Stored<Loan<'_>> {
+        let mut writer = (writes || self.place.is_private).then(|| self.writer.lock());
+        let idle = match (&mut writer, self.readers.lock().as_mut()) {
+            (_, None) => return Err(self.place.fault(Kind::Other, "is closed")),
+            (Some(writer), _) => writer.connection.take(),
+            (None, Some(readers)) => readers.pop(),
+        };
+        if let Some(writer) = writer.as_mut().filter(|_| !self.place.is_private) {
+            writer.let_others_in();
+        }
+        let connection = match idle {
+            Some(connection) => connection,
+            None => self.place.connect(false).and_then(|new| self.place.configure(&new, writes).map(|()| new))?,
+        };
+        Ok(Loan { database: self, connection: Some(connection), writer })
+    }
+}
+
+impl Writer {
+    fn let_others_in(&mut self) {
+        let idle = self.released.elapsed();
+        if idle >= PAUSE || self.turn_began.elapsed() >= TURN {
+            thread::sleep(PAUSE.saturating_sub(idle));
+            self.turn_began = Instant::now();
+        }
+    }
+}
+
+impl Database for Sqlite {
+    const DIALECT: &'static Dialect = &Dialect {
+        text: "TEXT",
+        integer: "INTEGER",
+        boolean: "INTEGER",
+        table_options: "STRICT, WITHOUT ROWID",
+        ascending: "ASC",
+        descending: "DESC",
+        members: "json_each($1)",
+        table_names: "SELECT name FROM sqlite_schema WHERE type = 'table'",
+    };
+
+    fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {
+        let writes = access != Access::Read;
+        if writes && self.place.mode == Mode::ReadOnly {
+            return Err(self.place.fault(Kind::ReadOnly, "was opened for reading only"));
+        }
+        let session: Box<dyn Session> = Box::new(SqliteSession(self.lend(writes)?));
+        // A transaction that only later turns into a write would fail at once instead of waiting for the lock.
+        session.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[])?;
+        if writes {
+            let format = session.collect("PRAGMA user_version", &[], |row| row.number(0))?.pop().unwrap_or(0);
+            schema::require_known(&self.place, format.cast_signed())?;
+        }
+        Ok(session)
+    }
+
+    fn close(&self) {
+        drop(self.readers.lock().take());
+        self.writer.lock().connection = None;
+    }
+}
+
+impl Loan<'_> {
+    pub(crate) fn connection(&self) -> rusqlite::Result<&Connection> {
+        self.connection.as_ref().ok_or(rusqlite::Error::InvalidQuery)
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let roll_back = |connection: &Connection| connection.prepare_cached("ROLLBACK")?.execute([]);
+        let connection = self.connection.take().filter(|open| open.is_autocommit() || roll_back(open).is_ok());
+        if let Some(writer) = &mut self.writer {
+            // One that found the file read-only would stay so after the file no longer is.
+            writer.connection = connection.filter(|connection| connection.is_readonly("main") == Ok(false));
+            writer.released = Instant::now();
+        } else if let Some(readers) = self.database.readers.lock().as_mut().filter(|idle| idle.len() < IDLE_READERS) {
+            readers.extend(connection);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+CREATE UNIQUE INDEX IF NOT EXISTS events_by_stream ON events (stream, version);
+
+CREATE UNIQUE INDEX IF NOT EXISTS entries_by_key ON entries (key) WHERE key IS NOT NULL;
+
+CREATE TABLE IF NOT EXISTS versions (
+    scope   TEXT    NOT NULL,
+    type    TEXT    NOT NULL,
+    version INTEGER NOT NULL,
+    PRIMARY KEY (scope, type)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS snapshots (
+    stream        TEXT    NOT NULL PRIMARY KEY,
+    version       INTEGER NOT NULL,
+    position      INTEGER NOT NULL,
+    state_version INTEGER NOT NULL,
+    checksum      BLOB    NOT NULL,
+    state         TEXT    NOT NULL
+) STRICT;
+
+CREATE TABLE IF NOT EXISTS projections (
+    name     TEXT    NOT NULL,
+    live     INTEGER NOT NULL,
+    build    INTEGER NOT NULL,
+    version  INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    tables   TEXT    NOT NULL,
+    stall    TEXT,
+    unknown  TEXT    NOT NULL,
+    PRIMARY KEY (name, live)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS consumers (
+    name     TEXT    NOT NULL PRIMARY KEY,
+    position INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

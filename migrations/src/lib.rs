@@ -1,0 +1,14 @@
+//! The SQL that makes and upgrades turnlog's databases. It is not public API.
+
+/// The SQL of one store.
+#[derive(Debug)]
+pub struct Schema {
+    /// A world in format N has had the first N of these. A released one is never changed.
+    pub migrations: &'static [&'static str],
+    /// Makes whichever tables and indexes beside the log are missing, since anybody may delete those.
+    pub derived: &'static str,
+}
+
+/// For SQLite.
+pub const SQLITE: Schema =
+    Schema { migrations: &[include_str!("../sqlite/0001_log.sql")], derived: include_str!("../sqlite/derived.sql") };
