@@ -1,0 +1,68 @@
+use turnlog_core::{Invalid, Position, StreamId, Unreadable, runtime::store::StorageError};
+
+/// Why a world could not be opened, read, rebuilt or copied.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument or the input is not valid.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// The aggregate does not exist, or did not exist yet.
+    #[error("there is no {} {}", .0.kind(), .0.id())]
+    NotFound(StreamId),
+    /// The log has not come that far.
+    #[error("there is no position {position}: the log ends at {head}")]
+    #[non_exhaustive]
+    PastHead {
+        /// What was asked for.
+        position: Position,
+        /// The last entry.
+        head: Position,
+    },
+    /// The destination of an import, a fork or a backup is in use. Nothing was overwritten.
+    #[error("{0}")]
+    Occupied(String),
+    /// The rule sets or projections have a mistake, such as a name that is registered twice.
+    #[error("{0}")]
+    Defect(String),
+    /// An event that was needed is damaged, or unknown to this program.
+    #[error(transparent)]
+    Unreadable(#[from] Unreadable),
+    /// A newer program has taken over this read model.
+    #[error("{0}")]
+    Outdated(String),
+    /// The read model cannot get past an entry. It tries again with every query.
+    #[error("the read model `{projection}` is stalled at position {position}: {cause}")]
+    #[non_exhaustive]
+    Stalled {
+        /// Its name.
+        projection: String,
+        /// The entry that it fails on.
+        position: Position,
+        /// Why.
+        cause: String,
+    },
+    /// The read model did not catch up within the query's time. It goes on from where it is.
+    #[error("the read model `{projection}` is still catching up: it has reached position {reached} of {head}")]
+    #[non_exhaustive]
+    Behind {
+        /// Its name.
+        projection: String,
+        /// How far it has come.
+        reached: Position,
+        /// How far the query needs it.
+        head: Position,
+    },
+    /// The database failed.
+    #[error(transparent)]
+    Storage(#[from] StorageError),
+    /// Reading or writing something other than the database failed, such as an export.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The work was stopped before its end.
+    #[error("the work was interrupted")]
+    Interrupted,
+    /// The world has been closed.
+    #[error("the world is closed")]
+    Closed,
+}

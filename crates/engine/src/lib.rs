@@ -1,0 +1,20 @@
+//! turnlog's writer, state cache and read-model runner. It knows no game and no SQL.
+//!
+//! Programs use it through the `turnlog` crate, which re-exports what is public API.
+
+mod engine;
+mod error;
+mod progress;
+mod read_models;
+mod settings;
+mod states;
+mod submit_error;
+mod writer;
+
+pub use engine::Engine;
+pub use error::Error;
+pub use progress::{Observer, Progress, UNOBSERVED};
+pub use read_models::{Health, ProjectionStatus, ReadModels};
+pub use settings::Settings;
+pub use submit_error::SubmitError;
+pub use writer::{Committed, Job, Message, Reply, Sequence};

@@ -1,0 +1,138 @@
+//! Read models follow the log from their checkpoints. Updating, catching up and rebuilding are the same steps.
+
+mod builds;
+mod status;
+mod step;
+
+use std::{
+    collections::HashMap,
+    ops::ControlFlow,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use parking_lot::FairMutex;
+pub use status::{Health, ProjectionStatus};
+use turnlog_core::{
+    Position,
+    runtime::{
+        Cell, Projector, Registry, Select,
+        store::{Access, Build, Store},
+    },
+};
+
+use self::builds::Builds;
+use crate::{Error, Observer, Progress};
+
+/// The registered projections of one world.
+#[derive(Debug)]
+pub struct ReadModels {
+    store: Arc<dyn Store>,
+    registry: Arc<Registry>,
+    /// Spares this process's threads from doing the same step twice. Between processes the checkpoint decides.
+    turns: HashMap<&'static str, FairMutex<()>>,
+}
+
+impl ReadModels {
+    /// Touches nothing yet.
+    pub fn new(store: Arc<dyn Store>, registry: Arc<Registry>) -> Self {
+        let turns = registry.projectors().iter().map(|projector| (projector.name, FairMutex::new(()))).collect();
+        Self { store, registry, turns }
+    }
+
+    /// The rows, once their read model has reached the head as it is now.
+    pub fn query(&self, select: &Select, timeout: Duration) -> Result<Vec<Vec<Cell>>, Error> {
+        let (projector, known) = self.registry.table(select.table.name)?;
+        if known.table != select.table {
+            return Err(Error::Defect(format!("another table is registered as `{}`", select.table.name)));
+        }
+        let head = self.head()?;
+        // A failure here may only mean that somebody dropped the tables, which catching up mends.
+        if let Ok(Some(rows)) = self.select_if_at(projector, select, head) {
+            return Ok(rows);
+        }
+        let (start, reached) = (Instant::now(), AtomicU64::new(0));
+        let until_timeout = |progress: Progress| {
+            reached.store(progress.done, Ordering::Relaxed);
+            let is_late = start.elapsed() > timeout && progress.done < head.get();
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        loop {
+            self.catch_up(projector, head, &until_timeout).map_err(|error| match error {
+                Error::Interrupted => {
+                    let reached = reached.load(Ordering::Relaxed).into();
+                    Error::Behind { projection: projector.name.to_owned(), reached, head }
+                }
+                other => other,
+            })?;
+            if let Some(rows) = self.select_if_at(projector, select, head)? {
+                return Ok(rows);
+            }
+        }
+    }
+
+    fn select_if_at(
+        &self,
+        projector: &Projector,
+        select: &Select,
+        at: Position,
+    ) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+        let transaction = self.store.begin(Access::Read)?;
+        let builds = Builds::of(&*transaction, &self.registry, projector)?;
+        let live = builds.live.as_ref().filter(|live| builds.fits(live) && live.position >= at.min(builds.head));
+        Ok(live.map(|live| transaction.select(live, select)).transpose()?)
+    }
+
+    fn head(&self) -> Result<Position, Error> {
+        Ok(self.store.begin(Access::Read)?.head()?.position())
+    }
+
+    /// Brings every read model up to the head. One that is stalled, or that a newer program owns, is passed over.
+    pub fn catch_up_all(&self, observer: &Observer<'_>) -> Result<(), Error> {
+        let head = self.head()?;
+        self.registry.projectors().iter().try_for_each(|projector| match self.catch_up(projector, head, observer) {
+            Err(Error::Stalled { .. } | Error::Outdated(_)) => Ok(()),
+            result => result,
+        })
+    }
+
+    /// Brings one read model to `target` and no further, building it first if it is missing or of an older version.
+    pub fn catch_up(&self, projector: &Projector, target: Position, observer: &Observer<'_>) -> Result<(), Error> {
+        loop {
+            let turn = self.turns.get(projector.name).map(FairMutex::lock);
+            let Some(reached) = self.step(projector, target, None)? else { return Ok(()) };
+            drop(turn);
+            Progress::report(observer, projector.name, reached.min(target).get(), Some(target.get()))?;
+        }
+    }
+
+    /// Fills new tables beside the live ones, then swaps them in one transaction. Gives the position that they reached.
+    pub fn rebuild(&self, projector: &Projector, observer: &Observer<'_>) -> Result<Position, Error> {
+        let _span = tracing::info_span!("rebuild", projection = projector.name).entered();
+        let (next, head) = self.begin_rebuild(projector)?;
+        Progress::report(observer, projector.name, 0, Some(head.get()))?;
+        while let Some(reached) = self.step(projector, head, Some(&next))? {
+            Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()))?;
+        }
+        Ok(head)
+    }
+
+    fn begin_rebuild(&self, projector: &Projector) -> Result<(Build, Position), Error> {
+        let transaction = self.store.begin(Access::Derive(projector.name))?;
+        let builds = Builds::of(&*transaction, &self.registry, projector)?;
+        builds.ensure_not_newer(builds.live.iter().chain(&builds.next))?;
+        let next = transaction.create_build(projector, false)?;
+        step::commit(transaction)?;
+        Ok((next, builds.head))
+    }
+
+    /// How each read model stands. It only reads.
+    pub fn statuses(&self) -> Result<Vec<ProjectionStatus>, Error> {
+        let transaction = self.store.begin(Access::Read)?;
+        let status = |projector| status::of(&*transaction, &Builds::of(&*transaction, &self.registry, projector)?);
+        self.registry.projectors().iter().map(status).collect()
+    }
+}

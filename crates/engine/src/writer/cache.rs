@@ -1,0 +1,130 @@
+//! What the writer knows of the log, as of one head. Only what is committed gets in.
+
+use std::collections::HashMap;
+
+use quick_cache::{Weighter, unsync};
+use turnlog_core::{
+    Head, StreamId,
+    runtime::{
+        CommandType, Registry, Slot, StoredEvent,
+        store::{EntryFilter, Stored, Transaction, Versions},
+    },
+};
+
+/// Past this many entries of other processes, it is quicker to load the needed streams anew.
+const MAX_CATCH_UP: u64 = 4096;
+
+#[derive(Clone)]
+struct Weighed {
+    slot: Slot,
+    bytes: u64,
+}
+
+#[derive(Clone)]
+struct ByBytes;
+
+impl Weighter<StreamId, Weighed> for ByBytes {
+    fn weight(&self, _: &StreamId, weighed: &Weighed) -> u64 {
+        weighed.bytes
+    }
+}
+
+pub(super) struct Cache {
+    /// Nothing until the log has first been looked at.
+    head: Option<Head>,
+    versions: Versions,
+    /// The rule sets that the log has in a newer version than this program, with that version.
+    newer_rules: HashMap<&'static str, u32>,
+    slots: unsync::Cache<StreamId, Weighed, ByBytes>,
+}
+
+impl Cache {
+    pub(super) fn new(bytes: u64) -> Self {
+        let slots = unsync::Cache::with_weighter(bytes, ByBytes);
+        Self { head: None, versions: Versions::default(), newer_rules: HashMap::new(), slots }
+    }
+
+    pub(super) fn head(&self) -> Head {
+        self.head.unwrap_or_default()
+    }
+
+    pub(super) fn get(&self, stream: &StreamId) -> Option<&Slot> {
+        self.slots.get(stream).map(|weighed| &weighed.slot)
+    }
+
+    /// Takes in what other processes have written. The transaction holds the lock.
+    pub(super) fn catch_up(&mut self, transaction: &dyn Transaction, registry: &Registry) -> Stored<()> {
+        let head = transaction.head()?;
+        if self.head == Some(head) {
+            return Ok(());
+        }
+        self.read_versions(transaction, registry, head)?;
+        let known = self.head();
+        let is_near = !self.slots.is_empty() && head.position().since(known.position()) <= MAX_CATCH_UP;
+        let until = if is_near { head.position() } else { known.position() };
+        let entries = transaction.entries(&EntryFilter::default(), known.position(), until, MAX_CATCH_UP)?.entries;
+        // After a restore or a failover the log may be another one than that which the cache was made from.
+        let continues =
+            entries.first().is_some_and(|next| next.hash == next.hash_after(known.hash(), &mut String::new()));
+        if !continues || entries.last().is_none_or(|last| last.head() != head) {
+            self.slots.clear();
+        }
+        for logged in entries.iter().flat_map(|entry| entry.logged_events()) {
+            if let Some((stream, mut weighed)) = self.slots.remove(&logged.event.stream)
+                && weighed.slot.apply(registry, &logged).is_ok()
+            {
+                weighed.bytes = weigh(&weighed.slot, Some(weighed.bytes));
+                self.slots.insert(stream, weighed);
+            }
+        }
+        self.head = Some(head);
+        Ok(())
+    }
+
+    fn read_versions(&mut self, transaction: &dyn Transaction, registry: &Registry, head: Head) -> Stored<()> {
+        self.versions = transaction.versions()?;
+        if self.versions.rules.is_empty() && head != Head::default() {
+            self.versions = transaction.derive_versions()?;
+        }
+        self.newer_rules.clear();
+        for (command_type, &version) in &self.versions.rules {
+            if let Some(ours) = registry.relative_of(command_type).filter(|ours| ours.rules_version < version) {
+                self.newer_rules.insert(ours.rule_set, version);
+            }
+        }
+        Ok(())
+    }
+
+    /// Says why this program must not write such a command, if it must not.
+    pub(super) fn newer_rules(&self, command: &CommandType) -> Option<String> {
+        let CommandType { rule_set, rules_version, .. } = command;
+        self.newer_rules.get(rule_set).map(|newer| {
+            format!(
+                "the world has entries under version {newer} of the rules `{rule_set}`, \
+                 and this program has version {rules_version}: upgrade it"
+            )
+        })
+    }
+
+    /// Says why this program must not write such an event, if it must not.
+    pub(super) fn newer_schema(&self, StoredEvent { event_type, schema, .. }: &StoredEvent) -> Option<String> {
+        self.versions.schemas.get(event_type).filter(|newer| *newer > schema).map(|newer| {
+            format!("the world has `{event_type}` in schema {newer}, and this program writes {schema}: upgrade it")
+        })
+    }
+
+    /// Takes in a batch that was committed, or that wrote nothing.
+    pub(super) fn absorb(&mut self, head: Head, slots: HashMap<StreamId, Slot>) {
+        self.head = Some(head);
+        for (stream, slot) in slots {
+            let bytes = weigh(&slot, self.slots.peek(&stream).map(|earlier| earlier.bytes));
+            self.slots.insert(stream, Weighed { slot, bytes });
+        }
+    }
+}
+
+/// Guesses a state's memory from its JSON. That takes time, so an earlier guess stands for a while.
+fn weigh(slot: &Slot, earlier: Option<u64>) -> u64 {
+    let is_due = slot.version.get() <= 2 || slot.since_snapshot.is_multiple_of(16);
+    earlier.filter(|_| !is_due).unwrap_or_else(|| 256 + 2 * slot.to_json().map_or(0, |json| json.len() as u64))
+}

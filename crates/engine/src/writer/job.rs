@@ -1,0 +1,76 @@
+//! What goes into the writer's queue, and what comes back.
+
+use std::sync::{Arc, OnceLock};
+
+use tokio::sync::oneshot;
+use turnlog_core::runtime::{
+    Entry, Request,
+    store::{StorageError, StorageErrorKind},
+};
+
+use crate::SubmitError;
+
+/// What the writer's queue carries.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "all but the last message are jobs")]
+pub enum Message {
+    /// A command.
+    Job(Job),
+    /// Take no more, and stop after those that were taken.
+    Close,
+}
+
+/// One command on its way to the log.
+#[derive(Debug)]
+pub struct Job {
+    /// The command.
+    pub request: Request,
+    /// The commands that it must not overtake.
+    pub sequence: Option<Sequence>,
+    /// The caller need not wait for it.
+    pub reply: oneshot::Sender<Reply>,
+}
+
+/// What became of a job.
+pub type Reply = Result<Committed, SubmitError>;
+
+/// An entry that is on disk.
+#[derive(Debug)]
+pub struct Committed {
+    /// With its secrets.
+    pub entry: Entry,
+    /// Whether it was there before, under the job's key.
+    pub is_repeat: bool,
+}
+
+/// Ties together commands that are queued without awaiting each result, so that none is applied out of its order.
+///
+/// Once one of them fails in storage, all that follow it fail too. A refusal does not break a sequence.
+#[derive(Debug, Clone, Default)]
+pub struct Sequence(Arc<OnceLock<StorageError>>);
+
+impl Sequence {
+    /// A sequence that has not failed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Job {
+    pub(super) fn answer(self, reply: Reply) {
+        if let (Some(Sequence(failure)), Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause))) =
+            (&self.sequence, &reply)
+        {
+            failure.get_or_init(|| cause.clone());
+        }
+        // A caller that has gone away changes nothing about its command.
+        let _ = self.reply.send(reply);
+    }
+
+    pub(super) fn unless_its_sequence_broke(self) -> Option<Self> {
+        let Some(cause) = self.sequence.as_ref().and_then(|Sequence(failure)| failure.get()) else { return Some(self) };
+        let cause = StorageError::new(StorageErrorKind::Other, format!("an earlier command failed: {cause}"));
+        self.answer(Err(SubmitError::Storage(cause)));
+        None
+    }
+}

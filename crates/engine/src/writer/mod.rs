@@ -1,0 +1,173 @@
+//! The one thread that appends. It takes whatever is queued, decides it under the store's lock, and commits it at once.
+
+mod cache;
+mod job;
+mod pass;
+
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
+
+pub use job::{Committed, Job, Message, Reply, Sequence};
+use tokio::sync::{mpsc, watch};
+use turnlog_core::{
+    Head, Seed,
+    runtime::{
+        Registry,
+        store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
+    },
+};
+
+use self::{
+    cache::Cache,
+    pass::{Inputs, Pass},
+};
+use crate::{Settings, SubmitError, engine};
+
+/// Bounds how long one batch keeps the lock from other processes.
+const MAX_BATCH: usize = 512;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+pub(crate) struct Writer {
+    store: Arc<dyn Store>,
+    registry: Arc<Registry>,
+    settings: Settings,
+    appended: watch::Sender<()>,
+    cache: Cache,
+    has_written: bool,
+}
+
+enum Failure {
+    /// Nothing was stored.
+    Certain(StorageError),
+    /// The entries of this pass may have been stored.
+    Uncertain(StorageError, Vec<Reply>),
+}
+
+impl From<StorageError> for Failure {
+    fn from(cause: StorageError) -> Self {
+        Self::Certain(cause)
+    }
+}
+
+impl Writer {
+    pub(crate) fn new(
+        store: Arc<dyn Store>,
+        registry: Arc<Registry>,
+        settings: Settings,
+        appended: watch::Sender<()>,
+    ) -> Self {
+        Self { cache: Cache::new(settings.cache_bytes), store, registry, settings, appended, has_written: false }
+    }
+
+    /// Runs until the queue is closed and empty. Tells whether it stored anything.
+    pub(crate) fn run(mut self, mut queue: mpsc::Receiver<Message>) -> bool {
+        let mut batch = VecDeque::new();
+        loop {
+            while batch.len() < MAX_BATCH {
+                match if batch.is_empty() { queue.blocking_recv() } else { queue.try_recv().ok() } {
+                    Some(Message::Job(job)) => batch.extend(job.unless_its_sequence_broke()),
+                    Some(Message::Close) => queue.close(),
+                    None if batch.is_empty() => return self.has_written,
+                    None => break,
+                }
+            }
+            // Jobs past the batch's size in bytes get no reply yet, and lead the next batch.
+            for reply in self.write(batch.make_contiguous()) {
+                batch.pop_front().into_iter().zip([reply]).for_each(|(job, reply)| job.answer(reply));
+            }
+            batch = batch.drain(..).filter_map(Job::unless_its_sequence_broke).collect();
+        }
+    }
+
+    fn write(&mut self, jobs: &[Job]) -> Vec<Reply> {
+        let _span = tracing::debug_span!("commit", commands = jobs.len()).entered();
+        let start = Instant::now();
+        loop {
+            match self.try_to_write(jobs) {
+                Ok(replies) => return replies,
+                Err(Failure::Certain(cause)) if self.may_retry(&cause, start) => thread::sleep(RETRY_PAUSE),
+                Err(Failure::Certain(cause)) => {
+                    tracing::warn!(%cause, "a batch failed");
+                    return jobs.iter().map(|_| Err(SubmitError::Storage(cause.clone()))).collect();
+                }
+                Err(Failure::Uncertain(cause, replies)) => {
+                    tracing::warn!(%cause, "a commit's outcome is unknown");
+                    // A refusal may rest on a neighbour that was never stored, so it does not stand either.
+                    let doubt = |reply: &Reply| match reply {
+                        Ok(_) => Err(SubmitError::OutcomeUnknown(cause.clone())),
+                        Err(_) => Err(SubmitError::Storage(cause.clone())),
+                    };
+                    return replies.iter().map(doubt).collect();
+                }
+            }
+        }
+    }
+
+    fn may_retry(&self, cause: &StorageError, start: Instant) -> bool {
+        cause.kind() == StorageErrorKind::Unavailable && start.elapsed() < self.settings.storage_timeout
+    }
+
+    fn try_to_write(&mut self, jobs: &[Job]) -> Result<Vec<Reply>, Failure> {
+        let seeds = self.draw_seeds(jobs.len())?;
+        let transaction = self.store.begin(Access::Append)?;
+        self.cache.catch_up(&*transaction, &self.registry)?;
+        let now = engine::now(&self.settings, &*transaction)?;
+        let inputs = Inputs { registry: &self.registry, cache: &self.cache, jobs, seeds: &seeds, now };
+        let mut pass = inputs.decide(&*transaction)?;
+        if pass.head != self.cache.head() {
+            self.store_pass(transaction, &mut pass)?;
+            self.has_written = true;
+            self.appended.send_replace(());
+        }
+        self.cache.absorb(pass.head, pass.slots);
+        Ok(pass.replies)
+    }
+
+    fn store_pass(&self, transaction: Box<dyn Transaction + '_>, pass: &mut Pass) -> Result<(), Failure> {
+        transaction.append(&pass.new_entries())?;
+        transaction.save_snapshots(&pass.take_snapshots(&self.registry, self.settings.snapshot_every))?;
+        let cause = match transaction.commit() {
+            Ok(()) => return Ok(()),
+            Err(CommitError::Failed(cause)) => return Err(Failure::Certain(cause)),
+            Err(CommitError::Unknown(cause)) => cause,
+            Err(CommitError::Interrupted(cause)) => match self.finds_in_log(pass.head) {
+                Ok(true) => return Ok(()),
+                Ok(false) => return Err(Failure::Certain(cause)),
+                Err(_) => cause,
+            },
+        };
+        Err(Failure::Uncertain(cause, std::mem::take(&mut pass.replies)))
+    }
+
+    fn finds_in_log(&self, head: Head) -> Stored<bool> {
+        // The lock is not to be had until the commit in question has ended, one way or the other.
+        let look = || {
+            let (transaction, position) = (self.store.begin(Access::Append)?, head.position());
+            let page = transaction.entries(&EntryFilter::default(), position.previous(), position, 1)?;
+            Ok(page.entries.iter().any(|entry| entry.head() == head))
+        };
+        let start = Instant::now();
+        loop {
+            match look() {
+                Err(cause) if self.may_retry(&cause, start) => thread::sleep(RETRY_PAUSE),
+                result => return result,
+            }
+        }
+    }
+
+    fn draw_seeds(&self, count: usize) -> Stored<Vec<Seed>> {
+        if let Some(entropy) = &self.settings.entropy {
+            return Ok((0..count).map(|_| entropy()).collect());
+        }
+        let mut seeds = vec![[0; 32]; count];
+        getrandom::fill(seeds.as_flattened_mut()).map_err(|error| {
+            StorageError::new(StorageErrorKind::Other, format!("the operating system gives no entropy: {error}"))
+        })?;
+        Ok(seeds.into_iter().map(Seed::from).collect())
+    }
+}
