@@ -41,13 +41,15 @@ impl<R: Read> Source<R> {
     }
 
     pub(crate) fn consume(&mut self, bytes: usize) {
-        self.consumed += bytes;
+        self.consumed = (self.consumed + bytes).min(self.text.len());
     }
 
     /// Makes `bytes` the next to be read.
     pub(crate) fn put_back(&mut self, bytes: &[u8]) {
-        self.text.splice(..self.consumed.min(self.text.len()), bytes.iter().copied());
-        self.consumed = 0;
+        // Where they fit over what was consumed, the rest of the buffer need not move.
+        let start = self.consumed.saturating_sub(bytes.len());
+        self.text.splice(start..self.consumed, bytes.iter().copied());
+        self.consumed = start;
     }
 
     fn refill(&mut self) -> io::Result<()> {
