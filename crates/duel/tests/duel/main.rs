@@ -1,0 +1,18 @@
+//! The Duel rule set, as its users meet it.
+
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "helpers fail their test")]
+
+mod blows;
+mod chances;
+mod deadlines;
+mod decisions;
+mod dice;
+mod endings;
+mod folds;
+mod input;
+mod odds;
+mod receipts;
+mod script;
+mod secrets;
+mod starting;
+mod support;
