@@ -47,6 +47,8 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
         ("unknown", Text),
     ];
     let (tables, unknown) = (build.tables.join(" "), serde_json::to_string(&build.unknown).unwrap_or_default());
+    // PostgreSQL cannot store NUL, and a projection may say anything.
+    let stall = build.stall.as_ref().map(|cause| cause.replace('\0', "\u{fffd}"));
     let values = &[
         (&build.name).into(),
         Value::Boolean(build.is_live),
@@ -54,7 +56,7 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
         build.version.into(),
         build.position.into(),
         (&tables).into(),
-        (&build.stall).into(),
+        (&stall).into(),
         (&unknown).into(),
     ];
     sql.session.insert(&Insert { table: "projections", columns, replacing: &["name", "live"], values })

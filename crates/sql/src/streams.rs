@@ -14,6 +14,7 @@ use crate::{
     Value,
     entries::{PAGE_BYTES, read_event, window},
     store::{Sql, members},
+    value::searchable,
 };
 
 pub(crate) fn wanted_events(
@@ -100,6 +101,7 @@ const LIST: &str = "\
 
 pub(crate) fn list(sql: &Sql<'_>, filter: &StreamFilter) -> Stored<Vec<StreamSummary>> {
     let StreamFilter { kind, after, containing, limit } = filter;
+    let [kind, after, containing] = [kind, after, containing].map(|text| searchable(text));
     let literal = containing.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
     // `0` is the character after `/`.
     let (first, past, pattern) = (format!("{kind}/{after}"), format!("{kind}0"), format!("%{literal}%"));

@@ -23,6 +23,12 @@ impl From<ColumnType> for SqlType {
     }
 }
 
+/// Text to search the log for. PostgreSQL refuses NUL and SQLite's `LIKE` stops at it. No name in a log holds a control
+/// character, so the next one finds and orders the same.
+pub(crate) fn searchable(text: &str) -> String {
+    text.replace('\0', "\u{1}")
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Value<'a> {
     Null,

@@ -21,6 +21,9 @@
 
 #![allow(clippy::panic, reason = "a failed expectation fails the test by panicking")]
 
+#[cfg(feature = "conformance")]
+#[doc(hidden)]
+pub mod conformance;
 mod difference;
 mod outcome;
 mod read_model;

@@ -12,6 +12,7 @@ use super::load::{PAGE_BYTES, load};
 use crate::{
     Value,
     store::{Sql, members},
+    value::searchable,
 };
 
 /// How many entries one transaction searches without an index. A long reader would keep SQLite's WAL from being reset.
@@ -47,7 +48,8 @@ pub(crate) fn page(
 
 fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]) -> Stored<Vec<Position>> {
     let times = [filter.since, filter.until].map(|time| time.map(|time| time.to_string()));
-    let command_start = filter.of_type.as_ref().map(|name| format!(r#"{{"type":"{name}""#));
+    let of_type = filter.of_type.as_deref().map(searchable);
+    let command_start = of_type.as_ref().map(|name| format!(r#"{{"type":"{name}""#));
     let mut parameters = Vec::from(range_and_limit);
     let mut bind = |text| {
         parameters.push(Value::Text(text));
@@ -60,7 +62,7 @@ fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]
         ),
         None => "position > $1 AND position <= $2".to_owned(),
     }];
-    if let (Some(name), Some(start)) = (&filter.of_type, &command_start) {
+    if let (Some(name), Some(start)) = (&of_type, &command_start) {
         let (name, start) = (bind(name), bind(start));
         conditions.push(format!(
             "(substr(command, 1, length({start})) = {start} \
