@@ -40,7 +40,7 @@ pub struct CommandType {
     /// Nothing if it is not a plain struct, which the registry refuses.
     pub fields: Option<&'static [&'static str]>,
     pub schema: Option<fn(&mut SchemaGenerator) -> Schema>,
-    pub(super) type_id: TypeId,
+    pub type_id: TypeId,
     from_input: for<'a> fn(Object<'a>) -> Parsed<Invalid>,
     from_stored: for<'a> fn(Outdated<'a>) -> Parsed<Impossible>,
 }

@@ -1,0 +1,106 @@
+//! What a program knows about games, apart from any world.
+
+use std::{io::Read, sync::Arc};
+
+use schemars::{Schema, SchemaGenerator};
+use turnlog_core::runtime::{CommandType, Registry};
+use turnlog_input::Commands;
+
+use crate::{Invalid, JsonCommand, Script, StreamId, Table};
+
+/// The registered commands, aggregates and read models. It reads commands from JSON without a database.
+///
+/// ```
+/// let catalog = turnlog::World::builder().built_in().catalog()?;
+///
+/// let command = catalog.parse(r#"{"Type": "game.start", "game": 7}"#)?;
+/// assert_eq!(command.as_json(), r#"{"type":"game.start","game":"7"}"#);
+/// # Ok::<(), turnlog::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Catalog(pub(crate) Arc<Registry>);
+
+/// A registered command.
+#[derive(Debug, Clone, Copy)]
+pub struct CommandInfo(CommandType);
+
+impl Catalog {
+    /// Reads exactly one command, as [`Catalog::script`] reads each of many.
+    pub fn parse(&self, json: impl AsRef<[u8]>) -> Result<JsonCommand, Invalid> {
+        let mut script = self.script(json.as_ref()).map(|item| item.map_err(Invalid::new).flatten());
+        let command = script.next().unwrap_or_else(|| Err(Invalid::new("expected a command, but there is nothing")))?;
+        match script.next().transpose()? {
+            None => Ok(command),
+            Some(second) => Err(Invalid::new("expected one command, but here is another").on_line(second.line())),
+        }
+    }
+
+    /// Reads commands as people and programs write them: JSON Lines, one array, or pretty-printed objects in a row, in
+    /// UTF-8 or UTF-16, with any line ends, and with `#` or `//` comments.
+    ///
+    /// It goes on after an invalid command, except one that is past a limit of size or nesting.
+    pub fn script<R: Read>(&self, reader: R) -> Script<R> {
+        Script::new(self.clone(), Commands::document(reader))
+    }
+
+    /// Reads one command a line, and hands each out as soon as its line has ended. It goes on after any invalid line.
+    pub fn lines<R: Read>(&self, reader: R) -> Script<R> {
+        Script::new(self.clone(), Commands::lines(reader))
+    }
+
+    /// The stream of a registered kind, which may be written in any letter case.
+    pub fn stream(&self, kind: &str, id: &str) -> Result<StreamId, Invalid> {
+        StreamId::new(self.kind(kind)?, id)
+    }
+
+    pub(crate) fn kind(&self, kind: &str) -> Result<&'static str, Invalid> {
+        Ok(self.0.require_kind(&kind.trim().to_ascii_lowercase())?.name)
+    }
+
+    /// The aggregates' kinds, such as `game`.
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        self.0.kinds().map(|kind| kind.name)
+    }
+
+    /// The events' types, such as `game.started`.
+    pub fn event_types(&self) -> impl Iterator<Item = &str> {
+        self.0.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name)
+    }
+
+    /// The commands.
+    pub fn commands(&self) -> impl Iterator<Item = CommandInfo> {
+        self.0.commands().copied().map(CommandInfo)
+    }
+
+    /// The read models' names.
+    pub fn projections(&self) -> impl Iterator<Item = &'static str> {
+        self.0.projectors().iter().map(|projector| projector.name)
+    }
+
+    /// The read models' tables.
+    pub fn tables(&self) -> impl Iterator<Item = Table> {
+        self.0.tables().map(|(_, known)| known.table)
+    }
+}
+
+impl CommandInfo {
+    /// Its `type`, such as `game.start`.
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// The name of its rule set.
+    pub fn rule_set(&self) -> &'static str {
+        self.0.rule_set
+    }
+
+    /// The names of its own fields.
+    pub fn fields(&self) -> &'static [&'static str] {
+        self.0.fields.unwrap_or_default()
+    }
+
+    /// The JSON Schema of its own fields, if it was [registered with one](crate::Registrar::command_with_schema).
+    pub fn schema(&self, generator: &mut SchemaGenerator) -> Option<Schema> {
+        self.0.schema.map(|schema| schema(generator))
+    }
+}

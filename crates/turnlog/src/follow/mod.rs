@@ -1,0 +1,13 @@
+//! Reading the log in order: what is stored, and then what comes.
+
+mod consumer;
+mod entry;
+mod feed;
+mod search;
+mod subscription;
+mod watcher;
+
+pub use consumer::Consumer;
+pub use entry::{LogEntry, LogEvent};
+pub use search::{Entries, LogSearch};
+pub use subscription::Subscription;

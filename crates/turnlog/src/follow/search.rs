@@ -1,0 +1,132 @@
+use std::{
+    future::poll_fn,
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use futures_util::Stream;
+use turnlog_core::runtime::{
+    Registry,
+    store::{EntryFilter, Stored, Transaction},
+};
+
+use super::{
+    entry::LogEntry,
+    feed::{End, Feed, PAGE, Page, Source},
+};
+use crate::{Actor, Error, Position, StreamId, Timestamp, World};
+
+impl World {
+    /// The raw log, with its secrets. It needs no rules, and gives damaged entries as they stand.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// world.submit(turnlog::game::Start::new("g1")?).actor("lobby").await?;
+    ///
+    /// let entries = world.log().actor("lobby".parse()?).first(10).await?;
+    /// assert_eq!(entries[0].command_type(), "game.start");
+    /// # Ok(()) }
+    /// ```
+    pub fn log(&self) -> LogSearch {
+        LogSearch { world: self.clone(), filter: EntryFilter::default(), after: Position::ZERO }
+    }
+}
+
+/// Which entries of the log to read. An entry must meet every condition.
+#[derive(Debug, Clone)]
+#[must_use = "it does nothing until it is read or followed"]
+pub struct LogSearch {
+    world: World,
+    filter: EntryFilter,
+    after: Position,
+}
+
+impl LogSearch {
+    /// Only entries after `position`.
+    pub fn after(self, position: impl Into<Position>) -> Self {
+        Self { after: position.into(), ..self }
+    }
+
+    /// Only entries with an event of this stream.
+    pub fn stream(mut self, stream: impl Into<StreamId>) -> Self {
+        self.filter.stream = Some(stream.into());
+        self
+    }
+
+    /// Only entries whose command, or one of whose events, has this type.
+    pub fn of_type(mut self, name: &str) -> Self {
+        // No type holds a control character, and PostgreSQL refuses to compare with one of them.
+        self.filter.of_type = Some(name.trim().to_ascii_lowercase().replace(char::is_control, "?"));
+        self
+    }
+
+    /// Only entries that this actor asked for.
+    pub fn actor(mut self, actor: Actor) -> Self {
+        self.filter.actor = Some(actor);
+        self
+    }
+
+    /// Only entries that are stamped with this time or a later one.
+    pub fn since(mut self, time: Timestamp) -> Self {
+        self.filter.since = Some(time);
+        self
+    }
+
+    /// Only entries that are stamped with this time or an earlier one.
+    pub fn until(mut self, time: Timestamp) -> Self {
+        self.filter.until = Some(time);
+        self
+    }
+
+    /// The first entries that are stored now, and at most `limit`.
+    pub async fn first(self, limit: usize) -> Result<Vec<LogEntry>, Error> {
+        let (mut entries, mut found) = (self.read(), Vec::new());
+        while found.len() < limit
+            && let Some(entry) = entries.next().await
+        {
+            found.push(entry?);
+        }
+        Ok(found)
+    }
+
+    /// All that are stored now, a page at a time. An error ends them.
+    pub fn read(self) -> Entries {
+        Entries(Feed::new(&self.world, self.filter, self.after, End::Head))
+    }
+
+    /// All that are stored, and then those that any process appends, in the manner of a [`Subscription`](crate::Subscription).
+    pub fn follow(self) -> Entries {
+        Entries(Feed::new(&self.world, self.filter, self.after, End::Never))
+    }
+}
+
+/// Entries of the raw log as a [`Stream`], once each and in order.
+#[derive(Debug)]
+#[must_use = "it does nothing until it is polled"]
+pub struct Entries(Feed<EntryFilter>);
+
+impl Entries {
+    /// The next entry. None is lost if this future is dropped.
+    pub async fn next(&mut self) -> Option<Result<LogEntry, Error>> {
+        poll_fn(|context| self.0.poll_next(context)).await
+    }
+}
+
+impl Stream for Entries {
+    type Item = Result<LogEntry, Error>;
+
+    fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        self.get_mut().0.poll_next(context)
+    }
+}
+
+impl Source for EntryFilter {
+    type Item = LogEntry;
+
+    fn read(&self, log: &dyn Transaction, _: &Registry, after: Position, until: Position) -> Stored<Page<Self>> {
+        let page = log.entries(self, after, until, PAGE)?;
+        let items = page.entries.into_iter().map(|entry| (entry.position, Ok(LogEntry(entry)))).collect();
+        Ok(Page { items, through: page.through })
+    }
+}

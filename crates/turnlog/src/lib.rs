@@ -1,0 +1,91 @@
+//! An event-sourced backend for turn-based games.
+//!
+//! You submit commands to a [`World`]. It decides them by the rules, appends their events to a hash-chained log, and
+//! derives read models from that log. Its audit decides every stored command again.
+//!
+//! ```
+//! use turnlog::{HistoryLine, SubmitError, World, game::{self, Game}};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let world = World::in_memory().await?; // or World::open("game.db")
+//! world.submit(game::Start::new("g1")?).await?;
+//!
+//! match world.submit(game::AddSurvivor::new("g1", "Ann")?).key("join-17").actor("lobby").await {
+//!     Ok(accepted) => println!("entry {}", accepted.position()),
+//!     Err(SubmitError::Refused(game::Refusal::NameTaken { name, .. })) => println!("{name} is taken"),
+//!     Err(other) => return Err(other.into()),
+//! }
+//!
+//! let game = world.state::<Game>("g1").await?;
+//! assert_eq!(game.survivors.len(), 1);
+//! for line in world.query(HistoryLine::of(game.game.clone())).await? {
+//!     println!("{}", line.text());
+//! }
+//! world.close().await?;
+//! # Ok(()) }
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Open a world | [`World::open`], [`WorldBuilder`], [`Location`] |
+//! | Change it | [`World::submit`], [`Submission`], [`SubmitError`] |
+//! | Read it | [`World::state`], [`World::query`], [`World::list`], [`World::log`] |
+//! | React to it | [`World::subscribe`], [`Consumer`] |
+//! | Use a built-in game | [`game`], [`character`], [`duel`] |
+//! | Write your own | [`RuleSet`], [`Aggregate`], [`Event`], [`Command`], [`Projection`] |
+//!
+//! Everything asynchronous here runs on tokio, with its timer enabled.
+
+mod builder;
+mod catalog;
+mod deadlines;
+mod follow;
+mod location;
+mod read;
+mod rebuild;
+mod submit;
+mod task;
+mod world;
+
+pub use builder::WorldBuilder;
+pub use catalog::{Catalog, CommandInfo};
+pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
+pub use location::Location;
+pub use read::{Listing, Moment, State, StateRequest, TableQuery};
+pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
+pub use task::Task;
+#[doc(inline)]
+pub use turnlog_character as character;
+#[doc(inline)]
+pub use turnlog_core::{
+    Actor, Aggregate, AnyRefusal, Bounded, Changes, Column, Command, Context, Draft, Event, Hash, Head, Id, Impossible,
+    IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Meta, Name, Order, Outdated, Plan, Position, Projection,
+    ProjectionError, Query, Recorded, Registrar, Row, Rows, RuleSet, Seat, Secret, Seed, StreamId, Table, Target,
+    Timestamp, Unreadable, Vacant, Version, Viewer,
+    runtime::store::{StorageError, StorageErrorKind, StreamSummary},
+};
+#[doc(inline)]
+pub use turnlog_engine::{Error, Health, Progress, ProjectionStatus, Sequence, SubmitError};
+#[doc(inline)]
+pub use turnlog_factions as factions;
+#[doc(inline)]
+pub use turnlog_game as game;
+#[doc(inline)]
+pub use turnlog_history::{History, HistoryLine};
+#[doc(inline)]
+pub use turnlog_levels as levels;
+#[doc(inline)]
+pub use turnlog_standings as standings;
+pub use world::World;
+
+/// The Duel rule set: two generals fight, with sealed decisions and dice that a player can check.
+///
+/// [`Muster`](duel::Muster) two troops, [`Start`](duel::Start) a duel and [`Play`](duel::Play) it, while players
+/// [`Choose`](duel::Choose) how their generals fight. [`keep_deadlines`](duel::keep_deadlines) fights on for those who
+/// take too long. A [`Receipt`](duel::Receipt) lets anybody check a finished duel.
+pub mod duel {
+    #[doc(inline)]
+    pub use turnlog_duel::*;
+
+    pub use crate::deadlines::keep_deadlines;
+}

@@ -1,0 +1,60 @@
+use std::str::FromStr;
+
+use turnlog_core::runtime::store::Access;
+use turnlog_engine::Engine;
+
+use crate::{Error, Invalid, Position, Timestamp, World};
+
+/// A point in a log's past. As text it is a whole number or a time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moment {
+    /// Just after this entry.
+    Position(Position),
+    /// Just after the last entry that is stamped with this time or an earlier one.
+    Time(Timestamp),
+}
+
+impl Moment {
+    pub(crate) fn position(self, engine: &Engine) -> Result<Position, Error> {
+        match self {
+            Self::Position(position) => Ok(position),
+            Self::Time(time) => Ok(engine.begin(Access::Read)?.position_at(time)?),
+        }
+    }
+}
+
+impl World {
+    /// The last entry that is stamped with `time` or an earlier one, or zero if there is none.
+    pub async fn position_at(&self, time: Timestamp) -> Result<Position, Error> {
+        self.read(move |engine| Moment::Time(time).position(engine)).await
+    }
+}
+
+impl From<Position> for Moment {
+    fn from(position: Position) -> Self {
+        Self::Position(position)
+    }
+}
+
+impl From<u64> for Moment {
+    fn from(position: u64) -> Self {
+        Self::Position(position.into())
+    }
+}
+
+impl From<Timestamp> for Moment {
+    fn from(time: Timestamp) -> Self {
+        Self::Time(time)
+    }
+}
+
+impl FromStr for Moment {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        text.parse().map(Self::Position).or_else(|_| text.parse().map(Self::Time)).map_err(|_| {
+            Invalid::new(format!("{text:?} is no position or time: write 17, 2026-01-05 or 2026-01-05T10:00:00Z"))
+        })
+    }
+}

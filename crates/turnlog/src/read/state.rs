@@ -1,0 +1,130 @@
+use std::{any::Any, ops::Deref};
+
+use futures_util::future::BoxFuture;
+use serde::{Serialize, Serializer, ser::Error as _};
+use serde_json::value::RawValue;
+use turnlog_core::runtime::AnyState;
+
+use crate::{Aggregate, Error, IntoId, Invalid, Moment, Position, StreamId, Version, Viewer, World};
+
+impl World {
+    /// An aggregate as the public sees it now. It fails as [`Error::NotFound`] if there is none.
+    ///
+    /// ```
+    /// use turnlog::game::{AddSurvivor, Game, Start};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// let started = world.submit(Start::new("g1")?).await?;
+    /// world.submit(AddSurvivor::new("g1", "Ann")?).await?;
+    ///
+    /// assert_eq!(world.state::<Game>("g1").await?.survivors.len(), 1);
+    /// assert_eq!(world.state::<Game>("g1").at(started.position()).await?.survivors.len(), 0);
+    /// # Ok(()) }
+    /// ```
+    pub fn state<A: Aggregate>(&self, id: impl IntoId<A>) -> StateRequest<A::View> {
+        StateRequest::new(self, id.into_id().map(StreamId::from), |state, viewer| {
+            let state = (state as &dyn Any).downcast_ref::<A>();
+            let other = || Error::Defect(format!("another type is registered as the aggregate `{}`", A::KIND));
+            Ok(state.ok_or_else(other)?.view(viewer))
+        })
+    }
+
+    /// Like [`World::state`], as JSON, for a stream of any kind.
+    pub fn state_json(&self, stream: impl Into<StreamId>) -> StateRequest<Box<RawValue>> {
+        StateRequest::new(self, Ok(stream.into()), |state, viewer| {
+            state.view_as_json(viewer).map_err(|cause| Error::Defect(format!("a view cannot be serialized: {cause}")))
+        })
+    }
+}
+
+type Viewing<V> = fn(&dyn AnyState, &Viewer) -> Result<V, Error>;
+
+/// A state that is about to be read. Await it.
+#[derive(Debug)]
+#[must_use = "it does nothing until it is awaited"]
+pub struct StateRequest<V> {
+    world: World,
+    stream: Result<StreamId, Invalid>,
+    at: Option<Moment>,
+    viewer: Viewer,
+    view: Viewing<V>,
+}
+
+impl<V> StateRequest<V> {
+    fn new(world: &World, stream: Result<StreamId, Invalid>, view: Viewing<V>) -> Self {
+        Self { world: world.clone(), stream, at: None, viewer: Viewer::Public, view }
+    }
+
+    /// As it was at a position or a time.
+    pub fn at(self, moment: impl Into<Moment>) -> Self {
+        Self { at: Some(moment.into()), ..self }
+    }
+
+    /// With the secrets that `viewer` may see.
+    pub fn seen_by(self, viewer: Viewer) -> Self {
+        Self { viewer, ..self }
+    }
+}
+
+impl<V: Send + 'static> IntoFuture for StateRequest<V> {
+    type Output = Result<State<V>, Error>;
+    type IntoFuture = BoxFuture<'static, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        let Self { world, stream, at, viewer, view } = self;
+        let read = move |engine: &turnlog_engine::Engine| {
+            let stream = stream?;
+            engine.registry.require_kind(stream.kind())?;
+            let slot = engine.state(&stream, at.map(|moment| moment.position(engine)).transpose()?)?;
+            let state = slot.state.ok_or(Error::NotFound(stream))?;
+            Ok(State { view: view(&*state, &viewer)?, version: slot.version, position: slot.position })
+        };
+        Box::pin(async move { world.read(read).await })
+    }
+}
+
+/// An aggregate's [view](Aggregate::view), which it dereferences to, with its version.
+///
+/// As JSON it is the view's fields and `version`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct State<V> {
+    view: V,
+    version: Version,
+    position: Position,
+}
+
+impl<V> State<V> {
+    /// How many events it was folded from. A command can [`expect`](crate::Submission::expect) it.
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// The entry that holds the last of those events.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The view alone.
+    pub fn into_view(self) -> V {
+        self.view
+    }
+}
+
+impl<V> Deref for State<V> {
+    type Target = V;
+
+    fn deref(&self) -> &V {
+        &self.view
+    }
+}
+
+impl<V: Serialize> Serialize for State<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Serde cannot flatten a view that is raw JSON.
+        let view = serde_json::to_string(&self.view).map_err(S::Error::custom)?;
+        let fields = view.strip_suffix('}').ok_or_else(|| S::Error::custom("a view is a struct with named fields"))?;
+        let json = format!("{fields}{}\"version\":{}}}", if fields == "{" { "" } else { "," }, self.version);
+        RawValue::from_string(json).map_err(S::Error::custom)?.serialize(serializer)
+    }
+}

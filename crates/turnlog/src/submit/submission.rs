@@ -1,0 +1,132 @@
+use futures_util::future::BoxFuture;
+use serde::Serialize;
+use tokio::sync::{mpsc::error::TrySendError, oneshot};
+use turnlog_core::runtime::Request;
+use turnlog_engine::{Job, Message};
+
+use super::pending::Typing;
+use crate::{Accepted, Actor, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version, Viewer, World};
+
+/// A command that is about to be submitted. Await it for its result. `R` is its rule set's refusal.
+///
+/// A value that is not valid makes it fail as [`SubmitError::Invalid`]. If its future is dropped, the command is applied
+/// whole or not at all, and sending it again with its [key](Submission::key) tells which.
+#[derive(Debug)]
+#[must_use = "it does nothing until it is awaited or enqueued"]
+pub struct Submission<R> {
+    world: World,
+    request: Result<Request, Invalid>,
+    sequence: Option<Sequence>,
+    viewer: Viewer,
+    typing: Typing<R>,
+}
+
+impl<R> Submission<R> {
+    pub(super) fn new(world: &World, request: Result<Request, Invalid>, typing: Typing<R>) -> Self {
+        Self { world: world.clone(), request, sequence: None, viewer: Viewer::Public, typing }
+    }
+
+    /// Makes it safe to retry: the same command under the same key gives the first result again, and writes nothing.
+    ///
+    /// A key has up to 128 characters, and is good for the life of the world. A refusal does not use it up.
+    pub fn key(self, key: impl AsRef<str>) -> Self {
+        self.with("key", Key::new(key), |request, key| request.key = Some(key))
+    }
+
+    /// Records who asked, in up to 128 characters.
+    pub fn actor(self, actor: impl AsRef<str>) -> Self {
+        self.with("actor", Actor::new(actor), |request, actor| request.actor = Some(actor))
+    }
+
+    /// Records anything that serializes as a JSON object. Rules never see it, and the log never forgets it.
+    pub fn meta(self, meta: impl Serialize) -> Self {
+        self.with("meta", Meta::new(&meta), |request, meta| request.meta = Some(meta))
+    }
+
+    /// Fails as [`SubmitError::VersionConflict`] unless `stream` is at `version`, where 0 means not yet created.
+    pub fn expect(self, stream: impl Into<StreamId>, version: impl Into<Version>) -> Self {
+        let stream = stream.into();
+        let known = self.world.engine().registry.require_kind(stream.kind()).map(drop);
+        self.with("expect", known, |request, ()| {
+            request.expect.insert(stream, version.into());
+        })
+    }
+
+    /// Lets the result's events hold the secrets that `viewer` may see. By default they hold none.
+    pub fn seen_by(self, viewer: Viewer) -> Self {
+        Self { viewer, ..self }
+    }
+
+    /// Fails if an earlier command of `sequence` failed in storage, so that it is not applied out of its order.
+    pub fn in_sequence(self, sequence: &Sequence) -> Self {
+        Self { sequence: Some(sequence.clone()), ..self }
+    }
+
+    fn with<T>(mut self, field: &str, value: Result<T, Invalid>, set: impl FnOnce(&mut Request, T)) -> Self {
+        self.request = self.request.and_then(|mut request| {
+            set(&mut request, value.map_err(|invalid| invalid.in_field(field))?);
+            Ok(request)
+        });
+        self
+    }
+
+    /// Waits for a place in the queue, but not for the result. Commands are decided in the order they were enqueued.
+    ///
+    /// One caller's commands then share commits, which is many times faster than awaiting each.
+    ///
+    /// ```
+    /// use turnlog::{Sequence, character::Create};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// let (sequence, mut results) = (Sequence::new(), Vec::new());
+    /// for number in 1..=100 {
+    ///     results.push(world.submit(Create::new(format!("guard-{number}"))?).in_sequence(&sequence).enqueue().await);
+    /// }
+    /// for (number, result) in (1..).zip(results) {
+    ///     assert_eq!(result.await?.position().get(), number);
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub async fn enqueue(self) -> Pending<R> {
+        let (world, message, pending) = self.into_parts();
+        if let Some(message) = message {
+            // A closed queue drops the job, which its `Pending` reports.
+            let _ = world.engine().queue.send(message).await;
+        }
+        pending
+    }
+
+    /// Like [`Submission::enqueue`], but the result is [`SubmitError::Overloaded`] if the queue is full.
+    pub fn try_enqueue(self) -> Pending<R> {
+        let (world, message, pending) = self.into_parts();
+        if let Some(Err(TrySendError::Full(Message::Job(job)))) = message.map(|job| world.engine().queue.try_send(job))
+        {
+            let _ = job.reply.send(Err(SubmitError::Overloaded));
+        }
+        pending
+    }
+
+    fn into_parts(self) -> (World, Option<Message>, Pending<R>) {
+        let Self { world, request, sequence, viewer, typing } = self;
+        let (reply, replied) = oneshot::channel();
+        let command = request.as_ref().map_or("", |request| request.command.command_type.name);
+        let pending = Pending::new(replied, world.catalog(), viewer, typing, tracing::debug_span!("submit", command));
+        let error = match request {
+            Ok(_) if world.is_closed() => SubmitError::Closed,
+            Ok(request) => return (world, Some(Message::Job(Job { request, sequence, reply })), pending),
+            Err(invalid) => invalid.into(),
+        };
+        let _ = reply.send(Err(error));
+        (world, None, pending)
+    }
+}
+
+impl<R: 'static> IntoFuture for Submission<R> {
+    type Output = Result<Accepted, SubmitError<R>>;
+    type IntoFuture = BoxFuture<'static, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        Box::pin(async move { self.enqueue().await.await })
+    }
+}
