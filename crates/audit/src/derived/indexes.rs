@@ -1,0 +1,40 @@
+//! What the engine looks up instead of reading the log.
+
+use std::collections::BTreeSet;
+
+use serde_json::json;
+use turnlog_core::runtime::store::{Access, Store, Stored, Versions};
+
+use crate::{Excerpt, Fault, FaultKind};
+
+const NAME: &str = "indexes";
+
+pub(crate) fn check_indexes(store: &dyn Store) -> Stored<impl Iterator<Item = Fault>> {
+    let fault = |finding: String| {
+        let table = if finding.contains("entries") { "entries" } else { "events" };
+        Fault::repairable(FaultKind::WrongIndex, table, NAME, format_args!("an index on the log is wrong: {finding}"))
+    };
+    Ok(store.begin(Access::Read)?.inspect_indexes()?.into_iter().map(fault))
+}
+
+pub(crate) fn check_versions(stored: &Versions, expected: &Versions) -> Vec<Fault> {
+    // The writer fills an empty table anew.
+    if *stored == Versions::default() {
+        return Vec::new();
+    }
+    let mut faults = Vec::new();
+    let scopes = [("rules", &stored.rules, &expected.rules), ("schema", &stored.schemas, &expected.schemas)];
+    for (scope, stored, expected) in scopes {
+        let names: BTreeSet<_> = stored.keys().chain(expected.keys()).collect();
+        for name in names.into_iter().filter(|name| stored.get(*name) != expected.get(*name)) {
+            let [has, due] = [stored, expected].map(|all| all.get(name).map_or("none".to_owned(), u32::to_string));
+            let message =
+                format!("the highest {scope} version of `{name}` is {has} in `versions`, and {due} in the log");
+            faults.push(Fault {
+                row: Some(Excerpt(json!({ "scope": scope, "type": name }).to_string())),
+                ..Fault::repairable(FaultKind::WrongIndex, "versions", NAME, message)
+            });
+        }
+    }
+    faults
+}

@@ -1,0 +1,106 @@
+//! Which stored read models can be compared, and the course of a comparison.
+
+use std::hash::RandomState;
+
+use turnlog_core::runtime::{
+    Projector,
+    store::{Access, Build, Store},
+};
+use turnlog_engine::Error;
+
+use super::{
+    reference::{Reference, Stop, Subject},
+    rows::StoredTable,
+};
+use crate::{DerivedCoverage, Excerpt, Fault, FaultKind, report::Findings};
+
+pub(crate) fn check_read_models(
+    subject: Subject<'_>,
+    coverage: &mut DerivedCoverage,
+    findings: &mut Findings,
+) -> Result<(), Error> {
+    let builds = builds_in_use(subject, findings)?;
+    for projector in subject.registry.projectors() {
+        let builds: Vec<_> = builds.iter().filter(|build| build.name == projector.name).collect();
+        let name = projector.name;
+        match compare(subject, projector, &builds, coverage, findings) {
+            Ok(()) => {}
+            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::Underivable(cause)) => findings.add(not_compared(name, &cause)),
+            Err(Stop::Unreadable(cause)) => findings.add(wrong(name, &format!("cannot be read: {cause}"))),
+        }
+    }
+    Ok(())
+}
+
+/// Passes over those that are built anew before any query reads them: deleted ones, and those of an older program.
+fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Findings) -> Result<Vec<Build>, Error> {
+    let reading = store.begin(Access::Read)?;
+    let (builds, head) = (reading.builds()?, reading.head()?.position());
+    let mut in_use = Vec::new();
+    for build in builds {
+        if !reading.has_tables(&build)? {
+            continue;
+        }
+        let Build { name, version, position, .. } = &build;
+        match registry.projector(name) {
+            Err(_) => findings.add(not_compared(name, "this program lacks it")),
+            Ok(ours) if *version > ours.version => {
+                findings.add(not_compared(name, &format!("it is at version {version}, which this program lacks")));
+            }
+            Ok(ours) if *version < ours.version => {}
+            Ok(_) if build.unknown.iter().any(|(event_type, schema)| registry.can_read(event_type, *schema)) => {}
+            Ok(_) if *position > head => {
+                findings.add(wrong(name, &format!("has its checkpoint at {position}, but the log ends at {head}")));
+            }
+            Ok(ours) if !build.tables.iter().eq(ours.tables().iter().map(|known| known.table.name)) => {
+                findings.add(wrong(name, "has other tables than this program gives it"));
+            }
+            Ok(_) => in_use.push(build),
+        }
+    }
+    Ok(in_use)
+}
+
+fn compare(
+    subject: Subject<'_>,
+    projector: &Projector,
+    builds: &[&Build],
+    coverage: &mut DerivedCoverage,
+    findings: &mut Findings,
+) -> Result<(), Stop> {
+    let (hasher, mut stretches) = (RandomState::new(), Vec::new());
+    for build in builds {
+        for known in projector.tables() {
+            StoredTable { store: subject.store, build, table: known.table }.survey(&hasher, &mut stretches)?;
+        }
+    }
+    stretches.sort_by_key(|stretch| stretch.at.position);
+    let Some(reached) = stretches.last().map(|last| last.at.position) else { return Ok(()) };
+
+    let scratch = turnlog_sqlite::scratch()?;
+    let scratch = scratch.begin(Access::Derive(projector.name))?;
+    let mut reference = Reference::new(subject, projector, &*scratch)?;
+    let mut differing = Vec::new();
+    for stretch in &stretches {
+        if !stretch.matches(&mut reference, &hasher)? {
+            differing.push(stretch);
+        }
+    }
+    differing.iter().try_for_each(|stretch| stretch.explain(&mut reference, findings))?;
+    coverage.read_models.insert(projector.name.to_owned(), reached.get());
+    coverage.rows += stretches.iter().map(|stretch| stretch.rows).sum::<u64>();
+    Ok(())
+}
+
+fn wrong(name: &str, cause: &str) -> Fault {
+    let message = format!("the read model `{name}` {cause}");
+    Fault {
+        row: Some(Excerpt(serde_json::json!({ "name": name }).to_string())),
+        ..Fault::repairable(FaultKind::WrongReadModel, "projections", name, message)
+    }
+}
+
+fn not_compared(name: &str, cause: &str) -> Fault {
+    Fault::new(FaultKind::NotCompared, None, format_args!("the read model `{name}` was not compared: {cause}"))
+}

@@ -1,0 +1,107 @@
+//! Compares each snapshot with its stream's state as the replay passes it.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use turnlog_core::{
+    Position, StreamId,
+    runtime::{
+        Entry, Registry, Snapshot,
+        store::{Access, Store, Stored},
+    },
+};
+
+use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
+
+const PAGE_SNAPSHOTS: u64 = 256;
+
+#[derive(Default)]
+pub(crate) struct Snapshots {
+    /// By the entry that each claims to follow.
+    waiting: HashMap<Position, Vec<Snapshot>>,
+    compared: u64,
+    findings: Findings,
+}
+
+impl Snapshots {
+    /// Call it before the head is read, so that no snapshot is newer than that.
+    pub(crate) fn load(store: &dyn Store) -> Stored<Self> {
+        let (mut snapshots, mut after) = (Self::default(), None::<StreamId>);
+        loop {
+            let page = store.begin(Access::Read)?.snapshots_after(after.as_ref(), PAGE_SNAPSHOTS)?;
+            let last = page.last().map(|last| last.stream.clone());
+            for snapshot in page {
+                snapshots.waiting.entry(snapshot.position).or_default().push(snapshot);
+            }
+            // A name that is no text reads as another, which need not lead onwards.
+            if last <= after {
+                return Ok(snapshots);
+            }
+            after = last;
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// `folds` has just taken in `entry`.
+    pub(crate) fn check_at(&mut self, entry: &Entry, folds: &Folds, registry: &Registry) {
+        for snapshot in self.waiting.remove(&entry.position).unwrap_or_default() {
+            let fault = compare(&snapshot, entry, folds, registry);
+            self.compared += u64::from(fault.as_ref().is_none_or(|fault| fault.kind != FaultKind::NotCompared));
+            self.findings.extend(fault);
+        }
+    }
+
+    /// How many were compared, and their faults.
+    pub(crate) fn finish(mut self) -> (u64, Findings) {
+        let mut strays: Vec<_> = self.waiting.into_values().flatten().collect();
+        strays.sort_by(|one, other| one.stream.cmp(&other.stream));
+        self.findings.extend(strays.iter().map(|stray| wrong(stray, "follows an entry that the log lacks")));
+        (self.compared + strays.len() as u64, self.findings)
+    }
+}
+
+fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds, registry: &Registry) -> Option<Fault> {
+    if !snapshot.is_intact() {
+        return Some(wrong(snapshot, "is damaged"));
+    }
+    let last = entry.events.iter().rfind(|event| event.stream == snapshot.stream);
+    if last.is_none_or(|last| last.version != snapshot.version) {
+        return Some(wrong(snapshot, "has a version that the stream did not reach with that entry"));
+    }
+    let ours = registry.kind(snapshot.stream.kind()).map(|kind| kind.state_version);
+    if ours != Some(snapshot.state_version) {
+        // One from older logic is never used again.
+        let is_outdated = ours.is_some_and(|ours| (1..ours).contains(&snapshot.state_version));
+        return (!is_outdated)
+            .then(|| fault(FaultKind::NotCompared, snapshot, "is from logic that this program lacks"));
+    }
+    let Some(slot) = folds.sound(&snapshot.stream) else {
+        return Some(fault(FaultKind::NotCompared, snapshot, "was not compared, since its stream is in doubt"));
+    };
+    let expected = slot.to_json().unwrap_or_default();
+    // A state that holds a hash map is written in another order each time.
+    let parsed = |state: &str| serde_json::from_str::<Value>(state).ok();
+    if snapshot.state == expected || parsed(&snapshot.state).is_some_and(|state| Some(state) == parsed(&expected)) {
+        return None;
+    }
+    Some(Fault {
+        stored: vec![Excerpt(snapshot.state.clone())],
+        expected: vec![Excerpt(expected)],
+        ..wrong(snapshot, "is not the state that the log gives")
+    })
+}
+
+fn wrong(snapshot: &Snapshot, cause: &str) -> Fault {
+    fault(FaultKind::WrongSnapshot, snapshot, cause)
+}
+
+fn fault(kind: FaultKind, Snapshot { stream, position, .. }: &Snapshot, cause: &str) -> Fault {
+    let message = format!("the row of {stream} in `snapshots`, taken at position {position}, {cause}");
+    Fault {
+        row: Some(Excerpt(json!({ "stream": stream }).to_string())),
+        ..Fault::repairable(kind, "snapshots", "snapshots", message)
+    }
+}

@@ -1,0 +1,77 @@
+//! Every stream's state, folded from the log alone.
+
+use std::{cell::Cell, collections::HashMap};
+
+use turnlog_core::{
+    StreamId, Unreadable,
+    runtime::{Entry, Halt, Registry, Slot, States},
+};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Trust {
+    #[default]
+    Sound,
+    /// A faulty entry has touched it, so later entries may have been decided on another state than this.
+    Tainted,
+    /// One of its events could not be folded.
+    Lost,
+}
+
+#[derive(Default)]
+pub(crate) struct Folds {
+    streams: HashMap<StreamId, (Slot, Trust)>,
+    met_doubt: Cell<bool>,
+}
+
+impl Folds {
+    /// Folds what can be folded, and says why a stream that was sound is now lost.
+    pub(super) fn fold(&mut self, registry: &Registry, entry: &Entry) -> Option<Unreadable> {
+        let mut first_loss = None;
+        for logged in entry.logged_events() {
+            let (slot, trust) = match self.streams.get_mut(&logged.event.stream) {
+                Some(known) => known,
+                None => self.streams.entry(logged.event.stream.clone()).or_default(),
+            };
+            if *trust != Trust::Lost
+                && let Err(cause) = slot.apply(registry, &logged)
+            {
+                first_loss = first_loss.or((*trust == Trust::Sound).then_some(cause));
+                (*slot, *trust) = (Slot::default(), Trust::Lost);
+            }
+        }
+        first_loss
+    }
+
+    pub(super) fn taint(&mut self, stream: &StreamId) {
+        let (_, trust) = self.streams.entry(stream.clone()).or_default();
+        *trust = Trust::Tainted.max(*trust);
+    }
+
+    /// Whether a tainted or lost stream was asked for since the last call.
+    pub(super) fn take_doubt(&self) -> bool {
+        self.met_doubt.take()
+    }
+
+    /// Whether each stream's first event in `entry` follows what has been folded. If not, the chain has said so.
+    pub(super) fn lead_up_to(&self, entry: &Entry) -> bool {
+        let mut seen = std::collections::HashSet::new();
+        let mut firsts = entry.events.iter().filter(|event| seen.insert(&event.stream));
+        firsts.all(|event| self.slot(&event.stream).is_ok_and(|slot| slot.version.next() == event.version))
+    }
+
+    /// The state, unless a fault has put it in doubt.
+    pub(crate) fn sound(&self, stream: &StreamId) -> Option<Slot> {
+        match self.streams.get(stream) {
+            Some((slot, trust)) => (*trust == Trust::Sound).then(|| slot.clone()),
+            None => Some(Slot::default()),
+        }
+    }
+}
+
+impl States for Folds {
+    fn slot(&self, stream: &StreamId) -> Result<Slot, Halt> {
+        let Some((slot, trust)) = self.streams.get(stream) else { return Ok(Slot::default()) };
+        self.met_doubt.set(self.met_doubt.get() || *trust != Trust::Sound);
+        if *trust == Trust::Lost { Err(Halt::Missing(stream.clone())) } else { Ok(slot.clone()) }
+    }
+}

@@ -1,0 +1,83 @@
+//! What an audit says.
+
+mod excerpt;
+mod fault;
+mod findings;
+
+pub use excerpt::Excerpt;
+pub use fault::{Check, Fault, FaultKind};
+pub(crate) use findings::Findings;
+use schemars::JsonSchema;
+use serde::Serialize;
+use turnlog_core::Head;
+
+/// What an audit found, and how much it looked at.
+///
+/// It is for the operator: a [`Fault`]'s excerpts come from the raw log, and may hold secrets.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+#[must_use = "an audit that finds faults still succeeds: ask `is_clean`"]
+pub struct AuditReport {
+    /// Whether every check that ran covered everything and found nothing.
+    ok: bool,
+    /// How many entries were read.
+    pub entries: u64,
+    /// The last of them. Keep it elsewhere if the report is clean, and give it to the next audit.
+    pub head: Head,
+    /// What each check covered.
+    pub checks: Checks,
+    /// How many faults were found, listed or not.
+    pub fault_count: u64,
+    /// The first faults of each kind: by check, then by position, with those that have none last.
+    pub faults: Vec<Fault>,
+}
+
+/// What each check covered. One that did not run is absent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Checks {
+    /// The entries whose hash was verified. That of an entry after a gap cannot be.
+    pub chain: Coverage,
+    /// The entries that were decided again. Unchecked are those of unknown rules, and those that an earlier fault
+    /// has left without a state to be decided on.
+    pub replay: Option<Coverage>,
+    /// An export has no derived data.
+    pub derived: Option<DerivedCoverage>,
+    /// The entries up to the kept head count as checked if it holds. It says nothing of later ones.
+    pub head: Option<Coverage>,
+}
+
+/// How many entries a check could and could not judge.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Those that it judged, whether it found them good or bad.
+    pub checked: u64,
+    /// The others.
+    pub unchecked: u64,
+}
+
+/// How much derived data was compared with the log.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DerivedCoverage {
+    /// For each read model that is stored, the entries up to its checkpoint.
+    pub read_models: std::collections::BTreeMap<String, u64>,
+    /// The rows of those read models.
+    pub rows: u64,
+    /// The snapshots.
+    pub snapshots: u64,
+}
+
+impl AuditReport {
+    pub(crate) fn new(entries: u64, head: Head, checks: Checks, findings: Findings) -> Self {
+        let (faults, fault_count) = findings.into_sorted();
+        let is_whole = checks.chain.unchecked == 0 && checks.replay.is_none_or(|replay| replay.unchecked == 0);
+        Self { ok: is_whole && fault_count == 0, entries, head, checks, fault_count, faults }
+    }
+
+    /// Whether every check that ran covered everything and found nothing. In JSON this is `ok`.
+    pub fn is_clean(&self) -> bool {
+        self.ok
+    }
+}

@@ -1,0 +1,112 @@
+//! The course of an audit, of a world or of an export.
+
+mod pass;
+
+use std::io::Read;
+
+use turnlog_core::{
+    Head,
+    runtime::{
+        Registry,
+        store::{Access, Defect, Store},
+    },
+};
+use turnlog_engine::{Error, Observer, Progress};
+
+use self::pass::Pass;
+use crate::{
+    AuditReport, DerivedCoverage, Fault, FaultKind,
+    chain::Origin,
+    derived::{Snapshots, Subject, check_indexes, check_read_models, check_versions},
+    export::lines,
+    pages::{PAGE_BYTES, PAGE_ENTRIES, pages},
+};
+
+const TASK: &str = "audit";
+
+/// What to check beside the chain.
+#[derive(Debug, Clone, Copy)]
+pub struct Scope {
+    /// Whether to decide the commands again.
+    pub replay: bool,
+    /// Whether to compare the derived data, if there is any.
+    pub derived: bool,
+    /// A head that was kept elsewhere.
+    pub head: Option<Head>,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Self { replay: true, derived: true, head: None }
+    }
+}
+
+/// Audits a world up to its head as it is now. It only reads.
+pub fn audit_store(
+    store: &dyn Store,
+    registry: &Registry,
+    scope: Scope,
+    observer: &Observer<'_>,
+) -> Result<AuditReport, Error> {
+    let snapshots = if scope.derived { Snapshots::load(store)? } else { Snapshots::default() };
+    let (until, versions, defects) = {
+        let reading = store.begin(Access::Read)?;
+        (reading.head()?.position(), reading.versions()?, reading.inspect_log()?)
+    };
+    let mut outcome = Pass::run(registry, scope, Origin::Store, snapshots, |pass| {
+        pass.chain.findings.extend(defects.into_iter().map(fault_of));
+        pages(store, until).try_for_each(|page| {
+            let page = page?;
+            pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
+            for entry in page.entries {
+                pass.chain.check(&entry);
+                pass.take(entry)?;
+            }
+            pass.end_page();
+            Progress::report(observer, TASK, page.through.get(), Some(until.get()))
+        })
+    })?;
+    if scope.derived {
+        let mut coverage = DerivedCoverage { snapshots: outcome.snapshots, ..DerivedCoverage::default() };
+        outcome.findings.extend(check_versions(&versions, &outcome.versions));
+        check_read_models(Subject { store, registry, observer }, &mut coverage, &mut outcome.findings)?;
+        Progress::report(observer, "derived: indexes", 0, None)?;
+        outcome.findings.extend(check_indexes(store)?);
+        outcome.checks.derived = Some(coverage);
+    }
+    Ok(outcome.into_report())
+}
+
+fn fault_of(Defect { position, message }: Defect) -> Fault {
+    Fault::new(if position.is_some() { FaultKind::Malformed } else { FaultKind::Unguarded }, position, message)
+}
+
+/// Audits an export. A line that is no entry is a fault, not an error.
+pub fn audit_export(
+    reader: &mut dyn Read,
+    registry: &Registry,
+    scope: Scope,
+    observer: &Observer<'_>,
+) -> Result<AuditReport, Error> {
+    let scope = Scope { derived: false, ..scope };
+    let outcome = Pass::run(registry, scope, Origin::Export, Snapshots::default(), |pass| {
+        let mut page_bytes = 0;
+        for (count, line) in (1u64..).zip(lines(reader)) {
+            match line? {
+                Ok(line) => {
+                    page_bytes += line.bytes;
+                    pass.chain.check_line(&line);
+                    pass.take(line.entry)?;
+                }
+                Err(cause) => pass.chain.pass_hole(&cause),
+            }
+            if count.is_multiple_of(PAGE_ENTRIES) || page_bytes >= PAGE_BYTES {
+                page_bytes = 0;
+                pass.end_page();
+                Progress::report(observer, TASK, pass.entries(), None)?;
+            }
+        }
+        Progress::report(observer, TASK, pass.entries(), Some(pass.entries()))
+    })?;
+    Ok(outcome.into_report())
+}

@@ -1,0 +1,155 @@
+//! One pass over the entries: the calling thread reads and hashes them, while a second one replays them.
+
+use std::{
+    io,
+    sync::mpsc::{Receiver, SyncSender, sync_channel},
+    thread,
+};
+
+use turnlog_core::{
+    Hash, Head, Position,
+    runtime::{Entry, Registry, store::Versions},
+};
+use turnlog_engine::Error;
+
+use super::Scope;
+use crate::{
+    AuditReport, Checks, Coverage, Fault, FaultKind,
+    chain::{Chain, Keys, Origin, repeated_key},
+    derived::Snapshots,
+    replay::Replay,
+    report::Findings,
+};
+
+const PAGES_AHEAD: usize = 2;
+
+pub(super) struct Pass<'a> {
+    pub(super) chain: Chain<'a>,
+    scope: Scope,
+    keys: Keys,
+    versions: Versions,
+    /// The hash that the log has at the kept head's position.
+    at_kept_head: Option<Hash>,
+    page: Vec<Entry>,
+    to_replay: SyncSender<Vec<Entry>>,
+}
+
+pub(super) struct Outcome {
+    head: Head,
+    pub(super) checks: Checks,
+    pub(super) findings: Findings,
+    /// The highest versions in the log, if derived data is to be checked.
+    pub(super) versions: Versions,
+    pub(super) snapshots: u64,
+}
+
+impl<'a> Pass<'a> {
+    /// `feed` shows each entry to the chain, and then gives it to [`Pass::take`].
+    pub(super) fn run(
+        registry: &'a Registry,
+        scope: Scope,
+        origin: Origin,
+        snapshots: Snapshots,
+        feed: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<Outcome, Error> {
+        let (to_replay, pages) = sync_channel(PAGES_AHEAD);
+        thread::scope(|threads| {
+            let replaying = thread::Builder::new().name("turnlog-replay".to_owned());
+            let replaying = replaying.spawn_scoped(threads, move || replay(registry, scope, pages, snapshots))?;
+            let mut pass = Self {
+                chain: Chain::new(registry, origin),
+                scope,
+                keys: Keys::default(),
+                versions: Versions::default(),
+                at_kept_head: scope.head.filter(|kept| kept.position() == Position::ZERO).map(|_| Hash::default()),
+                page: Vec::new(),
+                to_replay,
+            };
+            feed(&mut pass)?;
+            let mut outcome = pass.finish()?;
+            let (coverage, snapshots, findings) =
+                replaying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            (outcome.checks.replay, outcome.snapshots) = (scope.replay.then_some(coverage), snapshots);
+            outcome.findings.merge(findings);
+            Ok(outcome)
+        })
+    }
+
+    pub(super) fn take(&mut self, entry: Entry) -> io::Result<()> {
+        if let Some(key) = &entry.key {
+            self.keys.note(key, entry.position)?;
+        }
+        if self.scope.derived {
+            self.versions.note(&entry);
+        }
+        if self.scope.head.is_some_and(|kept| kept.position() == entry.position) {
+            self.at_kept_head.get_or_insert(entry.hash);
+        }
+        self.page.push(entry);
+        Ok(())
+    }
+
+    /// Hands the entries so far to the replay, and waits if that is behind.
+    pub(super) fn end_page(&mut self) {
+        let next = Vec::with_capacity(self.page.len());
+        // It fails only after a panic, which joining the thread passes on.
+        let _ = self.to_replay.send(std::mem::replace(&mut self.page, next));
+    }
+
+    pub(super) fn entries(&self) -> u64 {
+        self.chain.coverage.checked + self.chain.coverage.unchecked
+    }
+
+    fn finish(mut self) -> io::Result<Outcome> {
+        self.end_page();
+        let head = self.scope.head.map(|kept| self.check_head(kept));
+        let mut findings = self.chain.findings;
+        self.keys.find_repeats(|position, first| findings.add(repeated_key(position, first)))?;
+        let checks = Checks { chain: self.chain.coverage, head, ..Checks::default() };
+        Ok(Outcome { head: self.chain.head, checks, findings, versions: self.versions, snapshots: 0 })
+    }
+
+    fn check_head(&mut self, kept: Head) -> Coverage {
+        let end = self.chain.head.position();
+        let cause = match self.at_kept_head {
+            Some(hash) if hash == kept.hash() => {
+                let checked = kept.position().get().min(self.entries());
+                return Coverage { checked, unchecked: self.entries() - checked };
+            }
+            Some(hash) => format!("the log has the hash {hash} here: it was rewritten at or before this entry"),
+            None if end < kept.position() => format!("the log ends at position {end}: it was cut short"),
+            None => "the log has no entry here".to_owned(),
+        };
+        let message = format!("the kept head {kept} does not hold; {cause}");
+        self.chain.findings.add(Fault::new(FaultKind::HeadLost, kept.position(), message));
+        Coverage { checked: 0, unchecked: self.entries() }
+    }
+}
+
+/// Gives the replay's coverage, the number of snapshots compared, and the faults of both.
+fn replay(
+    registry: &Registry,
+    scope: Scope,
+    pages: Receiver<Vec<Entry>>,
+    mut snapshots: Snapshots,
+) -> (Coverage, u64, Findings) {
+    let mut replay = Replay::new(registry);
+    for entry in pages.into_iter().flatten() {
+        match (scope.replay, snapshots.is_empty()) {
+            (true, _) => replay.check(&entry),
+            (false, false) => replay.fold(&entry),
+            (false, true) => {}
+        }
+        snapshots.check_at(&entry, &replay.folds, registry);
+    }
+    let (compared, findings) = snapshots.finish();
+    replay.findings.merge(findings);
+    (replay.coverage, compared, replay.findings)
+}
+
+impl Outcome {
+    pub(super) fn into_report(self) -> AuditReport {
+        let Coverage { checked, unchecked } = self.checks.chain;
+        AuditReport::new(checked + unchecked, self.head, self.checks, self.findings)
+    }
+}

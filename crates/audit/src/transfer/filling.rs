@@ -1,0 +1,55 @@
+use turnlog_core::{
+    Head, Position,
+    runtime::{
+        Entry,
+        store::{Access, StorageError, Store, Transaction},
+    },
+};
+use turnlog_engine::Error;
+
+const ENTRIES_PER_COMMIT: usize = 131_072;
+
+/// How a destination is kept from being seen half filled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Commits {
+    /// It is filled in one transaction.
+    Once,
+    /// Nobody sees it before it is whole, so its journal can be kept short.
+    Often,
+}
+
+/// A world that was empty, and is locked while entries go in. Dropping it takes back what is not committed.
+pub(super) struct Filling<'a> {
+    store: &'a dyn Store,
+    pub(super) transaction: Box<dyn Transaction + 'a>,
+    commits: Commits,
+    uncommitted: usize,
+}
+
+impl<'a> Filling<'a> {
+    pub(super) fn begin(store: &'a dyn Store, commits: Commits) -> Result<Self, Error> {
+        let transaction = store.begin(Access::Append)?;
+        match transaction.head()?.position() {
+            Position::ZERO => Ok(Self { store, transaction, commits, uncommitted: 0 }),
+            head => Err(Error::Occupied(format!("the destination is not empty: its log ends at position {head}"))),
+        }
+    }
+
+    pub(super) fn append(mut self, entries: Vec<&Entry>) -> Result<Self, Error> {
+        if !entries.is_empty() {
+            self.transaction.append(&entries)?;
+        }
+        self.uncommitted += entries.len();
+        if self.commits == Commits::Often && self.uncommitted >= ENTRIES_PER_COMMIT {
+            self.transaction.commit().map_err(StorageError::from)?;
+            (self.transaction, self.uncommitted) = (self.store.begin(Access::Append)?, 0);
+        }
+        Ok(self)
+    }
+
+    pub(super) fn finish(self) -> Result<Head, Error> {
+        let head = self.transaction.head()?;
+        self.transaction.commit().map_err(StorageError::from)?;
+        Ok(head)
+    }
+}
