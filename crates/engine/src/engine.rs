@@ -76,13 +76,16 @@ impl Engine {
     /// The stream's state at a position, or at the head.
     pub fn state(&self, stream: &StreamId, at: Option<Position>) -> Result<Slot, Error> {
         let transaction = self.begin(Access::Read)?;
-        let head = transaction.head()?.position();
-        let position = at.unwrap_or(head);
-        if position > head {
-            return Err(Error::PastHead { position, head });
-        }
+        let position = Self::reached(&*transaction, at)?;
         let slot = states::load(&*transaction, &self.registry, &[stream], position)?.remove(stream).transpose()?;
         slot.filter(|slot| slot.state.is_some()).ok_or_else(|| Error::NotFound(stream.clone()))
+    }
+
+    /// `at`, or the head. It fails if the log has not come that far.
+    pub fn reached(transaction: &dyn Transaction, at: Option<Position>) -> Result<Position, Error> {
+        let head = transaction.head()?.position();
+        let position = at.unwrap_or(head);
+        if position > head { Err(Error::PastHead { position, head }) } else { Ok(position) }
     }
 
     /// Whether [`Engine::close`] has been called.

@@ -31,11 +31,14 @@
 //! | Change it | [`World::submit`], [`Submission`], [`SubmitError`] |
 //! | Read it | [`World::state`], [`World::query`], [`World::list`], [`World::log`] |
 //! | React to it | [`World::subscribe`], [`Consumer`] |
+//! | Prove it | [`World::audit`], [`WorldBuilder::audit_export`], [`AuditReport`] |
+//! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
 //! | Use a built-in game | [`game`], [`character`], [`duel`] |
 //! | Write your own | [`RuleSet`], [`Aggregate`], [`Event`], [`Command`], [`Projection`] |
 //!
 //! Everything asynchronous here runs on tokio, with its timer enabled.
 
+mod audit;
 mod builder;
 mod catalog;
 mod deadlines;
@@ -45,8 +48,10 @@ mod read;
 mod rebuild;
 mod submit;
 mod task;
+mod transfer;
 mod world;
 
+pub use audit::Audit;
 pub use builder::WorldBuilder;
 pub use catalog::{Catalog, CommandInfo};
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
@@ -54,6 +59,8 @@ pub use location::Location;
 pub use read::{Listing, Moment, State, StateRequest, TableQuery};
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;
+#[doc(inline)]
+pub use turnlog_audit::{AuditReport, Check, Checks, Coverage, DerivedCoverage, Excerpt, Fault, FaultKind};
 #[doc(inline)]
 pub use turnlog_character as character;
 #[doc(inline)]

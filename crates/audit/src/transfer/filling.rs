@@ -27,11 +27,12 @@ pub(super) struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
+    /// The caller puts the destination's name before the message of an [`Error::Occupied`].
     pub(super) fn begin(store: &'a dyn Store, commits: Commits) -> Result<Self, Error> {
         let transaction = store.begin(Access::Append)?;
         match transaction.head()?.position() {
             Position::ZERO => Ok(Self { store, transaction, commits, uncommitted: 0 }),
-            head => Err(Error::Occupied(format!("the destination is not empty: its log ends at position {head}"))),
+            head => Err(Error::Occupied(format!("holds a world already, whose log ends at position {head}"))),
         }
     }
 

@@ -1,0 +1,117 @@
+//! Proving that a log is unchanged, played by the rules, and matched by its derived data.
+
+use std::{fmt, io::Read};
+
+use futures_util::future::BoxFuture;
+use turnlog_audit::Scope;
+
+use crate::{AuditReport, Catalog, Error, Head, Progress, Task, World, WorldBuilder};
+
+/// An audit that has not begun. Await it for its [`AuditReport`]; dropping that future stops it.
+///
+/// A fault is no error: the audit fails only if the log cannot be read at all.
+#[must_use = "it does nothing until it is awaited"]
+pub struct Audit {
+    task: Box<dyn FnOnce(Scope) -> Task<AuditReport> + Send>,
+    scope: Scope,
+    report: Box<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl World {
+    /// Checks the log's hash chain, decides every command again, and compares the derived data with the log.
+    ///
+    /// It covers the log up to the head as it is now, only reads, and lets others write meanwhile.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// # world.submit(turnlog::game::Start::new("g1")?).await?;
+    /// # let kept_elsewhere = world.head().await?;
+    /// let report = world.audit().head(kept_elsewhere).await?;
+    /// for fault in &report.faults {
+    ///     println!("{fault:#}");
+    /// }
+    /// assert!(report.is_clean());
+    /// # Ok(()) }
+    /// ```
+    pub fn audit(&self) -> Audit {
+        let world = self.clone();
+        Audit::new(move |scope| {
+            Task::on(&world, move |engine, observer| {
+                let _span = tracing::info_span!("audit").entered();
+                turnlog_audit::audit_store(&*engine.store, &engine.registry, scope, observer)
+            })
+        })
+    }
+}
+
+impl WorldBuilder {
+    /// Audits what [`World::export`] wrote, by these rules and without a database. `reader` needs no buffer.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # use turnlog::World;
+    /// # let world = World::in_memory().await?;
+    /// # world.submit(turnlog::game::Start::new("g1")?).await?;
+    /// let export = world.export(Vec::new()).await?;
+    /// let report = World::builder().built_in().audit_export(std::io::Cursor::new(export)).await?;
+    /// assert_eq!((report.is_clean(), report.entries), (true, 1));
+    /// # Ok(()) }
+    /// ```
+    pub fn audit_export(&self, mut reader: impl Read + Send + 'static) -> Audit {
+        let builder = self.clone();
+        Audit::new(move |scope| {
+            Task::new(move |observer| {
+                let _span = tracing::info_span!("audit").entered();
+                let Catalog(registry) = builder.catalog()?;
+                turnlog_audit::audit_export(&mut reader, &registry, scope, observer)
+            })
+        })
+    }
+}
+
+impl Audit {
+    fn new(task: impl FnOnce(Scope) -> Task<AuditReport> + Send + 'static) -> Self {
+        Self { task: Box::new(task), scope: Scope::default(), report: Box::new(drop) }
+    }
+
+    /// Also checks that the log still holds this head, which was kept elsewhere, however it has grown since.
+    pub fn head(mut self, kept: impl Into<Option<Head>>) -> Self {
+        self.scope.head = kept.into();
+        self
+    }
+
+    /// Leaves out the replay, as for a log whose rules this program lacks. The report shows that it did not run.
+    pub fn skip_replay(mut self) -> Self {
+        self.scope.replay = false;
+        self
+    }
+
+    /// Leaves out the derived data, which takes as long to check as to rebuild. The report shows that it did not run.
+    pub fn skip_derived(mut self) -> Self {
+        self.scope.derived = false;
+        self
+    }
+
+    /// Calls `report` after each step, on a thread that does the work.
+    ///
+    /// The task is `audit` while the log is read, then `derived: NAME` for each read model and for the `indexes`.
+    pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { report: Box::new(report), ..self }
+    }
+}
+
+impl IntoFuture for Audit {
+    type Output = Result<AuditReport, Error>;
+    type IntoFuture = BoxFuture<'static, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        (self.task)(self.scope).on_progress(self.report).into_future()
+    }
+}
+
+impl fmt::Debug for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Audit").field("scope", &self.scope).finish_non_exhaustive()
+    }
+}
