@@ -10,7 +10,11 @@ use std::{
 };
 
 use tempfile::TempDir;
-use turnlog::{Timestamp, World, WorldBuilder, character::Create};
+use turnlog::{
+    Timestamp, World, WorldBuilder,
+    character::Create,
+    duel::{General, Muster, Start, Tuning},
+};
 
 pub(crate) type Test = Result<(), Box<dyn std::error::Error>>;
 
@@ -64,4 +68,14 @@ pub(crate) async fn create_characters(world: &World, ids: impl IntoIterator<Item
 /// Turns a wait that would never end into a failure. It measures nothing.
 pub(crate) async fn eventually<T>(work: impl Future<Output = T>) -> Result<T, tokio::time::error::Elapsed> {
     tokio::time::timeout(Duration::from_secs(120), work).await
+}
+
+/// Three entries, after which the duel waits this long for the attacker's first decision.
+pub(crate) async fn start_duel(world: &World, id: &str, seconds: u32) -> Test {
+    let [attacker, defender] = ["shu", "wei"].map(|force| format!("{id}-{force}"));
+    world.submit(Muster::new(&attacker, "Shu", General::new("Guan Yu", 97, 75, 95)?)?.player(true)).await?;
+    world.submit(Muster::new(&defender, "Wei", General::new("Pang De", 94, 70, 80)?)?).await?;
+    let start = Start::new(id, attacker, defender)?.tuning(Tuning::default().decide_first(true));
+    world.submit(start.decision_seconds(seconds)?).await?;
+    Ok(())
 }
