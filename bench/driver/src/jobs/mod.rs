@@ -1,0 +1,61 @@
+//! Single measurements.
+
+mod ours;
+mod plain;
+
+use serde::{Deserialize, Serialize};
+use turnlog_bench_work::{Figures, Load, Outcome};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Write { load: Load, keys: Keys, world: Option<String> },
+    RebuildLevels,
+    RebuildAll,
+    AuditChainAndReplay,
+    AuditEverything,
+    Export,
+    LookUp,
+    PlainWrite(Load),
+    PlainReadModels,
+    PlainScan,
+    BytesOnDisk,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Keys {
+    None,
+    Random,
+    TimeOrdered,
+}
+
+impl Job {
+    pub(crate) fn write(load: Load, keys: Keys) -> Self {
+        Self::Write { load, keys, world: None }
+    }
+}
+
+pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let mut figures = match job {
+        Job::Write { load, keys, world } => runtime.block_on(ours::write(place, world, load, keys)),
+        Job::RebuildLevels => runtime.block_on(ours::per_entry(place, ours::rebuild_levels)),
+        Job::RebuildAll => runtime.block_on(ours::per_entry(place, async |world| Ok(world.rebuild_all().await?))),
+        Job::AuditChainAndReplay => runtime.block_on(ours::per_entry(place, ours::audit_chain_and_replay)),
+        Job::AuditEverything => runtime.block_on(ours::per_entry(place, ours::audit_everything)),
+        Job::Export => runtime.block_on(ours::per_entry(place, ours::export)),
+        Job::LookUp => runtime.block_on(ours::look_up(place)),
+        Job::PlainWrite(load) => plain::write(place, load),
+        Job::PlainReadModels => plain::write_read_models(place),
+        Job::PlainScan => plain::scan(place),
+        Job::BytesOnDisk => plain::bytes_on_disk(place),
+    }?;
+    figures.extend(peak_megabytes().map(|peak| ("peak_mb".to_owned(), peak)));
+    Ok(figures)
+}
+
+/// Only Linux tells.
+fn peak_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"))?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
