@@ -100,7 +100,8 @@ impl<R> Submission<R> {
     /// Like [`Submission::enqueue`], but the result is [`SubmitError::Overloaded`] if the queue is full.
     pub fn try_enqueue(self) -> Pending<R> {
         let (world, message, pending) = self.into_parts();
-        if let Some(Err(TrySendError::Full(Message::Job(job)))) = message.map(|job| world.engine().queue.try_send(job))
+        if let Some(message) = message
+            && let Err(TrySendError::Full(Message::Job(job))) = world.engine().queue.try_send(message)
         {
             let _ = job.reply.send(Err(SubmitError::Overloaded));
         }
