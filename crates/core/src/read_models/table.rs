@@ -45,6 +45,11 @@ impl Table {
     pub const fn indexed_by(self, indexes: &'static [&'static [Order]]) -> Self {
         Self { indexes, ..self }
     }
+
+    /// Its name, without `view_`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
 }
 
 /// A column of a [`Table`]. An `Option` field that is `None` is stored as NULL.

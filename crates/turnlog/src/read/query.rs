@@ -67,13 +67,32 @@ pub struct TableQuery {
 impl TableQuery {
     /// Only rows whose `column` holds the value that is written `text`: `Ann`, `12` or `true`, by the column's type.
     pub fn equal(self, column: &str, text: &str) -> Self {
-        self.with(|select| {
-            let holds_text = select.column(column)?.column_type == ColumnType::Text;
-            match serde_json::from_str::<&RawValue>(text).ok().filter(|_| !holds_text) {
-                Some(value) => select.filter(column, Comparison::Equal, &value),
-                None => select.filter(column, Comparison::Equal, &text),
-            }
-        })
+        self.filter(column, Comparison::Equal, text)
+    }
+
+    /// Like [`TableQuery::equal`], for rows whose `column` holds anything but that value.
+    pub fn not_equal(self, column: &str, text: &str) -> Self {
+        self.filter(column, Comparison::NotEqual, text)
+    }
+
+    /// Like [`TableQuery::equal`], for rows whose `column` is greater than that value.
+    pub fn above(self, column: &str, text: &str) -> Self {
+        self.filter(column, Comparison::Above, text)
+    }
+
+    /// Like [`TableQuery::equal`], for rows whose `column` is that value or greater.
+    pub fn at_least(self, column: &str, text: &str) -> Self {
+        self.filter(column, Comparison::AtLeast, text)
+    }
+
+    /// Like [`TableQuery::equal`], for rows whose `column` is less than that value.
+    pub fn below(self, column: &str, text: &str) -> Self {
+        self.filter(column, Comparison::Below, text)
+    }
+
+    /// Like [`TableQuery::equal`], for rows whose `column` is that value or less.
+    pub fn at_most(self, column: &str, text: &str) -> Self {
+        self.filter(column, Comparison::AtMost, text)
     }
 
     /// Lowest `column` first, among rows that the order so far does not tell apart.
@@ -94,6 +113,16 @@ impl TableQuery {
     /// Skips this many rows first.
     pub fn offset(self, rows: u64) -> Self {
         self.with(|select| Ok(Select { offset: rows, ..select }))
+    }
+
+    fn filter(self, column: &str, comparison: Comparison, text: &str) -> Self {
+        self.with(|select| {
+            let holds_text = select.column(column)?.column_type == ColumnType::Text;
+            match serde_json::from_str::<&RawValue>(text).ok().filter(|_| !holds_text) {
+                Some(value) => select.filter(column, comparison, &value),
+                None => select.filter(column, comparison, &text),
+            }
+        })
     }
 
     fn with(self, change: impl FnOnce(Select) -> Result<Select, Invalid>) -> Self {
