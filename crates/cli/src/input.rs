@@ -1,0 +1,54 @@
+//! Files named on the command line, where `-` is standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use turnlog::Error;
+
+use crate::failure::{Failure, Status};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Input(PathBuf);
+
+impl From<std::ffi::OsString> for Input {
+    fn from(path: std::ffi::OsString) -> Self {
+        Self(path.into())
+    }
+}
+
+impl Input {
+    pub(crate) fn is_standard(&self) -> bool {
+        self.0.as_os_str() == "-"
+    }
+
+    pub(crate) fn name(&self) -> std::path::Display<'_> {
+        if self.is_standard() { Path::new("standard input") } else { &self.0 }.display()
+    }
+
+    pub(crate) fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
+        if self.is_standard() {
+            return Ok(Box::new(io::stdin()));
+        }
+        let file = File::open(&self.0).map_err(|cause| self.unreadable(&cause))?;
+        // A folder opens like a file, and would fail only later, among errors that are not the input's.
+        match file.metadata() {
+            Ok(found) if found.is_dir() => Err(self.unreadable(&io::ErrorKind::IsADirectory.into())),
+            _ => Ok(Box::new(file)),
+        }
+    }
+
+    pub(crate) fn unreadable(&self, cause: &io::Error) -> Failure {
+        Failure::new(Status::Invalid, format!("cannot read {}: {cause}", self.name()))
+    }
+
+    /// Names this file in an error that is about its content.
+    pub(crate) fn blame(&self, error: impl Into<Error>) -> Failure {
+        match error.into() {
+            Error::Invalid(invalid) => Failure::new(Status::Invalid, format!("{}: {invalid}", self.name())),
+            other => other.into(),
+        }
+    }
+}

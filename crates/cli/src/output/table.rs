@@ -1,0 +1,45 @@
+//! Aligned columns.
+
+use super::{Text, Tone};
+
+/// One long name must not push every other row off the screen.
+const WIDEST_PADDING: usize = 48;
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    is_right_aligned: Vec<bool>,
+    rows: Vec<Vec<Text>>,
+}
+
+impl Table {
+    /// A heading that begins with `>` stands over numbers, which are aligned to the right.
+    pub(crate) fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let column =
+            |heading: &str| (heading.starts_with('>'), Tone::Faint.of(heading.trim_start_matches('>').to_uppercase()));
+        let (is_right_aligned, headings) = headings.into_iter().map(|heading| column(heading.as_ref())).unzip();
+        Self { is_right_aligned, rows: vec![headings] }
+    }
+
+    pub(crate) fn with_rows(mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Text>>) -> Self {
+        self.rows.extend(rows.into_iter().map(Vec::from_iter));
+        self
+    }
+}
+
+impl IntoIterator for Table {
+    type Item = Text;
+    type IntoIter = Box<dyn Iterator<Item = Text>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        let width_of = |column: usize| {
+            let widths = self.rows.iter().filter_map(|row| row.get(column)).map(Text::width);
+            widths.filter(|&width| width <= WIDEST_PADDING).max().unwrap_or(0)
+        };
+        let columns: Vec<_> = (0..).map(width_of).zip(self.is_right_aligned.iter().copied()).collect();
+        Box::new(self.rows.into_iter().map(move |row| {
+            row.into_iter().zip(&columns).fold(Text::default(), |line, (cell, &(width, is_right_aligned))| {
+                line + if is_right_aligned { cell.right_in(width) } else { cell.left_in(width) } + "  "
+            })
+        }))
+    }
+}

@@ -1,0 +1,122 @@
+use clap::{Args, ValueHint};
+use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head};
+
+use crate::{
+    failure::{Outcome, Status},
+    input::Input,
+    output::{Bar, Text, Tone, count, grouped},
+    session::Session,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct Audit {
+    /// An export to audit in place of the world, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<Input>,
+    /// Also check that the log still holds this head, which you kept elsewhere
+    #[arg(long, value_name = "POSITION:HASH")]
+    head: Option<Head>,
+    /// Do not decide the commands again
+    #[arg(long)]
+    skip_replay: bool,
+    /// Do not compare read models, snapshots and indexes with the log
+    #[arg(long)]
+    skip_derived: bool,
+}
+
+impl Audit {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let audit = match &self.file {
+            Some(file) => session.worlds().audit_export(file.open()?),
+            None => session.open_read_only().await?.audit(),
+        };
+        let audit = if self.skip_replay { audit.skip_replay() } else { audit };
+        let audit = if self.skip_derived { audit.skip_derived() } else { audit };
+        let mut report = {
+            let bar = Bar::new();
+            audit.head(self.head).on_progress(bar.observer()).await?
+        };
+        let rebuild = session.command_line("rebuild");
+        report.faults.iter_mut().for_each(|fault| repair_with(&rebuild, fault));
+
+        let out = &session.out;
+        out.json(&report);
+        out.lines(report.faults.iter().flat_map(fault_lines));
+        out.lines(check_lines(&report));
+        out.line("");
+        out.line(verdict(&report));
+        if report.is_clean() {
+            out.line(Tone::Faint.of("Keep this head elsewhere, and give it to the next audit with --head:"));
+            out.line(report.head);
+        }
+        Ok(Status::of_check(report.is_clean()))
+    }
+}
+
+/// The library knows neither this program's name nor its options.
+fn repair_with(rebuild: &str, fault: &mut Fault) {
+    if let Some(repair) = &mut fault.repair {
+        let ours = repair.replacen("turnlog rebuild", rebuild, 1);
+        fault.message = fault.message.replace(repair.as_str(), &ours);
+        *repair = ours;
+    }
+}
+
+fn fault_lines(fault: &Fault) -> Vec<Text> {
+    let place = fault.position.map(|position| format!(", position {position}")).unwrap_or_default();
+    let excerpts = [
+        ("command", Tone::Plain, fault.command.as_slice()),
+        ("stored", Tone::Warning, &fault.stored),
+        ("expected", Tone::Good, &fault.expected),
+    ];
+    let excerpts = excerpts.into_iter().flat_map(|(label, tone, excerpts)| {
+        excerpts.iter().map(move |excerpt| Tone::Faint.of(format!("  {label:<10}")) + tone.of(excerpt))
+    });
+    let heading = Tone::Bad.of(format!("{}{place}: ", fault.check)) + &fault.message;
+    [heading].into_iter().chain(excerpts).chain([Text::default()]).collect()
+}
+
+/// A line for each of the four checks.
+pub(super) fn check_lines(report: &AuditReport) -> [Text; 4] {
+    let checks = &report.checks;
+    let line = |check: Check, covered: Option<String>, is_whole: bool| {
+        let mark = match covered {
+            _ if report.faults.iter().any(|fault| fault.check == check) => Tone::Bad.of("✗ "),
+            None => Tone::Faint.of("- "),
+            Some(_) if is_whole => Tone::Good.of("✓ "),
+            Some(_) => Tone::Warning.of("! "),
+        };
+        mark + Tone::Strong.of(check).left_in(9) + covered.map_or_else(|| Tone::Faint.of("not checked"), Text::from)
+    };
+    let of_entries = |check, coverage: Option<Coverage>, done: &str| {
+        let covered = coverage.map(|coverage| {
+            let checked = format!("{} {done}", count(coverage.checked, "entry", "entries"));
+            if coverage.unchecked == 0 { checked } else { format!("{checked}, {} not", grouped(coverage.unchecked)) }
+        });
+        // Entries after a kept head are no gap in that check.
+        line(check, covered, check == Check::Head || coverage.is_none_or(|coverage| coverage.unchecked == 0))
+    };
+    [
+        of_entries(Check::Chain, Some(checks.chain), "hashed again"),
+        of_entries(Check::Replay, checks.replay, "decided again"),
+        line(Check::Derived, checks.derived.as_ref().map(compared), true),
+        of_entries(Check::Head, checks.head, "vouched for by the kept head"),
+    ]
+}
+
+fn compared(derived: &DerivedCoverage) -> String {
+    let rows = count(derived.rows, "row", "rows");
+    let read_models = count(derived.read_models.len() as u64, "read model", "read models");
+    format!("{rows} of {read_models} and {} compared with the log", count(derived.snapshots, "snapshot", "snapshots"))
+}
+
+fn verdict(report: &AuditReport) -> Text {
+    let (entries, listed) = (count(report.entries, "entry", "entries"), report.faults.len() as u64);
+    let faults = count(report.fault_count, "fault", "faults");
+    match report.fault_count {
+        _ if report.is_clean() => Tone::Good.of("Clean: ") + format!("no fault in {entries}."),
+        0 => Tone::Bad.of("Not clean: ") + format!("some of {entries} could not be checked."),
+        all if all == listed => Tone::Bad.of("Not clean: ") + format!("{faults} in {entries}."),
+        _ => Tone::Bad.of("Not clean: ") + format!("{faults} in {entries}; the first of each kind are listed."),
+    }
+}

@@ -1,0 +1,98 @@
+//! The verbs that fill a new world: `import`, `fork` and `backup`.
+
+use std::ffi::OsString;
+
+use clap::{Args, ValueHint};
+use turnlog::{Error, Head, Location, Moment, Task};
+
+use crate::{
+    failure::{Failure, Outcome, Status},
+    input::Input,
+    output::{Bar, Tone, count},
+    session::Session,
+    signals::Signals,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct Import {
+    /// What `export` wrote, or - for standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Input,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Fork {
+    /// The last entry to take, or a time such as 2026-01-05T10:00:00Z
+    #[arg(long, value_name = "POSITION|TIME")]
+    at: Moment,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Backup {
+    #[command(flatten)]
+    destination: Destination,
+}
+
+#[derive(Debug, Args)]
+struct Destination {
+    /// A path or a postgres:// URL that holds no world yet
+    #[arg(value_hint = ValueHint::FilePath)]
+    dest: OsString,
+    /// The PostgreSQL schema at DEST [default: that of --world]
+    #[arg(long, value_name = "SCHEMA")]
+    dest_world: Option<String>,
+}
+
+impl Destination {
+    fn location(self, session: &Session) -> Result<Location, Failure> {
+        if self.dest.is_empty() || self.dest == "-" {
+            return Err(Failure::new(Status::Invalid, "DEST is a path or a postgres:// URL")
+                .hint(format!("`{}` writes the log to standard output", session.command_line("export"))));
+        }
+        let schema = self.dest_world.or_else(|| session.options.world.clone());
+        Ok(schema.into_iter().fold(Location::from(self.dest), Location::world))
+    }
+}
+
+impl Import {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let import = session.worlds().import(&session.location, self.file.open()?);
+        let world = session.keep(Ok(fill(import).await?.map_err(|error| self.file.blame(error))?))?;
+        Ok(announce(session, "Imported", &session.location, world.head().await?))
+    }
+}
+
+impl Fork {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let location = self.destination.location(session)?;
+        let fork = session.keep(fill(session.open_read_only().await?.fork(self.at, &location)).await?)?;
+        let status = announce(session, "Forked", &location, fork.head().await?);
+        session.out.line(Tone::Faint.of("It holds their secrets, such as the seeds of matches that were running."));
+        Ok(status)
+    }
+}
+
+impl Backup {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let location = self.destination.location(session)?;
+        let head = fill(session.open_read_only().await?.backup(&location)).await??;
+        Ok(announce(session, "Copied", &location, head))
+    }
+}
+
+/// The outer error is a signal's, which lets the task remove what it has half made.
+async fn fill<T: Send + 'static>(task: Task<T>) -> Result<Result<T, Error>, Failure> {
+    let bar = Bar::new();
+    let work = task.on_progress(bar.observer());
+    Signals::listen()?.stop(work, "the destination holds either every entry or none").await
+}
+
+fn announce(session: &Session, done: &str, location: &Location, head: Head) -> Status {
+    let entries = count(head.position().get(), "entry", "entries");
+    session.out.json(&head);
+    session.out.line(Tone::Good.of("✓ ") + format!("{done} {entries} into ") + Tone::Strong.of(location));
+    session.out.line(Tone::Faint.of(format!("Its head is {head}")));
+    Status::Success
+}

@@ -1,0 +1,103 @@
+//! The verbs, a file each.
+
+mod audit;
+mod completions;
+mod copy;
+mod export;
+mod factions;
+mod head;
+mod history;
+mod levels;
+mod list;
+mod log;
+mod paging;
+mod projections;
+mod query;
+mod rebuild;
+mod run;
+mod show;
+mod standings;
+
+use clap::Subcommand;
+use turnlog::{Catalog, Row, factions::Membership, levels::LevelRow, standings::Standing};
+
+use crate::{failure::Outcome, session::Session};
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Verb {
+    /// Submit the commands of a file, or of standard input
+    Run(run::Run),
+    /// Show a state, now or in the past
+    Show(show::Show),
+    /// Tell what has happened in one stream
+    History(history::History),
+    /// List the ids of one kind
+    List(list::List),
+    /// List the levels of games, survivors and characters, highest first
+    Levels(levels::Levels),
+    /// List who is in which faction
+    Factions(factions::Factions),
+    /// List the troops' records, or the duels that wait for a player
+    Standings(standings::Standings),
+    /// List the rows of any read model
+    Query(query::Query),
+    /// Print the log's raw entries, with their secrets
+    Log(log::Log),
+    /// Print the last entry's position and hash
+    Head,
+    /// Show each read model's position, lag and health
+    Projections,
+    /// Build read models anew from the log
+    Rebuild(rebuild::Rebuild),
+    /// Prove the log unchanged, played by the rules, and matched by its read models
+    Audit(audit::Audit),
+    /// Write the whole log to standard output
+    Export,
+    /// Read an export into an empty world
+    Import(copy::Import),
+    /// Make a new world from the beginning of this one
+    Fork(copy::Fork),
+    /// Copy this world, while others may go on writing
+    Backup(copy::Backup),
+    /// Print a script that lets a shell complete this program's arguments
+    Completions(completions::Completions),
+}
+
+impl Verb {
+    pub(crate) async fn run(self, session: &Session) -> Outcome {
+        match self {
+            Self::Run(verb) => verb.run(session).await,
+            Self::Show(verb) => verb.run(session).await,
+            Self::History(verb) => verb.run(session).await,
+            Self::List(verb) => verb.run(session).await,
+            Self::Levels(verb) => verb.run(session).await,
+            Self::Factions(verb) => verb.run(session).await,
+            Self::Standings(verb) => verb.run(session).await,
+            Self::Query(verb) => verb.run(session).await,
+            Self::Log(verb) => verb.run(session).await,
+            Self::Head => head::run(session).await,
+            Self::Projections => projections::run(session).await,
+            Self::Rebuild(verb) => verb.run(session).await,
+            Self::Audit(verb) => verb.run(session).await,
+            Self::Export => export::run(session).await,
+            Self::Import(verb) => verb.run(session).await,
+            Self::Fork(verb) => verb.run(session).await,
+            Self::Backup(verb) => verb.run(session).await,
+            Self::Completions(verb) => verb.run(session),
+        }
+    }
+}
+
+/// Whether a program has what a verb needs. A user's own game may go by a built-in name, so names do not tell.
+pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
+    match verb {
+        "levels" => has_table::<LevelRow>(catalog),
+        "factions" => has_table::<Membership>(catalog),
+        "standings" => has_table::<Standing>(catalog),
+        _ => true,
+    }
+}
+
+fn has_table<R: Row>(catalog: &Catalog) -> bool {
+    catalog.tables().any(|table| table == R::TABLE)
+}

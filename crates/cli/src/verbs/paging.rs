@@ -1,0 +1,87 @@
+//! What the verbs that list rows have in common.
+
+use clap::Args;
+use serde::Serialize;
+use turnlog::{Query, Row};
+
+use crate::{
+    failure::{Failure, Outcome, Status},
+    output::{self, Table, Tone},
+    session::{Session, with_progress},
+};
+
+const ROWS_ON_A_TERMINAL: u64 = 100;
+
+#[derive(Debug, Clone, Copy, Args)]
+pub(super) struct Limit {
+    /// At most this many rows [default: 100 for people at a terminal, otherwise all]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<u64>,
+}
+
+impl Limit {
+    fn rows(self, session: &Session) -> u64 {
+        let is_watched = session.out.is_terminal() && !session.out.is_json();
+        self.limit.unwrap_or(if is_watched { ROWS_ON_A_TERMINAL } else { u64::MAX })
+    }
+
+    /// One more than is shown, which tells whether there is another page.
+    pub(super) fn to_fetch(self, session: &Session) -> u64 {
+        self.rows(session).saturating_add(1)
+    }
+
+    /// `next_page` gives the option that leads on from the rows that are shown.
+    pub(super) fn print<R: Serialize>(
+        self,
+        session: &Session,
+        fetched: &[R],
+        table: impl FnOnce(&[R]) -> Table,
+        next_page: impl FnOnce(&[R]) -> String,
+    ) -> Outcome {
+        let out = &session.out;
+        let rows = usize::try_from(self.rows(session)).ok().and_then(|rows| fetched.get(..rows)).unwrap_or(fetched);
+        if out.is_json() {
+            rows.iter().for_each(|row| out.json(row));
+        } else if rows.is_empty() {
+            output::tell(Tone::Faint.of("Nothing to list."));
+        } else {
+            out.lines(table(rows));
+            out.flush();
+            if rows.len() < fetched.len() && !out.is_closed() {
+                output::tell(Tone::Faint.of(format!("There is more: go on with {}", next_page(rows))));
+            }
+        }
+        Ok(Status::Success)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+pub(super) struct Paging {
+    #[command(flatten)]
+    pub(super) limit: Limit,
+    /// Skip this many rows first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) offset: u64,
+}
+
+impl Paging {
+    pub(super) async fn fetch<R: Row>(self, session: &Session, query: Query<R>) -> Result<Vec<R>, Failure> {
+        let world = session.open_existing().await?;
+        let page = query.offset(self.offset).limit(self.limit.to_fetch(session));
+        Ok(with_progress(&world, world.query(page)).await?)
+    }
+
+    pub(super) fn print<R: Serialize>(
+        self,
+        session: &Session,
+        fetched: &[R],
+        table: impl FnOnce(&[R]) -> Table,
+    ) -> Outcome {
+        let next_page = |rows: &[R]| format!("--offset {}", self.offset.saturating_add(rows.len() as u64));
+        self.limit.print(session, fetched, table, next_page)
+    }
+
+    pub(super) async fn list<R: Row>(self, session: &Session, query: Query<R>, table: fn(&[R]) -> Table) -> Outcome {
+        self.print(session, &self.fetch(session, query).await?, table)
+    }
+}

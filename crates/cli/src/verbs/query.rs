@@ -1,0 +1,103 @@
+use std::str::FromStr;
+
+use clap::Args;
+use serde_json::value::RawValue;
+use turnlog::{Invalid, TableQuery};
+
+use super::paging::Paging;
+use crate::{
+    failure::Outcome,
+    output::{Table, Tree},
+    session::{Session, with_progress},
+};
+
+type Comparison = fn(TableQuery, &str, &str) -> TableQuery;
+
+/// Longer signs come first, so that `<=` is not read as `<`.
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("!=", TableQuery::not_equal),
+    ("<=", TableQuery::at_most),
+    (">=", TableQuery::at_least),
+    ("=", TableQuery::equal),
+    ("<", TableQuery::below),
+    (">", TableQuery::above),
+];
+
+#[derive(Debug, Args)]
+pub(crate) struct Query {
+    /// The read model's table
+    table: String,
+    /// Only rows that meet this, such as name=Ann or 'wins>=3'; also with !=, <, <= and >. May be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    conditions: Vec<Condition>,
+    /// Order by these columns, such as wins:desc,losses
+    #[arg(long, value_name = "COLUMN[:desc]", value_delimiter = ',')]
+    order: Vec<Order>,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+#[derive(Debug, Clone)]
+struct Condition {
+    column: String,
+    comparison: Comparison,
+    value: String,
+}
+
+impl FromStr for Condition {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let split = text.find(['!', '<', '=', '>']).and_then(|sign| text.split_at_checked(sign));
+        let condition = split.and_then(|(column, rest)| {
+            COMPARISONS.into_iter().find_map(|(sign, comparison)| {
+                let value = rest.strip_prefix(sign)?.trim().to_owned();
+                Some(Self { column: column.trim().to_ascii_lowercase(), comparison, value })
+            })
+        });
+        condition.ok_or_else(|| Invalid::new("write a column, then one of = != < <= > >=, then a value"))
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Order {
+    column: String,
+    apply: fn(TableQuery, &str) -> TableQuery,
+}
+
+impl FromStr for Order {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim().to_ascii_lowercase();
+        match text.split_once(':').unwrap_or((&text, "asc")) {
+            (column, "asc") => Ok(Self { column: column.to_owned(), apply: TableQuery::ascending }),
+            (column, "desc") => Ok(Self { column: column.to_owned(), apply: TableQuery::descending }),
+            _ => Err(Invalid::new("write COLUMN, COLUMN:asc or COLUMN:desc")),
+        }
+    }
+}
+
+impl Query {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let world = session.open_existing().await?;
+        let mut query = world.query_table(&self.table.to_ascii_lowercase());
+        for Condition { column, comparison, value } in &self.conditions {
+            query = comparison(query, column, value);
+        }
+        for Order { column, apply } in &self.order {
+            query = apply(query, column);
+        }
+        let page = query.offset(self.paging.offset).limit(self.paging.limit.to_fetch(session));
+        self.paging.print(session, &with_progress(&world, page).await?, table)
+    }
+}
+
+fn table(rows: &[Box<RawValue>]) -> Table {
+    let rows: Vec<_> = rows.iter().map(|row| Tree::of(row)).collect();
+    let headings = rows.iter().take(1).flat_map(Tree::fields).map(|(name, value)| match value {
+        Tree::Number(_) => format!(">{name}"),
+        _ => name.clone(),
+    });
+    Table::new(headings).with_rows(rows.iter().map(|row| row.fields().iter().map(|(_, value)| value.inline())))
+}

@@ -1,0 +1,48 @@
+use std::time::Instant;
+
+use clap::Args;
+use turnlog::Error;
+
+use crate::{
+    failure::{Failure, Outcome, Status},
+    output::{Bar, Tone, count},
+    session::Session,
+    signals::Signals,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct Rebuild {
+    /// What to derive again [default: every read model]
+    #[arg(id = "derived", value_name = "NAME")]
+    names: Vec<String>,
+}
+
+impl Rebuild {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        let mut names: Vec<_> = self.names.iter().map(|name| name.to_ascii_lowercase()).collect();
+        if names.is_empty() {
+            names.extend(session.catalog.projections().map(String::from));
+        }
+        let width = names.iter().map(String::len).max().unwrap_or(0);
+        let (world, signals, mut status) = (session.open_existing().await?, Signals::listen()?, Status::Success);
+        for name in names {
+            let (bar, start) = (Bar::new(), Instant::now());
+            let rebuild = world.rebuild_named(&name).on_progress(bar.observer());
+            let rebuilt = signals.stop(rebuild, &format!("`{name}` stays as it was before")).await?;
+            drop(bar);
+            match rebuilt {
+                Ok(position) => {
+                    let entries = count(position.get(), "entry", "entries");
+                    let effort = format!("  rebuilt from {entries} in {:.1} s", start.elapsed().as_secs_f64());
+                    session.out.json(&serde_json::json!({ "name": name, "position": position }));
+                    session.out.line(Tone::Good.of("✓ ") + Tone::Strong.of(name).left_in(width) + effort);
+                    session.out.flush();
+                }
+                // That is this read model's own trouble, and no reason to leave the others.
+                Err(own @ (Error::Stalled { .. } | Error::Outdated(_))) => status = Failure::from(own).report(),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,69 @@
+//! Reads commands and queues them, ahead of their results.
+
+use std::{
+    io::{self, Read},
+    thread,
+};
+
+use tokio::{runtime::Handle, sync::mpsc};
+use turnlog::{Error, Invalid, JsonCommand, Pending, Script, Sequence, World};
+
+/// How many commands may be under way. It bounds memory, and is enough to keep commits full.
+const AHEAD: usize = 1024;
+
+/// One thing that was taken from the input, and so must be answered.
+#[derive(Debug)]
+pub(super) enum Taken {
+    Command { line: u64, command_type: &'static str, result: Pending },
+    Invalid(Invalid),
+    Unreadable(io::Error),
+}
+
+#[derive(Debug)]
+pub(super) struct Feed {
+    taken: mpsc::Receiver<Taken>,
+    is_closed: bool,
+}
+
+impl Feed {
+    pub(super) fn start(world: &World, script: Script<impl Read + Send + 'static>) -> Result<Self, Error> {
+        let (sender, taken) = mpsc::channel(AHEAD);
+        let (world, sequence, runtime) = (world.clone(), Sequence::new(), Handle::current());
+        // A thread of its own, which nobody waits for: a read from a silent pipe cannot be cancelled.
+        thread::Builder::new().name("turnlog-input".to_owned()).spawn(move || {
+            for item in script {
+                // With its place reserved first, no command is queued whose result could not be handed over.
+                let Ok(place) = runtime.block_on(sender.reserve()) else { break };
+                place.send(runtime.block_on(take(item, &world, &sequence)));
+            }
+        })?;
+        Ok(Self { taken, is_closed: false })
+    }
+
+    /// Nothing is lost if this future is dropped.
+    pub(super) async fn next(&mut self) -> Option<Taken> {
+        self.taken.recv().await
+    }
+
+    /// Takes no more. What was taken still comes from [`Feed::next`].
+    pub(super) fn close(&mut self) {
+        self.taken.close();
+        self.is_closed = true;
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+}
+
+async fn take(item: io::Result<Result<JsonCommand, Invalid>>, world: &World, sequence: &Sequence) -> Taken {
+    match item {
+        Ok(Ok(command)) => Taken::Command {
+            line: command.line(),
+            command_type: command.command_type(),
+            result: world.submit_parsed(command).in_sequence(sequence).enqueue().await,
+        },
+        Ok(Err(invalid)) => Taken::Invalid(invalid),
+        Err(cause) => Taken::Unreadable(cause),
+    }
+}

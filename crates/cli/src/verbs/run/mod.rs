@@ -1,0 +1,117 @@
+//! `run`: commands in, a result for each out.
+
+mod check;
+mod feed;
+mod results;
+
+use std::io::{self, IsTerminal};
+
+use clap::{Args, ValueHint};
+use turnlog::{Script, World};
+
+use self::{
+    feed::{Feed, Taken},
+    results::Results,
+};
+use crate::{
+    failure::{Failure, Outcome, Status},
+    input::Input,
+    output::{self, Bar, Tone},
+    session::Session,
+    signals::Signals,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct Run {
+    /// Commands as JSON, which are all checked before any is submitted; or - to answer standard input line by line
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Input,
+}
+
+impl Run {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        if self.file.is_standard() {
+            if io::stdin().is_terminal() {
+                output::tell(Tone::Faint.of("Type one JSON command a line, and end with Ctrl-D."));
+            }
+            return submit(session, session.catalog.lines(io::stdin()), None).await;
+        }
+        let checked = check::whole_file(session, &self.file)?;
+        submit(session, session.catalog.script(checked.copy), Some(checked.commands)).await
+    }
+}
+
+/// `total` is the number of commands, which a stream does not have.
+async fn submit(session: &Session, script: Script<impl io::Read + Send + 'static>, total: Option<u64>) -> Outcome {
+    let signals = Signals::listen()?;
+    let world = session.open_or_create().await?;
+    let (mut feed, mut results) = (Feed::start(&world, script)?, Results::new(session));
+    let ending = answer_all(session, &mut feed, &mut results, &signals, total).await;
+    results.sum_up();
+    session.out.flush();
+    let status = results.status().max(ending.map_or_else(Failure::report, |()| Status::Success));
+    Ok(status.max(catch_up(&world).await.unwrap_or_else(Failure::report)))
+}
+
+/// Fails if it stops before the input's end. Every command that was taken is answered either way.
+async fn answer_all(
+    session: &Session,
+    feed: &mut Feed,
+    results: &mut Results<'_>,
+    signals: &Signals,
+    total: Option<u64>,
+) -> Result<(), Failure> {
+    let (out, bar) = (&session.out, Bar::new());
+    // On a terminal the results themselves show the progress.
+    let shows_bar = total.is_some() && !out.is_terminal();
+    let mut unreadable = None;
+    loop {
+        // A stream may never end, but a file is applied whole even if nobody reads the results.
+        if signals.heard().is_some() || results.broken_at().is_some() || out.is_closed() && total.is_none() {
+            feed.close();
+        }
+        let next = async {
+            match total {
+                None if !feed.is_closed() => out.while_open(feed.next()).await,
+                _ => Some(out.flushing(feed.next()).await),
+            }
+        };
+        let taken = match signals.heard() {
+            Some(_) => next.await,
+            None => tokio::select! { biased; taken = next => taken, _ = signals.wait() => None },
+        };
+        match taken {
+            None => continue,
+            Some(None) => break,
+            Some(Some(Taken::Command { line, command_type, result })) => {
+                results.answer(line, command_type, &out.flushing(result).await);
+            }
+            Some(Some(Taken::Invalid(invalid))) => results.reject(invalid),
+            Some(Some(Taken::Unreadable(cause))) => unreadable = Some(cause),
+        }
+        if shows_bar {
+            bar.show("running", results.answered(), total);
+        }
+    }
+
+    let stop = match results.last_line() {
+        Some(line) => format!("the input was taken up to and including the command on line {line}, and no further"),
+        None => "no command was taken".to_owned(),
+    };
+    match (results.broken_at(), unreadable, signals.heard()) {
+        (Some(line), ..) => Err(Failure::new(
+            Status::Failed,
+            format!("the storage failed at the command on line {line}; go on from there once the cause is gone"),
+        )),
+        (_, Some(cause), _) => Err(Failure::new(Status::Invalid, format!("cannot read on ({cause}): {stop}"))),
+        (.., Some(signal)) if total != Some(results.answered()) => Err(Failure::new(Status::Stopped(signal), stop)),
+        _ => Ok(()),
+    }
+}
+
+/// Closing the world would do this too, but without a bar.
+async fn catch_up(world: &World) -> Outcome {
+    let bar = Bar::new();
+    world.catch_up().on_progress(bar.observer()).await?;
+    Ok(Status::Success)
+}

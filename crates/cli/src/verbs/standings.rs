@@ -1,0 +1,57 @@
+use clap::Args;
+use turnlog::{
+    Id, Name,
+    duel::{Side, Troop},
+    standings::{Standing, WaitingDuel},
+};
+
+use super::paging::Paging;
+use crate::{
+    failure::Outcome,
+    output::{Table, Text, Tone, to_the_second},
+    session::Session,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct Standings {
+    /// Only the troops of this force
+    #[arg(long, value_name = "NAME")]
+    force: Option<Name>,
+    /// Only this troop
+    #[arg(long, value_name = "ID")]
+    troop: Option<Id<Troop>>,
+    /// List the duels that wait for a player instead, with their deadlines
+    #[arg(long, conflicts_with_all = ["force", "troop"])]
+    waiting: bool,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+impl Standings {
+    pub(super) async fn run(self, session: &Session) -> Outcome {
+        if self.waiting {
+            return self.paging.list(session, WaitingDuel::longest_first(), waiting_table).await;
+        }
+        let query = self.force.as_ref().map_or_else(Standing::best_first, Standing::of_force);
+        let query = self.troop.iter().fold(query, |query, troop| query.equal("troop", troop));
+        self.paging.list(session, query, table).await
+    }
+}
+
+fn table(rows: &[Standing]) -> Table {
+    Table::new(["troop", "force", ">wins", ">losses", ">draws", ">captures", ""]).with_rows(rows.iter().map(|row| {
+        let tallies = [row.wins(), row.losses(), row.draws(), row.captures()].map(Text::from);
+        let fate = row.is_eliminated().then(|| Tone::Faint.of("eliminated"));
+        [Tone::Strong.of(row.troop()), row.force().into()].into_iter().chain(tallies).chain(fate)
+    }))
+}
+
+fn waiting_table(rows: &[WaitingDuel]) -> Table {
+    Table::new(["duel", ">turn", "waiting for", "since", "deadline"]).with_rows(rows.iter().map(|row| {
+        let troop = |side: Side| format!("{} ({side})", row.troop(side));
+        let troops: Vec<_> = row.waiting_for().into_iter().map(troop).collect();
+        let since = Tone::Faint.of(to_the_second(row.since()));
+        let deadline = row.deadline().map_or_else(|| Tone::Faint.of("-"), |time| Tone::Warning.of(to_the_second(time)));
+        [Tone::Strong.of(row.duel()), row.turn().into(), troops.join(", ").into(), since, deadline]
+    }))
+}
