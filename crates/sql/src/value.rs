@@ -109,7 +109,8 @@ impl dyn Cells + '_ {
         match self.get(column) {
             Value::Null => None,
             Value::Text(text) => Some(text.to_owned()),
-            Value::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
+            // A good entry may hold the replacement character, but never this control character.
+            Value::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).replace(char::REPLACEMENT_CHARACTER, "\x1a")),
             Value::Boolean(_) | Value::Integer(_) => Some(String::new()),
         }
     }
