@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, config::DbConfig};
 use turnlog_core::runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::error::explain;
@@ -81,6 +81,8 @@ impl Place {
             since.elapsed() < timeout
         };
         self.explain(connection.busy_handler(Some(keep_waiting)))?;
+        // Otherwise the quoted name of a missing column would be read as a string.
+        self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false))?;
         connection.set_prepared_statement_cache_capacity(128);
         Ok(connection)
     }
