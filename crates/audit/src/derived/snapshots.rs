@@ -78,8 +78,8 @@ fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds, registry: &Registr
         return (!is_outdated)
             .then(|| fault(FaultKind::NotCompared, snapshot, "is from logic that this program lacks"));
     }
-    let Some(slot) = folds.sound(&snapshot.stream) else {
-        return Some(fault(FaultKind::NotCompared, snapshot, "was not compared, since its stream is in doubt"));
+    let Some(slot) = folds.get(&snapshot.stream) else {
+        return Some(fault(FaultKind::NotCompared, snapshot, "was not compared, since its events cannot be read"));
     };
     let expected = slot.to_json().unwrap_or_default();
     // A state that holds a hash map is written in another order each time.

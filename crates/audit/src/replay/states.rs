@@ -59,12 +59,9 @@ impl Folds {
         firsts.all(|event| self.slot(&event.stream).is_ok_and(|slot| slot.version.next() == event.version))
     }
 
-    /// The state, unless a fault has put it in doubt.
-    pub(crate) fn sound(&self, stream: &StreamId) -> Option<Slot> {
-        match self.streams.get(stream) {
-            Some((slot, trust)) => (*trust == Trust::Sound).then(|| slot.clone()),
-            None => Some(Slot::default()),
-        }
+    /// The state, if the stream exists and all its events could be folded.
+    pub(crate) fn get(&self, stream: &StreamId) -> Option<&Slot> {
+        self.streams.get(stream).filter(|(_, trust)| *trust != Trust::Lost).map(|(slot, _)| slot)
     }
 }
 
