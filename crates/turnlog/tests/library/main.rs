@@ -1,7 +1,11 @@
 //! The library as a program uses it.
 
+mod auditing;
 mod deadlines;
 mod following;
+mod forgery;
+mod formats;
 mod reading;
 mod submitting;
 mod support;
+mod transfers;

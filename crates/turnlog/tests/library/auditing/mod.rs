@@ -1,0 +1,8 @@
+//! The audit's four checks.
+
+mod chain;
+mod derived;
+mod live;
+mod random_changes;
+mod replay;
+mod report;

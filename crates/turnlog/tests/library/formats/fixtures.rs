@@ -1,0 +1,129 @@
+//! A world and its export in each format that was ever released.
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use serde_json::{Value, json};
+use turnlog::{Location, World};
+
+use super::{every_type, folder};
+use crate::{
+    forgery::{Outcome, built_in, export_of, play},
+    support::{Clock, Scratch, Test},
+};
+
+fn formats() -> Outcome<Vec<PathBuf>> {
+    let mut folders = fs::read_dir(folder())?.map(|item| Ok(item?.path())).collect::<Outcome<Vec<_>>>()?;
+    folders.retain(|path| path.is_dir());
+    assert!(!folders.is_empty());
+    Ok(folders)
+}
+
+async fn todays_folder() -> Outcome<PathBuf> {
+    let scratch = Scratch::new()?;
+    World::open(&scratch.path).await?.close().await?;
+    let format: u32 =
+        rusqlite::Connection::open(&scratch.path)?.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+    Ok(folder().join(format!("format-{format}")))
+}
+
+/// Every state and every row, one a line.
+async fn contents(world: &World) -> Outcome<Vec<Value>> {
+    let mut lines = Vec::new();
+    for kind in world.catalog().kinds() {
+        for found in world.list(kind).limit(1000).await? {
+            lines.push(json!({"stream": found.stream, "state": world.state_json(found.stream.clone()).await?}));
+        }
+    }
+    for table in world.catalog().tables() {
+        let rows = world.query_table(table.name).limit(1000).await?;
+        lines.extend(rows.iter().map(|row| json!({"table": table.name, "row": row})));
+    }
+    Ok(lines)
+}
+
+async fn check(world: &World, format: &Path) -> Test {
+    let report = world.audit().await?;
+    assert!(report.is_clean(), "{format:?}: {report:?}");
+    assert!(export_of(world).await? == fs::read_to_string(format.join("export.jsonl"))?, "{format:?}");
+
+    let expected = fs::read_to_string(format.join("expected.jsonl"))?;
+    let expected = expected.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
+    // A later release may have more read models.
+    let mut actual = contents(world).await?;
+    actual.retain(|line| expected.iter().any(|known| known.get("table") == line.get("table")));
+    actual.iter().zip(&expected).for_each(|(actual, expected)| assert_eq!(actual, expected, "{format:?}"));
+    assert_eq!(actual.len(), expected.len(), "{format:?}");
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_world_of_every_format_opens_replays_and_gives_the_same_states_and_rows() -> Test {
+    for format in formats()? {
+        let scratch = Scratch::new()?;
+        fs::write(&scratch.path, fs::read(format.join("world.db"))?)?;
+        let world = built_in().open_existing(&scratch.path).await?;
+        check(&world, &format).await?;
+
+        world.rebuild_all().await?;
+        world.rebuild_named("snapshots").await?;
+        check(&world, &format).await?;
+        play(&world, r#"{"type":"duel.play","duel":"open","auto":true}"#).await?;
+        assert!(world.audit().await?.is_clean());
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_export_of_every_format_replays_and_imports_to_the_same_states_and_rows() -> Test {
+    for format in formats()? {
+        let export = || File::open(format.join("export.jsonl"));
+        let report = built_in().audit_export(export()?).await?;
+        assert!(report.is_clean() && report.entries > 0, "{format:?}: {report:?}");
+        check(&built_in().import(Location::memory(), export()?).await?, &format).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_fixtures_hold_todays_format_and_every_type_of_command_and_event() -> Test {
+    assert!(formats()?.contains(&todays_folder().await?), "docs/format.md says how to add a format's fixtures");
+    let mut stored = BTreeSet::new();
+    for format in formats()? {
+        let world = built_in().import(Location::memory(), File::open(format.join("export.jsonl"))?).await?;
+        for entry in world.log().first(1000).await? {
+            stored.insert(("command", entry.command_type().to_owned()));
+            stored.extend(entry.events().map(|event| ("event", event.event_type().to_owned())));
+        }
+    }
+    let catalog = built_in().catalog()?;
+    let commands = catalog.commands().map(|command| ("command", command.name().to_owned()));
+    let known = commands.chain(catalog.event_types().map(|name| ("event", name.to_owned())));
+    assert_eq!(known.collect::<BTreeSet<_>>(), stored);
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "writes into the source tree; run it once for a new format"]
+async fn make_fixtures() -> Test {
+    let name = std::env::var_os("FIXTURE_NAME");
+    let format = name.map_or(todays_folder().await?, |name| folder().join(name));
+    fs::create_dir(&format).map_err(|cause| format!("{format:?} is never made twice: {cause}"))?;
+
+    let (clock, scratch) = (Clock::new(), Scratch::new()?);
+    let builder = clock.builder().snapshot_every(5).entropy(|| [0xA5; 32].into());
+    let world = builder.open(&scratch.path).await?;
+    for command in world.catalog().script(every_type()?.as_bytes()) {
+        world.submit_parsed(command??).await?;
+        clock.jump(1);
+    }
+    let expected: String = contents(&world).await?.iter().map(|line| format!("{line}\n")).collect();
+    fs::write(format.join("expected.jsonl"), expected)?;
+    world.export(File::create_new(format.join("export.jsonl"))?).await?;
+    world.close().await?;
+    fs::copy(&scratch.path, format.join("world.db"))?;
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The stored shape of every command and event, under its version.
+
+use std::{collections::BTreeMap, fs};
+
+use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
+use serde_json::Value;
+use turnlog::{Aggregate, character, duel, game};
+use turnlog_core::runtime::Registry;
+
+use super::folder;
+use crate::{forgery::Outcome, support::Test};
+
+fn generator() -> SchemaGenerator {
+    SchemaSettings::default().for_serialize().with(|settings| settings.inline_subschemas = true).into_generator()
+}
+
+/// What a JSON Schema allows, without its prose and its defaults, and in an order of its own.
+fn shape(schema: &Value) -> String {
+    let list = |name: &str| schema.get(name).and_then(Value::as_array).into_iter().flatten();
+    let mut options: Vec<_> = list("oneOf").chain(list("anyOf")).map(shape).collect();
+    options.extend(list("enum").chain(schema.get("const")).map(Value::to_string));
+    let mut shared = String::new();
+    if options.is_empty() {
+        let types = list("type").chain(schema.get("type")).filter_map(Value::as_str);
+        options.extend(types.map(|name| shape_as(name, schema)));
+    } else if schema.get("properties").is_some() {
+        shared = shape_as("object", schema) + " with ";
+    }
+    options.sort();
+    let shape = shared + &options.join("|");
+    if schema.get("x-secret").is_some() { format!("secret({shape})") } else { shape }
+}
+
+fn shape_as(json_type: &str, schema: &Value) -> String {
+    let bound = |name: &str| schema.get(name).map_or(String::new(), Value::to_string);
+    let is_required =
+        |name: &str| schema.get("required").and_then(Value::as_array).is_some_and(|all| all.contains(&name.into()));
+    match (json_type, schema.get("format").and_then(Value::as_str)) {
+        ("object", _) => {
+            let fields = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+            let field = |(name, field): (&String, _)| {
+                format!("{name}{}: {}", if is_required(name) { "" } else { "?" }, shape(field))
+            };
+            let mut fields: Vec<_> = fields.map(field).collect();
+            fields.sort();
+            format!("{{{}}}", fields.join(", "))
+        }
+        ("array", _) => format!("[{}]", schema.get("items").map(shape).unwrap_or_default()),
+        ("integer", _) if schema.get("maximum").is_some() => format!("{}..={}", bound("minimum"), bound("maximum")),
+        ("integer" | "string", Some(format)) => format.to_owned(),
+        _ => json_type.to_owned(),
+    }
+}
+
+fn events<A: Aggregate<Event: JsonSchema>>() -> Vec<(String, String)> {
+    let schema = generator().into_root_schema_for::<A::Event>().to_value();
+    let variants = schema.get("oneOf").and_then(Value::as_array).into_iter().flatten();
+    let tagged = variants.filter_map(|variant| variant.get("properties")?.as_object()).flatten();
+    tagged.map(|(variant, data)| (format!("{}.{variant}", A::KIND), shape(data))).collect()
+}
+
+/// By a label such as `event game.started 1`.
+fn todays() -> Outcome<BTreeMap<String, String>> {
+    let mut registry = Registry::default();
+    registry.add_rules::<game::Rules>();
+    registry.add_rules::<character::Rules>();
+    registry.add_rules::<duel::Rules>();
+    let mut shapes = BTreeMap::new();
+    for command in registry.commands() {
+        let schema = command.schema.ok_or(command.name)?(&mut generator()).to_value();
+        shapes.insert(format!("command {} {}", command.name, command.rules_version), shape(&schema));
+    }
+    let characters = [events::<character::Character>(), events::<character::Object>()];
+    let others = [events::<game::Game>(), events::<duel::Troop>(), events::<duel::Duel>()];
+    let mut events: BTreeMap<_, _> = characters.into_iter().chain(others).flatten().collect();
+    for (name, schema) in registry.kinds().flat_map(|kind| kind.event_types()) {
+        shapes.insert(format!("event {name} {schema}"), events.remove(name).ok_or(format!("no shape for {name}"))?);
+    }
+    Ok(shapes)
+}
+
+#[test]
+fn no_stored_shape_changes_without_a_new_version() -> Test {
+    let recorded = fs::read_to_string(folder().join("shapes.txt"))?;
+    let recorded: BTreeMap<_, _> = recorded.lines().filter_map(|line| line.split_once(" = ")).collect();
+    let mut new_lines = String::new();
+    for (label, shape) in todays()? {
+        match recorded.get(label.as_str()) {
+            Some(old) => assert_eq!(shape, *old, "`{label}` has changed: raise its version, and upcast the old shape"),
+            None => new_lines += &format!("{label} = {shape}\n"),
+        }
+    }
+    assert!(new_lines.is_empty(), "add these lines to tests/fixtures/shapes.txt:\n{new_lines}");
+    Ok(())
+}
