@@ -81,6 +81,11 @@ impl Matchup {
 
     /// Fights this many duels in memory, at least one.
     pub fn fight(&self, duels: u32) -> Result<Odds, Invalid> {
+        self.fight_with_progress(duels, drop)
+    }
+
+    /// Like [`Matchup::fight`], and tells `report` after each duel how many have been fought.
+    pub fn fight_with_progress(&self, duels: u32, mut report: impl FnMut(u32)) -> Result<Odds, Invalid> {
         if duels == 0 {
             return Err(Invalid::new("odds need at least 1 duel"));
         }
@@ -95,6 +100,7 @@ impl Matchup {
                 eliminations += u32::from(ending.eliminated);
             }
             turns += f64::from(length);
+            report(number + 1);
         }
         let rate = |count| Rate::of(count, duels);
         Ok(Odds {
