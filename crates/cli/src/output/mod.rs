@@ -16,7 +16,7 @@ use std::{
 pub(crate) use bar::Bar;
 use serde::Serialize;
 pub(crate) use table::Table;
-pub(crate) use text::{Text, Tone, count, grouped, is_unprintable, printable, to_the_second};
+pub(crate) use text::{Text, Tone, count, gauge, grouped, is_unprintable, printable, to_the_second};
 pub(crate) use tree::Tree;
 
 use crate::failure::Failure;
@@ -56,6 +56,14 @@ impl Output {
 
     pub(crate) fn lines(&self, lines: impl IntoIterator<Item = Text>) {
         lines.into_iter().for_each(|line| self.line(line));
+    }
+
+    /// A question, with the cursor left behind it.
+    pub(crate) fn prompt(&self, question: &Text) {
+        if !self.is_json {
+            self.write(|writer| write!(writer, "{} › ", question.render(console::colors_enabled())));
+        }
+        self.flush();
     }
 
     /// A line for programs, which only `--json` prints.

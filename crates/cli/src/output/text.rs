@@ -92,6 +92,12 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(escaped).collect()
 }
 
+/// A bar of `cells` columns, filled to a `share` from 0 to 1. Only a share of 0 leaves it empty.
+pub(crate) fn gauge(tone: Tone, share: f64, cells: usize) -> Text {
+    let filled = ((share * cells as f64).round() as usize).max(usize::from(share > 0.0)).min(cells);
+    tone.of("█".repeat(filled)) + Tone::Faint.of("░".repeat(cells - filled))
+}
+
 /// As in "12,345".
 pub(crate) fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()

@@ -3,6 +3,8 @@
 mod audit;
 mod completions;
 mod copy;
+mod demo;
+mod duel;
 mod export;
 mod factions;
 mod head;
@@ -19,12 +21,14 @@ mod show;
 mod standings;
 
 use clap::Subcommand;
-use turnlog::{Catalog, Row, factions::Membership, levels::LevelRow, standings::Standing};
+use turnlog::{Catalog, Command, Row, character, factions::Membership, game, levels::LevelRow, standings::Standing};
 
 use crate::{failure::Outcome, session::Session};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Verb {
+    /// Take a tour of the three games, the read models and the audit; --db keeps its world
+    Demo,
     /// Submit the commands of a file, or of standard input
     Run(run::Run),
     /// Show a state, now or in the past
@@ -59,6 +63,9 @@ pub(crate) enum Verb {
     Fork(copy::Fork),
     /// Copy this world, while others may go on writing
     Backup(copy::Backup),
+    /// Play duels, measure their odds, and check their dice
+    #[command(subcommand, subcommand_value_name = "VERB", subcommand_help_heading = "Verbs")]
+    Duel(duel::Duel),
     /// Print a script that lets a shell complete this program's arguments
     Completions(completions::Completions),
 }
@@ -66,6 +73,7 @@ pub(crate) enum Verb {
 impl Verb {
     pub(crate) async fn run(self, session: &Session) -> Outcome {
         match self {
+            Self::Demo => demo::run(session).await,
             Self::Run(verb) => verb.run(session).await,
             Self::Show(verb) => verb.run(session).await,
             Self::History(verb) => verb.run(session).await,
@@ -83,6 +91,7 @@ impl Verb {
             Self::Import(verb) => verb.run(session).await,
             Self::Fork(verb) => verb.run(session).await,
             Self::Backup(verb) => verb.run(session).await,
+            Self::Duel(verb) => verb.run(session).await,
             Self::Completions(verb) => verb.run(session),
         }
     }
@@ -90,12 +99,24 @@ impl Verb {
 
 /// Whether a program has what a verb needs. A user's own game may go by a built-in name, so names do not tell.
 pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
+    let has_duels = || has_command::<turnlog::duel::Play>(catalog, r#""duel":"d""#);
     match verb {
+        "demo" => {
+            has_command::<game::Start>(catalog, r#""game":"g""#)
+                && has_command::<character::Create>(catalog, r#""character":"c""#)
+                && has_duels()
+                && has_table::<LevelRow>(catalog)
+        }
+        "duel" => has_duels(),
         "levels" => has_table::<LevelRow>(catalog),
         "factions" => has_table::<Membership>(catalog),
         "standings" => has_table::<Standing>(catalog),
         _ => true,
     }
+}
+
+fn has_command<C: Command>(catalog: &Catalog, fields: &str) -> bool {
+    catalog.parse(format!(r#"{{"type":"{}",{fields}}}"#, C::TYPE)).is_ok_and(|command| command.is::<C>())
 }
 
 fn has_table<R: Row>(catalog: &Catalog) -> bool {

@@ -1,0 +1,169 @@
+//! `demo`: a tour of the three games, the read models and the audit. Every line tells what really came of a call.
+
+mod forger;
+mod story;
+
+use std::io::Cursor;
+
+use turnlog::{
+    Accepted, Error, HistoryLine, Id, Location, World,
+    duel::{Duel, DuelEvent},
+    levels::LevelRow,
+};
+
+use super::{
+    audit,
+    duel::{narrator::Narrator, receipt},
+    levels,
+};
+use crate::{
+    failure::{Failure, Outcome, Status},
+    output::{Output, Text, Tone},
+    session::Session,
+};
+
+struct Demo<'a> {
+    session: &'a Session,
+    out: &'a Output,
+    world: World,
+}
+
+pub(super) async fn run(session: &Session) -> Outcome {
+    // Only the option counts: a world that the environment names may well be a real one.
+    let location = if session.options.names_db { session.location.clone() } else { Location::memory() };
+    let world = session.keep(session.worlds().open(&location).await)?;
+    if world.head().await?.position().get() > 0 {
+        let occupied = Error::Occupied(format!("{location} holds entries, and the demo plays only in an empty world"));
+        return Err(Failure::from(occupied).hint("name a new one with --db, or leave --db out"));
+    }
+    let demo = Demo { session, out: &session.out, world };
+    demo.game().await?;
+    demo.character().await?;
+    demo.duel().await?;
+    demo.read_models().await?;
+    let status = demo.audit().await?;
+    demo.what_next();
+    Ok(status)
+}
+
+impl Demo<'_> {
+    async fn game(&self) -> Result<(), Failure> {
+        self.out.line(heading("Game", "commands go in, rules decide, and events go to the log"));
+        self.submit(story::GAME).await?;
+        self.history("game", "night").await?;
+        if let Err(refusal) = self.world.submit_json(story::GAME_REFUSED).await {
+            self.out.json(&refusal);
+            self.say(Tone::Warning.of("  ✗  ") + format!("Bob tries to move, and is refused: {refusal}"));
+        }
+        Ok(())
+    }
+
+    async fn character(&self) -> Result<(), Failure> {
+        self.chapter("Character", "a command with a key is safe to send twice");
+        self.submit(story::CHARACTER).await?;
+        self.history("character", "Mira").await?;
+        for again in self.submit(&[story::CHARACTER_REPEATED]).await?.iter().filter(|again| again.is_repeat()) {
+            self.out.json(again);
+            let answer =
+                format!("The last blow is sent again: the answer is #{}, and nothing is written", again.position());
+            self.say(Tone::Good.of("  =  ") + answer);
+        }
+        Ok(())
+    }
+
+    async fn duel(&self) -> Result<(), Failure> {
+        self.chapter("Duel", "sealed decisions, and dice that a player can check");
+        let (duel, results) = (Id::<Duel>::new(story::DUEL_ID)?, self.submit(story::DUEL).await?);
+        let narrator = Narrator(self.world.state::<Duel>(&duel).await?.into_view());
+        for event in results.iter().flat_map(Accepted::events) {
+            self.out.json(event);
+            let shown = if matches!(event.of::<Duel>(), Some(DuelEvent::Started { .. })) { 2 } else { usize::MAX };
+            narrator.tell(event).into_iter().take(shown).for_each(|line| self.say(line));
+        }
+        let receipt = receipt::of(&self.world, &duel).await?;
+        receipt.verify().map_err(|discrepancy| Failure::new(Status::Refused, discrepancy))?;
+        let commitment = format!("{:.12}…", receipt.commitment());
+        self.say(
+            Tone::Good.of("✓ ") + format!("Every roll follows from the seed that was committed to as {commitment}"),
+        );
+        Ok(())
+    }
+
+    async fn read_models(&self) -> Result<(), Failure> {
+        self.chapter("Read models", "SQL tables that are derived from the log");
+        let rows = self.world.query(LevelRow::highest_first()).await?;
+        rows.iter().for_each(|row| self.out.json(row));
+        levels::table(&rows).into_iter().for_each(|line| self.say(line));
+
+        self.world.rebuild_all().await?;
+        if self.world.query(LevelRow::highest_first()).await? != rows {
+            return Err(Failure::new(Status::Refused, "the rebuilt levels differ from the live ones"));
+        }
+        let names = self.session.catalog.projections().collect::<Vec<_>>().join(", ");
+        self.say(Tone::Good.of("✓ ") + format!("Rebuilt {names}: the levels are the same"));
+        Ok(())
+    }
+
+    async fn audit(&self) -> Outcome {
+        self.chapter("Audit", "the log proves itself");
+        let head = self.world.head().await?;
+        let report = self.world.audit().head(head).await?;
+        self.out.json(&report);
+        audit::check_lines(&report).into_iter().for_each(|line| self.say(line));
+
+        let (genuine, forged) = story::FORGERY;
+        let forgery = forger::forge(&self.world, genuine, forged).await?;
+        let exposure = self.session.worlds().audit_export(Cursor::new(forgery)).await?;
+        self.out.line("");
+        self.say(format!("In a copy, a cheat turns Ann's {genuine} into {forged} and redoes every hash:").into());
+        audit::check_lines(&exposure).into_iter().take(1).for_each(|line| self.say(line));
+        for fault in &exposure.faults {
+            let place = fault.position.map(|position| format!("#{position}: ")).unwrap_or_default();
+            self.say(Tone::Bad.of("✗ ") + Tone::Strong.of(fault.check).left_in(9) + place + &fault.message);
+        }
+        Ok(Status::of_check(report.is_clean() && !exposure.is_clean()))
+    }
+
+    fn what_next(&self) {
+        let (session, name) = (self.session, &self.session.program.name);
+        let look = match session.options.names_db {
+            true => (session.command_line("show game night --at 4"), "look into this world's past"),
+            false => (format!("{name} demo --db demo.db"), "keep this world, to look around in it"),
+        };
+        let steps = [(format!("{name} duel play"), "fight a duel"), look, (format!("{name} --help"), "see every verb")];
+        let width = steps.iter().map(|(command, _)| Text::from(command).width()).max().unwrap_or(0);
+        self.chapter("Next", "");
+        for (command, purpose) in steps {
+            self.say(Tone::Accent.of(command).left_in(width) + "  " + Tone::Faint.of(purpose));
+        }
+    }
+
+    async fn submit(&self, commands: &[&str]) -> Result<Vec<Accepted>, Failure> {
+        let mut results = Vec::new();
+        for command in commands {
+            results.push(self.world.submit_json(command).actor("demo").await?);
+        }
+        Ok(results)
+    }
+
+    async fn history(&self, kind: &str, id: &str) -> Result<(), Failure> {
+        for line in self.world.query(HistoryLine::of(self.session.catalog.stream(kind, id)?)).await? {
+            self.out.json(&line);
+            self.say(Tone::Accent.of(format!("#{}", line.position())).right_in(3) + "  " + line.text());
+        }
+        Ok(())
+    }
+
+    fn chapter(&self, title: &str, point: &str) {
+        self.out.line("");
+        self.out.line(heading(title, point));
+    }
+
+    fn say(&self, line: Text) {
+        self.out.line(Text::from("  ") + line);
+    }
+}
+
+fn heading(title: &str, point: &str) -> Text {
+    Tone::Strong.of(title.to_uppercase()) + "  " + Tone::Faint.of(point)
+}

@@ -1,0 +1,128 @@
+//! The players' answers, a line each, from a terminal or a pipe.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Read},
+    thread,
+};
+
+use tokio::sync::mpsc;
+use turnlog::Error;
+
+use crate::output::{self, Output, Text, Tone};
+
+const LONGEST_ANSWER: u64 = 256;
+
+#[derive(Debug)]
+pub(super) struct Keyboard {
+    requests: std::sync::mpsc::Sender<Echo>,
+    answers: mpsc::UnboundedReceiver<Option<String>>,
+    /// A read cannot be taken back, so the answer to a question that was dropped goes to the next.
+    is_reading: bool,
+    echo: Echo,
+    #[cfg(unix)]
+    usual_mode: Option<rustix::termios::Termios>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Echo {
+    Shown,
+    Hidden,
+}
+
+impl Keyboard {
+    pub(super) fn new() -> Result<Self, Error> {
+        let ((requests, requested), (answer, answers)) = (std::sync::mpsc::channel(), mpsc::unbounded_channel());
+        thread::Builder::new()
+            .name("turnlog-keyboard".to_owned())
+            .spawn(move || requested.into_iter().try_for_each(|echo| answer.send(read_line(echo))))?;
+        Ok(Self {
+            requests,
+            answers,
+            is_reading: false,
+            echo: Echo::Shown,
+            #[cfg(unix)]
+            usual_mode: rustix::termios::tcgetattr(io::stdin()).ok(),
+        })
+    }
+
+    pub(super) fn is_terminal(&self) -> bool {
+        io::stdin().is_terminal()
+    }
+
+    /// Stops echoing until it is dropped, so that not even what is typed ahead of a prompt is seen.
+    pub(super) fn hide(&mut self) -> Result<(), Error> {
+        self.echo = Echo::Hidden;
+        #[cfg(unix)]
+        if let Some(mut mode) = self.usual_mode.clone() {
+            mode.local_modes.remove(rustix::termios::LocalModes::ECHO);
+            set_mode(&mode)?;
+        }
+        Ok(())
+    }
+
+    /// Asks until `understand` takes the answer. It gives nothing if the player quits or the input ends.
+    pub(super) async fn ask<T>(
+        &mut self,
+        out: &Output,
+        question: &Text,
+        understand: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Error> {
+        loop {
+            // A shell turns the echo back on when this program is suspended.
+            if self.echo == Echo::Hidden {
+                self.hide()?;
+            }
+            out.prompt(question);
+            let answer = self.next_line().await;
+            if answer.is_none() || self.echo == Echo::Hidden || !self.is_terminal() {
+                out.line("");
+            }
+            match answer.as_deref().map(|answer| answer.trim_start_matches('\u{feff}').trim().to_lowercase()).as_deref()
+            {
+                None | Some("q" | "quit") => return Ok(None),
+                Some(answer) => match understand(answer) {
+                    Ok(understood) => return Ok(Some(understood)),
+                    Err(advice) => {
+                        out.flush();
+                        output::tell(Tone::Warning.of(advice));
+                    }
+                },
+            }
+        }
+    }
+
+    async fn next_line(&mut self) -> Option<String> {
+        if !std::mem::replace(&mut self.is_reading, true) {
+            self.requests.send(self.echo).ok()?;
+        }
+        let line = self.answers.recv().await.flatten();
+        self.is_reading = false;
+        line
+    }
+}
+
+fn read_line(echo: Echo) -> Option<String> {
+    if cfg!(not(unix)) && echo == Echo::Hidden && io::stdin().is_terminal() {
+        return console::Term::stderr().read_secure_line().ok();
+    }
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(LONGEST_ANSWER).read_until(b'\n', &mut line).ok()?;
+    if length as u64 == LONGEST_ANSWER && !line.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+}
+
+#[cfg(unix)]
+fn set_mode(mode: &rustix::termios::Termios) -> io::Result<()> {
+    Ok(rustix::termios::tcsetattr(io::stdin(), rustix::termios::OptionalActions::Now, mode)?)
+}
+
+#[cfg(unix)]
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        if let Some(mode) = self.usual_mode.as_ref().filter(|_| self.echo == Echo::Hidden) {
+            let _ = set_mode(mode);
+        }
+    }
+}
