@@ -9,7 +9,7 @@ use turnlog_core::{
 };
 
 use crate::{
-    Insert,
+    Cells, Insert,
     SqlType::{Bytes, Integer, Text},
     Value, entries,
     store::Sql,
@@ -49,20 +49,27 @@ pub(crate) fn save_snapshots(sql: &Sql<'_>, snapshots: &[Snapshot]) -> Stored<()
     sql.session.insert(&Insert { table: "snapshots", columns, replacing: &["stream"], values: &values })
 }
 
+/// Reads `scope, type, version`.
+pub(crate) fn read_version(row: &dyn Cells, versions: &mut Versions) {
+    let scope = if row.get(0) == Value::Text(RULES) { &mut versions.rules } else { &mut versions.schemas };
+    scope.insert(row.text(1), row.small_number(2));
+}
+
 pub(crate) fn versions(sql: &Sql<'_>) -> Stored<Versions> {
-    let rows = sql.collect_from("versions", ("scope, type, version", ""), &[], |row| {
-        (row.text(0) == RULES, row.text(1), row.small_number(2))
-    })?;
+    if let Some(tip) = &*sql.tip.borrow() {
+        return Ok(tip.versions.clone());
+    }
     let mut versions = Versions::default();
-    for (is_rules, name, version) in rows {
-        if is_rules { &mut versions.rules } else { &mut versions.schemas }.insert(name, version);
+    if !sql.missing.contains(&"versions") {
+        sql.session
+            .for_each("SELECT scope, type, version FROM versions", &[], |row| read_version(row, &mut versions))?;
     }
     Ok(versions)
 }
 
 /// Writes only what rises, so that an ordinary commit does not touch the table's page.
 pub(crate) fn raise_versions(sql: &Sql<'_>, reached: &Versions) -> Stored<()> {
-    let stored = versions(sql)?;
+    let stored = sql.tip.take().map_or_else(|| versions(sql), |tip| Ok(tip.versions))?;
     let mut values: Vec<Value<'_>> = Vec::new();
     for (scope, reached, stored) in [(RULES, &reached.rules, stored.rules), (SCHEMA, &reached.schemas, stored.schemas)]
     {
@@ -81,6 +88,7 @@ pub(crate) fn derive_versions(sql: &Sql<'_>) -> Stored<Versions> {
         page.entries.iter().for_each(|entry| versions.note(entry));
         after = page.through;
     }
+    sql.tip.take();
     sql.session.execute("DELETE FROM versions", &[])?;
     raise_versions(sql, &versions)?;
     Ok(versions)

@@ -68,12 +68,10 @@ pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
 }
 
 /// Drops the tables of the build whose place `build` takes, and any others that are in its way.
-fn make_room(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<()> {
+fn room_for(build: &Build, builds: &[Build]) -> String {
     let replaced = builds.iter().filter(|other| other.name == build.name && other.is_live == build.is_live);
-    for table in replaced.chain([build]).flat_map(|build| &build.tables) {
-        sql.session.define(&format!("DROP TABLE IF EXISTS {}", table_name(build.is_live, table)))?;
-    }
-    Ok(())
+    let tables = replaced.chain([build]).flat_map(|build| &build.tables);
+    tables.map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect()
 }
 
 pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
@@ -89,10 +87,9 @@ pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Sto
         stall: None,
         unknown: Default::default(),
     };
-    make_room(sql, &build, &builds)?;
-    for known in projector.tables() {
-        sql.session.define(&definition(sql.dialect, &build, &known.table))?;
-    }
+    let mut script = room_for(&build, &builds);
+    script.extend(projector.tables().iter().map(|known| definition(sql.dialect, &build, &known.table)));
+    sql.session.define(&script)?;
     save(sql, &build)?;
     Ok(build)
 }
@@ -138,14 +135,11 @@ pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> S
 
 pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
     let live = Build { is_live: true, ..next.clone() };
-    make_room(sql, &live, &all(sql)?)?;
-    for table in &live.tables {
-        sql.session.define(&format!(
-            "ALTER TABLE {} RENAME TO {}",
-            table_name(false, table),
-            table_name(true, table)
-        ))?;
-    }
+    let rename =
+        |table: &String| format!("ALTER TABLE {} RENAME TO {};", table_name(false, table), table_name(true, table));
+    let mut script = room_for(&live, &all(sql)?);
+    script.extend(live.tables.iter().map(rename));
+    sql.session.define(&script)?;
     sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;
     save(sql, &live)
 }

@@ -23,6 +23,11 @@ pub struct Dialect {
     pub descending: &'static str,
     /// The members of the JSON object in `$1`, as a table with the columns `key` and `value`.
     pub members: &'static str,
+    /// Follows a value, and tests whether a `SELECT` gives it. The test must be able to use an index on the value.
+    pub among: fn(select: &str) -> String,
+    /// Follows a table in `FROM`, and looks up for each of its rows those of `table` that meet `condition`. No
+    /// statistics, however stale, may turn that into a scan of `table`.
+    pub each_with: fn(table: &str, condition: &str) -> String,
     /// Selects the names of the world's tables.
     pub table_names: &'static str,
 }
@@ -32,6 +37,8 @@ pub trait Database: fmt::Debug + Send + Sync + 'static {
     const DIALECT: &'static Dialect;
 
     /// Begins a transaction. One that writes fails if the world's format has become newer than this release's.
+    ///
+    /// For `Access::Append` it may leave taking the lock to the first query, which saves a round trip.
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>>;
 
     /// See `Store::on_append`.
@@ -59,6 +66,8 @@ impl Insert<'_> {
 }
 
 /// A transaction, which rolls back when it is dropped. Parameters are written `$1`, `$2`.
+///
+/// A store may hold back writes until the next query or the commit, which then reports their failure.
 pub trait Session {
     /// Visits the rows until `visit` breaks, without holding them all in memory.
     fn query(
@@ -68,9 +77,23 @@ pub trait Session {
         visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
     ) -> Stored<()>;
 
+    /// Like `query`, for a long result of which `visit` may want only the beginning.
+    fn scan(
+        &self,
+        sql: &str,
+        parameters: &[Value<'_>],
+        visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        self.query(sql, parameters, visit)
+    }
+
+    /// Makes the next query fail as a conflict if `table` has been replaced since this transaction's moment.
+    fn require_unswapped(&self, _table: &str) {}
+
     fn execute(&self, sql: &str, parameters: &[Value<'_>]) -> Stored<()>;
 
-    /// Runs statements that make, rename or drop tables and indexes.
+    /// Runs statements that make, rename or drop tables and indexes. A transaction has one such script, so that a
+    /// store that must wait for one table's readers can let go of the other tables meanwhile.
     fn define(&self, sql: &str) -> Stored<()>;
 
     /// Takes a number of round trips that does not grow with the rows.
@@ -87,6 +110,11 @@ pub trait Session {
 
     fn rebuild_indexes(&self) -> Stored<()>;
 
+    /// See `Transaction::allow_pauses`.
+    fn allow_pauses(&self) -> Stored<()> {
+        Ok(())
+    }
+
     fn commit(self: Box<Self>) -> Result<(), CommitError>;
 }
 
@@ -94,10 +122,29 @@ impl dyn Session + '_ {
     /// Every row, as `read` makes it.
     pub fn collect<T>(&self, sql: &str, parameters: &[Value<'_>], read: impl Fn(&dyn Cells) -> T) -> Stored<Vec<T>> {
         let mut rows = Vec::new();
-        self.query(sql, parameters, &mut |row| {
-            rows.push(read(row));
-            ControlFlow::Continue(())
-        })?;
+        self.for_each(sql, parameters, |row| rows.push(read(row)))?;
         Ok(rows)
+    }
+
+    pub(crate) fn for_each(
+        &self,
+        sql: &str,
+        parameters: &[Value<'_>],
+        mut visit: impl FnMut(&dyn Cells),
+    ) -> Stored<()> {
+        self.query(sql, parameters, &mut |row| {
+            visit(row);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Visits the rows of up to `entries` entries until `visit` breaks. A few are not worth a scan's extra statements.
+    pub(crate) fn page(
+        &self,
+        entries: u64,
+        (sql, parameters): (&str, &[Value<'_>]),
+        visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        if entries <= 2048 { self.query(sql, parameters, visit) } else { self.scan(sql, parameters, visit) }
     }
 }

@@ -11,6 +11,7 @@ mod entries;
 mod select;
 mod store;
 mod streams;
+mod tip;
 mod value;
 
 pub use database::{Database, Dialect, Insert, Session};

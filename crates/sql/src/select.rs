@@ -55,6 +55,7 @@ pub(crate) fn rows(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<V
         tests.join(" AND "),
         order_list(sql.dialect, table, &table.total_order(order)),
     );
+    sql.session.require_unswapped(table_name);
     sql.session.collect(&query, &parameters, |row| {
         table.columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
     })

@@ -1,6 +1,6 @@
 //! The store's traits, in terms of any [`Database`].
 
-use std::collections::BTreeMap;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use turnlog_core::{
     Head, Key, Position, StreamId, Timestamp, Version,
@@ -13,7 +13,7 @@ use turnlog_core::{
     },
 };
 
-use crate::{Cells, Database, Dialect, Session, Value, bookkeeping, builds, entries, select, streams};
+use crate::{Cells, Database, Dialect, Session, Value, bookkeeping, builds, entries, select, streams, tip::Tip};
 
 /// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
 pub const DERIVED_TABLES: [&str; 4] = ["versions", "snapshots", "projections", "consumers"];
@@ -34,7 +34,9 @@ impl<D: Database> SqlStore<D> {
 
 impl<D: Database> Store for SqlStore<D> {
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Transaction + '_>> {
-        Ok(Box::new(Sql { session: self.database.begin(access)?, dialect: D::DIALECT, missing: &self.missing }))
+        let session = self.database.begin(access)?;
+        let tip = RefCell::new((access == Access::Append).then(|| Tip::read(&*session)).transpose()?);
+        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing: &self.missing, tip }))
     }
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
@@ -49,7 +51,9 @@ impl<D: Database> Store for SqlStore<D> {
 pub(crate) struct Sql<'a> {
     pub(crate) session: Box<dyn Session + 'a>,
     pub(crate) dialect: &'static Dialect,
-    missing: &'a [&'static str],
+    pub(crate) missing: &'a [&'static str],
+    /// Known while the lock is held and nothing has been appended.
+    pub(crate) tip: RefCell<Option<Tip>>,
 }
 
 impl Sql<'_> {
@@ -80,6 +84,10 @@ pub(crate) fn members<'a>(pairs: impl IntoIterator<Item = (&'a str, u64)>) -> St
 }
 
 impl Transaction for Sql<'_> {
+    fn allow_pauses(&self) -> Stored<()> {
+        self.session.allow_pauses()
+    }
+
     fn commit(self: Box<Self>) -> Result<(), CommitError> {
         self.session.commit()
     }
@@ -134,7 +142,8 @@ impl Log for Sql<'_> {
 
 impl Derived for Sql<'_> {
     fn snapshots(&self, streams: &[&StreamId]) -> Stored<Vec<Snapshot>> {
-        let among = format!("WHERE stream IN (SELECT key FROM {})", self.dialect.members);
+        let among =
+            format!("WHERE stream {}", (self.dialect.among)(&format!("SELECT key FROM {}", self.dialect.members)));
         bookkeeping::snapshots(self, &among, &[(&members(streams.iter().map(|stream| (stream.as_str(), 0)))).into()])
     }
 

@@ -48,7 +48,7 @@ pub(crate) fn wanted_events(
         tests.join(" OR ")
     );
     let mut bytes = 0;
-    sql.session.query(&events, &parameters, &mut |row| {
+    sql.session.page(page.through.since(after), (&events, &parameters), &mut |row| {
         let position = row.position(0);
         if bytes > PAGE_BYTES && page.events.last().is_some_and(|last| last.position != position) {
             page.through = position.previous();
@@ -69,11 +69,11 @@ pub(crate) fn visit(
     visit: &mut dyn FnMut(&LoggedEvent<'_>),
 ) -> Stored<()> {
     // The sum keeps the planner from searching by position.
+    let later = "stream = wanted.key AND version > CAST(wanted.value AS BIGINT) AND position + 0 <= $2";
     let events = format!(
-        "SELECT position, stream, version, events.type, schema, data FROM {} AS wanted CROSS JOIN events \
-         WHERE stream = wanted.key AND version > CAST(wanted.value AS BIGINT) AND position + 0 <= $2 \
-         ORDER BY stream, version",
-        sql.dialect.members
+        "SELECT position, stream, version, events.type, schema, data FROM {} AS wanted {} ORDER BY stream, version",
+        sql.dialect.members,
+        (sql.dialect.each_with)("events", later),
     );
     let streams = members(streams.iter().map(|(stream, version)| (stream.as_str(), version.get())));
     sql.session.query(&events, &[(&streams).into(), until.into()], &mut |row| {
@@ -85,18 +85,19 @@ pub(crate) fn visit(
 /// Hops from stream to stream along the index, so that it takes no longer for long streams.
 const LIST: &str = "\
     WITH RECURSIVE hops(stream) AS (
-        SELECT (SELECT min(stream) FROM events WHERE stream > $1 AND stream < $2)
+        SELECT (SELECT stream FROM events WHERE stream > $1 AND stream < $2 ORDER BY stream LIMIT 1)
         UNION ALL
-        SELECT (SELECT min(stream) FROM events WHERE stream > hops.stream AND stream < $2)
+        SELECT (SELECT stream FROM events WHERE stream > hops.stream AND stream < $2 ORDER BY stream LIMIT 1)
         FROM hops WHERE hops.stream IS NOT NULL
     )
-    SELECT found.stream, events.version, events.position, entries.time
+    SELECT found.stream, found.version, found.position, entries.time
     FROM (
-        SELECT stream FROM hops WHERE lower(substr(stream, length($2) + 1)) LIKE $3 ESCAPE '!' LIMIT $4
+        SELECT stream,
+            (SELECT version FROM events WHERE stream = hops.stream ORDER BY version DESC LIMIT 1) AS version,
+            (SELECT position FROM events WHERE stream = hops.stream ORDER BY version DESC LIMIT 1) AS position
+        FROM hops WHERE lower(substr(stream, length($2) + 1)) LIKE $3 ESCAPE '!' LIMIT $4
     ) AS found
-    CROSS JOIN events LEFT JOIN entries ON entries.position = events.position
-    WHERE events.stream = found.stream
-        AND events.version = (SELECT max(version) FROM events WHERE stream = found.stream)
+    LEFT JOIN entries ON entries.position = found.position
     ORDER BY found.stream";
 
 pub(crate) fn list(sql: &Sql<'_>, filter: &StreamFilter) -> Stored<Vec<StreamSummary>> {

@@ -93,6 +93,8 @@ impl Database for Sqlite {
         ascending: "ASC",
         descending: "DESC",
         members: "json_each($1)",
+        among: |select| format!("IN ({select})"),
+        each_with: |table, condition| format!("CROSS JOIN {table} WHERE {condition}"),
         table_names: "SELECT name FROM sqlite_schema WHERE type = 'table'",
     };
 

@@ -10,12 +10,12 @@ use std::{
 
 use turnlog_core::runtime::store::{Mode, Store};
 
-use crate::{Error, Invalid};
+use crate::Error;
 
 /// Where a world is stored: an SQLite file, a PostgreSQL schema, or memory.
 ///
 /// Text that begins with `postgres://` or `postgresql://` is a URL, and any other text is a path. Neither `Display` nor
-/// `Debug` shows a password.
+/// `Debug` shows a password. PostgreSQL needs this crate's feature `postgres`.
 ///
 /// ```
 /// use turnlog::Location;
@@ -64,8 +64,11 @@ impl Location {
         Ok(match &self.0 {
             Place::File(path) => Arc::new(turnlog_sqlite::open(path, mode, timeout)?),
             Place::Memory => Arc::new(turnlog_sqlite::in_memory()?),
+            #[cfg(feature = "postgres")]
+            Place::Postgres { url, world } => Arc::new(turnlog_postgres::open(url, world, mode, timeout)?),
+            #[cfg(not(feature = "postgres"))]
             Place::Postgres { .. } => {
-                return Err(Invalid::new("this program was built without turnlog's feature `postgres`").into());
+                return Err(crate::Invalid::new("this program was built without turnlog's feature `postgres`").into());
             }
         })
     }

@@ -16,6 +16,7 @@ use turnlog_core::{
         store::{Access, Build, StorageErrorKind, Store},
     },
 };
+use turnlog_engine::retry_conflicts;
 
 use super::reference::{Reference, Stop};
 use crate::{Excerpt, Fault, FaultKind, report::Findings};
@@ -66,15 +67,15 @@ impl<'a> StoredTable<'a> {
             let is_it = |now: &Build| {
                 (&now.name, now.is_live, now.version) == (&self.build.name, self.build.is_live, self.build.version)
             };
-            let Some(now) = reading.builds()?.into_iter().find(is_it) else { return Ok(None) };
+            let Some(now) = reading.builds()?.into_iter().find(is_it) else { return Ok(Ok(None)) };
             match reading.select(&now, &self.rows_after(after)) {
-                Ok(rows) => Ok(Some((now, rows))),
-                Err(cause) if cause.kind() == StorageErrorKind::Other => Err(Stop::Unreadable(cause)),
+                Ok(rows) => Ok(Ok(Some((now, rows)))),
+                Err(cause) if cause.kind() == StorageErrorKind::Other => Ok(Err(Stop::Unreadable(cause))),
                 Err(cause) => Err(cause.into()),
             }
         };
         // On a server, a rebuild can swap the table between the two statements.
-        attempt().or_else(|stop| if matches!(stop, Stop::Unreadable(_)) { attempt() } else { Err(stop) })
+        retry_conflicts(attempt)?
     }
 
     pub(super) fn survey(self, hasher: &RandomState, stretches: &mut Vec<Stretch<'a>>) -> Result<(), Stop> {

@@ -31,7 +31,10 @@ impl<'a> Filling<'a> {
     pub(super) fn begin(store: &'a dyn Store, commits: Commits) -> Result<Self, Error> {
         let transaction = store.begin(Access::Append)?;
         match transaction.head()?.position() {
-            Position::ZERO => Ok(Self { store, transaction, commits, uncommitted: 0 }),
+            Position::ZERO => {
+                transaction.allow_pauses()?;
+                Ok(Self { store, transaction, commits, uncommitted: 0 })
+            }
             head => Err(Error::Occupied(format!("holds a world already, whose log ends at position {head}"))),
         }
     }

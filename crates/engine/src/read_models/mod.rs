@@ -25,7 +25,7 @@ use turnlog_core::{
 };
 
 use self::builds::Builds;
-use crate::{Error, Observer, Progress};
+use crate::{Error, Observer, Progress, retry_conflicts};
 
 /// The registered projections of one world.
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl ReadModels {
                 }
                 other => other,
             })?;
-            if let Some(rows) = self.select_if_at(projector, select, head)? {
+            if let Some(rows) = retry_conflicts(|| self.select_if_at(projector, select, head))? {
                 return Ok(rows);
             }
         }

@@ -14,7 +14,7 @@ use super::{
     ReadModels,
     builds::{Builds, Need},
 };
-use crate::Error;
+use crate::{Error, retry_conflicts};
 
 /// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
 const ENTRIES_PER_STEP: u64 = 32_768;
@@ -26,6 +26,15 @@ pub(super) fn commit(transaction: Box<dyn Transaction + '_>) -> Stored<()> {
 impl ReadModels {
     /// Gives the position that it has come to, or nothing if there was nothing left to do.
     pub(super) fn step(
+        &self,
+        projector: &Projector,
+        target: Position,
+        since: Option<&Build>,
+    ) -> Result<Option<Position>, Error> {
+        retry_conflicts(|| self.try_step(projector, target, since))
+    }
+
+    fn try_step(
         &self,
         projector: &Projector,
         target: Position,

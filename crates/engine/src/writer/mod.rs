@@ -109,7 +109,8 @@ impl Writer {
     }
 
     fn may_retry(&self, cause: &StorageError, start: Instant) -> bool {
-        cause.kind() == StorageErrorKind::Unavailable && start.elapsed() < self.settings.storage_timeout
+        matches!(cause.kind(), StorageErrorKind::Unavailable | StorageErrorKind::Conflict)
+            && start.elapsed() < self.settings.storage_timeout
     }
 
     fn try_to_write(&mut self, jobs: &[Job]) -> Result<Vec<Reply>, Failure> {
@@ -123,6 +124,9 @@ impl Writer {
             self.store_pass(transaction, &mut pass)?;
             self.has_written = true;
             self.appended.send_replace(());
+        } else if pass.replies.iter().any(Result::is_ok) {
+            // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.
+            self.store_pass(transaction, &mut pass)?;
         }
         self.cache.absorb(pass.head, pass.slots);
         Ok(pass.replies)
@@ -146,10 +150,15 @@ impl Writer {
 
     fn finds_in_log(&self, head: Head) -> Stored<bool> {
         // The lock is not to be had until the commit in question has ended, one way or the other.
-        let look = || {
+        let look = || -> Stored<bool> {
             let (transaction, position) = (self.store.begin(Access::Append)?, head.position());
             let page = transaction.entries(&EntryFilter::default(), position.previous(), position, 1)?;
-            Ok(page.entries.iter().any(|entry| entry.head() == head))
+            let is_there = page.entries.iter().any(|entry| entry.head() == head);
+            if is_there {
+                // The server may show an entry that has yet to reach its standby.
+                transaction.commit()?;
+            }
+            Ok(is_there)
         };
         let start = Instant::now();
         loop {

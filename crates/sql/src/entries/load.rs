@@ -30,10 +30,11 @@ pub(super) fn stray(position: Position) -> Defect {
     Defect { position: Some(position), message: "the table `events` has a row here, but `entries` has none".to_owned() }
 }
 
-/// The entries whose position meets `condition`, none of which lies past `through`.
+/// The entries whose position meets `condition`. They are at most `count`, and none lies past `through`.
 pub(super) fn load(
     sql: &Sql<'_>,
     (condition, parameters): (&str, &[Value<'_>]),
+    count: u64,
     through: Position,
     max_bytes: usize,
 ) -> Stored<EntryPage> {
@@ -43,7 +44,7 @@ pub(super) fn load(
         "SELECT position, hash, time, actor, key, meta, seed, rules, command FROM entries \
          WHERE {condition} ORDER BY position"
     );
-    sql.session.query(&entries, parameters, &mut |row| {
+    sql.session.page(count, (&entries, parameters), &mut |row| {
         if bytes > max_bytes {
             page.through = row.position(0).previous();
             return ControlFlow::Break(());
@@ -70,7 +71,7 @@ pub(super) fn load(
         "SELECT position, ordinal, stream, version, type, schema, data FROM events \
          WHERE {condition} ORDER BY position, ordinal"
     );
-    sql.session.query(&events, parameters, &mut |row| {
+    sql.session.page(count, (&events, parameters), &mut |row| {
         let position = row.position(0);
         if position > page.through || (bytes > max_bytes && position != previous) {
             page.through = page.through.min(position.previous());

@@ -21,6 +21,9 @@ use crate::{
 };
 
 pub(crate) fn head(sql: &Sql<'_>) -> Stored<Head> {
+    if let Some(tip) = &*sql.tip.borrow() {
+        return Ok(tip.head);
+    }
     let last = "SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1";
     Ok(sql.session.collect(last, &[], |row| Head::new(row.position(0), row.hash(1)))?.pop().unwrap_or_default())
 }

@@ -38,7 +38,11 @@ pub(crate) fn page(
     let limit = limit.max(1);
     if *filter == EntryFilter::default() {
         let through = window(sql, after, until, limit)?;
-        return load(sql, ("position > $1 AND position <= $2", &[after.into(), through.into()]), through, PAGE_BYTES);
+        let range = [after.into(), through.into()];
+        return match through.since(after) {
+            0 => Ok(EntryPage { through, ..EntryPage::default() }),
+            count => load(sql, ("position > $1 AND position <= $2", &range), count, through, PAGE_BYTES),
+        };
     }
     let searched = if filter.stream.is_some() { until.max(after) } else { window(sql, after, until, SEARCH_SPAN)? };
     let positions = matching(sql, filter, [after.into(), searched.into(), limit.into()])?;
@@ -56,17 +60,22 @@ fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]
         format!("CAST(${} AS TEXT)", parameters.len())
     };
     let mut conditions = vec![match &filter.stream {
-        Some(stream) => format!(
-            "position IN (SELECT position FROM events WHERE stream = {} AND position + 0 > $1 AND position + 0 <= $2)",
-            bind(stream.as_str())
-        ),
+        Some(stream) => {
+            let stream = bind(stream.as_str());
+            let of_stream = format!(
+                "SELECT position FROM events WHERE stream = {stream} AND position + 0 > $1 AND position + 0 <= $2"
+            );
+            format!("position {}", (sql.dialect.among)(&of_stream))
+        }
         None => "position > $1 AND position <= $2".to_owned(),
     }];
     if let (Some(name), Some(start)) = (&of_type, &command_start) {
         let (name, start) = (bind(name), bind(start));
+        // The offset keeps the planner from collecting the whole log's events of this type first.
         conditions.push(format!(
             "(substr(command, 1, length({start})) = {start} \
-             OR EXISTS (SELECT 1 FROM events WHERE events.position = entries.position AND type = {name}))"
+             OR EXISTS (SELECT 1 FROM events WHERE events.position = entries.position AND type = {name} \
+             LIMIT 1 OFFSET 0))"
         ));
     }
     conditions.extend(filter.actor.as_ref().map(|actor| format!("actor = {}", bind(actor.as_str()))));
@@ -81,10 +90,8 @@ pub(crate) fn with_keys(sql: &Sql<'_>, keys: &[&Key]) -> Stored<Vec<Entry>> {
     if keys.is_empty() {
         return Ok(Vec::new());
     }
-    let search = format!(
-        "SELECT entries.position FROM {} AS wanted CROSS JOIN entries WHERE entries.key = wanted.key",
-        sql.dialect.members
-    );
+    let keyed = (sql.dialect.each_with)("entries", "entries.key = wanted.key");
+    let search = format!("SELECT entries.position FROM {} AS wanted {keyed}", sql.dialect.members);
     let keys = members(keys.iter().map(|key| (key.as_str(), 0)));
     let positions = sql.session.collect(&search, &[(&keys).into()], |row| row.position(0))?;
     Ok(load_listed(sql, &positions, u64::MAX.into(), usize::MAX)?.entries)
@@ -94,9 +101,9 @@ fn load_listed(sql: &Sql<'_>, positions: &[Position], through: Position, max_byt
     if positions.is_empty() {
         return Ok(EntryPage { through, ..EntryPage::default() });
     }
-    let listed = format!("position IN (SELECT CAST(value AS BIGINT) FROM {})", sql.dialect.members);
-    let positions = members(positions.iter().map(|position| ("", position.get())));
-    load(sql, (&listed, &[(&positions).into()]), through, max_bytes)
+    let among = (sql.dialect.among)(&format!("SELECT CAST(value AS BIGINT) FROM {}", sql.dialect.members));
+    let list = members(positions.iter().map(|position| ("", position.get())));
+    load(sql, (&format!("position {among}"), &[(&list).into()]), positions.len() as u64, through, max_bytes)
 }
 
 pub(crate) fn position_at(sql: &Sql<'_>, time: Timestamp) -> Stored<Position> {

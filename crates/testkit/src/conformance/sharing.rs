@@ -76,8 +76,10 @@ pub fn a_reader_never_sees_a_swap_by_halves(site: &dyn Site) {
             let reading = read(&*ours);
             reading.head().unwrap();
             for build in reading.builds().unwrap() {
-                let rows = reading.select(&build, &Select::all(Score::TABLE)).unwrap();
-                assert_eq!(rows, scores(build.position.get() as usize), "{build:?}");
+                match reading.select(&build, &Select::all(Score::TABLE)) {
+                    Ok(rows) => assert_eq!(rows, scores(build.position.get() as usize), "{build:?}"),
+                    Err(error) => assert_eq!(error.kind(), StorageErrorKind::Conflict, "{error}"),
+                }
             }
         }
     });

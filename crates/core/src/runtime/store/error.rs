@@ -26,6 +26,8 @@ pub enum StorageErrorKind {
     ReadOnly,
     /// The server cannot be reached just now.
     Unavailable,
+    /// Another transaction got in the way, as when a read model is swapped while it is read. Trying again helps.
+    Conflict,
     /// Anything else. The message says what.
     Other,
 }

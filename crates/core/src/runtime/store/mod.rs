@@ -43,8 +43,14 @@ pub trait Store: fmt::Debug + Send + Sync + 'static {
     fn close(&self);
 }
 
-/// Rolls back when it is dropped.
+/// Rolls back when it is dropped. A write that fails may be reported by a later call, and by the commit at the latest.
 pub trait Transaction: Log + Derived {
-    /// Returns once the writes are durable.
+    /// Keeps a server from taking this transaction for hung, as an import must that waits for its input.
+    fn allow_pauses(&self) -> Stored<()> {
+        Ok(())
+    }
+
+    /// Returns once the writes are durable. Under [`Access::Append`] so is then the log that it saw, even if it wrote
+    /// nothing: a server can show entries that have yet to reach its standby.
     fn commit(self: Box<Self>) -> Result<(), CommitError>;
 }

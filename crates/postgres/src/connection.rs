@@ -1,0 +1,122 @@
+//! One connection, on which many statements share a round trip.
+
+use std::{future::ready, pin::pin, time::Duration};
+
+use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::LocalBoxFuture};
+use tokio::time::timeout;
+use tokio_postgres::{Client, Error, RowStream, config::SslMode};
+use turnlog_core::runtime::store::{StorageErrorKind as Kind, Stored};
+
+use crate::{
+    driver::Driver,
+    error::{Fault, is_tls_refusal},
+    place::Place,
+    statement::{Row, Statement},
+};
+
+pub(crate) struct Connection {
+    /// It is dropped before the driver, which then says goodbye to the server.
+    client: Client,
+    driver: Driver,
+    /// False from the start of an exchange until the server has answered it, so also after a timeout or a panic.
+    is_in_step: bool,
+}
+
+impl Connection {
+    pub(crate) fn open(place: &Place) -> Stored<Self> {
+        let mut driver =
+            Driver::new().map_err(|error| place.fault(Kind::Other, format!("cannot be opened: {error}")))?;
+        let connect = async {
+            match place.config.connect(place.tls.clone()).await {
+                Err(error) if is_tls_refusal(&error) && place.config.get_ssl_mode() == SslMode::Prefer => {
+                    place.config.clone().ssl_mode(SslMode::Disable).connect(place.tls.clone()).await.or(Err(error))
+                }
+                connected => connected,
+            }
+        };
+        let (client, wire) =
+            driver.run(within(Some(place.patience()), connect)).map_err(|fault| fault.explain(place))?;
+        driver.link.wire = Some(wire);
+        Ok(Self { client, driver, is_in_step: true })
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        self.is_in_step && self.driver.link.wire.is_some()
+    }
+
+    /// Sends all of `statements` at once, and visits their rows with each one's index. A failure has its index too.
+    ///
+    /// It gives up when the server has been silent for the length of `patience`.
+    pub(crate) fn exchange(
+        &mut self,
+        statements: &[Statement],
+        patience: Option<Duration>,
+        visit: &mut dyn FnMut(usize, &Row),
+    ) -> Result<(), (usize, Fault)> {
+        let Self { client, driver, is_in_step } = self;
+        (*is_in_step, driver.link.warning) = (false, None);
+        let mut reached = 0;
+        let result = driver.run(async {
+            for (index, answer) in send(client, statements).into_iter().enumerate() {
+                reached = index;
+                let Some(rows) = within(patience, answer).await? else { continue };
+                let mut rows = pin!(rows);
+                while let Some(row) = within(patience, rows.try_next()).await? {
+                    visit(index, &Row(row));
+                }
+            }
+            Ok(())
+        });
+        *is_in_step = result.as_ref().err().is_none_or(|fault: &Fault| fault.refusal().is_some());
+        result.map_err(|fault| match (fault, driver.link.cause_of_end.take()) {
+            (Fault::Driver(vague), Some(cause)) if vague.is_closed() => (reached, cause.into()),
+            (fault, _) => (reached, fault),
+        })
+    }
+
+    /// What the server warned of during the last exchange.
+    pub(crate) fn warning(&self) -> Option<&str> {
+        self.driver.link.warning.as_deref()
+    }
+
+    /// Sends `sql` and ignores the answer. It does not block.
+    pub(crate) fn send_off(&mut self, sql: &str) {
+        let _ = self.client.batch_execute(sql).now_or_never();
+        self.driver.flush();
+    }
+
+    /// Calls `wake` on each notification, until the connection ends or `stop` is ready.
+    pub(crate) fn listen(&mut self, stop: impl Future, wake: &dyn Fn()) {
+        self.driver.listen(stop, wake);
+    }
+}
+
+type Answer<'a> = LocalBoxFuture<'a, Result<Option<RowStream>, Error>>;
+
+/// The client sends a statement when its future is first polled.
+fn send<'a>(client: &'a Client, statements: &'a [Statement]) -> Vec<Answer<'a>> {
+    let mut answers = Vec::with_capacity(statements.len());
+    for Statement { sql, parameters } in statements {
+        let mut answer = match parameters {
+            None => client.batch_execute(sql).map_ok(|()| None).boxed_local(),
+            Some(parameters) => {
+                let parameters = parameters.iter().map(|(value, value_type)| (value, value_type.clone()));
+                client.query_typed_raw(sql, parameters).map_ok(Some).boxed_local()
+            }
+        };
+        // Only one that could not be sent is answered at once. The server knows nothing of it, so no commit may follow.
+        if let Some(failure) = (&mut answer).now_or_never() {
+            answers.push(ready(failure).boxed_local());
+            break;
+        }
+        answers.push(answer);
+    }
+    answers
+}
+
+async fn within<T>(patience: Option<Duration>, work: impl Future<Output = Result<T, Error>>) -> Result<T, Fault> {
+    match patience {
+        Some(patience) => Ok(timeout(patience, work).await.map_err(|_| Fault::Silence(patience))??),
+        None => Ok(work.await?),
+    }
+}

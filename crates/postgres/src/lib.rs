@@ -1,0 +1,35 @@
+//! turnlog's PostgreSQL store. Programs use it through the `turnlog` crate.
+//!
+//! Nothing outlives a transaction on the server: no prepared statement, setting or lock. So transaction poolers work.
+
+mod connection;
+mod database;
+mod driver;
+mod error;
+mod inspect;
+mod listener;
+mod opening;
+mod pipeline;
+mod place;
+mod pool;
+mod schema;
+mod session;
+mod statement;
+mod tls;
+mod url;
+
+use std::time::Duration;
+
+use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_sql::SqlStore;
+
+use crate::{database::Postgres, place::Place};
+
+/// Opens the world in `schema` of the database at `url`. `timeout` bounds each wait for a connection or a lock.
+///
+/// This and the store's calls block, so async code makes them through `spawn_blocking`. It may drop the store anywhere.
+pub fn open(url: &str, schema: &str, mode: Mode, timeout: Duration) -> Stored<impl Store + use<>> {
+    let database = Postgres::new(Place::new(url, schema, mode, timeout)?);
+    schema::prepare(&database)?;
+    SqlStore::new(database)
+}

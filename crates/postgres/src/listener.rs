@@ -1,0 +1,47 @@
+//! Hears of other processes' appends. What it misses, its callers find by polling.
+
+use std::{sync::Arc, thread, time::Duration};
+
+use tokio::sync::oneshot::{self, error::TryRecvError};
+
+use crate::{connection::Connection, place::Place, statement::Statement};
+
+const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
+
+/// Its thread ends soon after it is dropped.
+#[derive(Debug)]
+pub(crate) struct Listener {
+    _stop: oneshot::Sender<()>,
+}
+
+impl Listener {
+    pub(crate) fn start(place: Arc<Place>, wake: Box<dyn Fn() + Send + Sync>) -> Option<Self> {
+        let (_stop, mut stopped) = oneshot::channel();
+        let listen = move || {
+            while stopped.try_recv() == Err(TryRecvError::Empty) {
+                if let Some(mut connection) = subscribe(&place) {
+                    // For whatever was appended while nobody listened.
+                    wake();
+                    connection.listen(&mut stopped, &wake);
+                }
+                thread::sleep(RECONNECT_PAUSE);
+            }
+        };
+        let spawned = thread::Builder::new().name("turnlog-listener".to_owned()).spawn(listen);
+        spawned.inspect_err(|error| tracing::warn!(%error, "subscriptions will only poll")).ok()?;
+        Some(Self { _stop })
+    }
+}
+
+fn subscribe(place: &Place) -> Option<Connection> {
+    let mut connection = Connection::open(place).ok()?;
+    let listen = Statement::script(format!(r#"LISTEN "{}""#, place.schema));
+    connection.exchange(&[listen], Some(place.patience()), &mut |_, _| ()).ok()?;
+    Some(connection)
+}
+
+/// A transaction that notifies holds a lock of the whole cluster until it is durable. So this is sent after the
+/// append's commit, as a transaction of its own that has nothing to wait for, and worlds do not hold each other up.
+pub(crate) fn notify(connection: &mut Connection, place: &Place) {
+    connection.send_off(&format!(r#"NOTIFY "{}""#, place.schema));
+}

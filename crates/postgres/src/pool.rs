@@ -1,0 +1,80 @@
+//! A bounded set of connections, opened as they are needed.
+
+use std::{
+    fmt,
+    time::{Duration, Instant},
+};
+
+use parking_lot::{Condvar, Mutex};
+use turnlog_core::runtime::store::{StorageErrorKind as Kind, Stored};
+
+use crate::{connection::Connection, place::Place};
+
+/// How many may be lent out before all but the log's writer have to wait.
+const CAPACITY: usize = 8;
+
+/// A server has few connections to give, so those of a past rush are closed.
+const IDLE_LIFE: Duration = Duration::from_secs(30);
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    stock: Mutex<Stock>,
+    returned: Condvar,
+}
+
+#[derive(Default)]
+struct Stock {
+    /// Each with the time at which it came back, the latest last.
+    idle: Vec<(Connection, Instant)>,
+    lent: usize,
+    is_closed: bool,
+}
+
+/// The right to one connection.
+pub(crate) struct Loan<'a> {
+    pool: &'a Pool,
+    pub(crate) connection: Option<Connection>,
+}
+
+impl Pool {
+    pub(crate) fn lend(&self, place: &Place, is_writer: bool) -> Stored<Loan<'_>> {
+        let mut stock = self.stock.lock();
+        let must_wait = |stock: &mut Stock| !stock.is_closed && !is_writer && stock.lent >= CAPACITY;
+        if self.returned.wait_while_for(&mut stock, must_wait, place.patience()).timed_out() {
+            return Err(place.fault(Kind::Busy, format!("has all of this program's {CAPACITY} connections in use")));
+        }
+        if stock.is_closed {
+            return Err(place.fault(Kind::Other, "is closed"));
+        }
+        stock.lent += 1;
+        Ok(Loan { pool: self, connection: stock.idle.pop().map(|(connection, _)| connection) })
+    }
+
+    /// For when one connection turns out to be dead, as its neighbours then mostly are.
+    pub(crate) fn close_idle(&self) {
+        self.stock.lock().idle.clear();
+    }
+
+    pub(crate) fn close(&self) {
+        self.stock.lock().is_closed = true;
+        self.close_idle();
+        self.returned.notify_all();
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let mut stock = self.pool.stock.lock();
+        stock.lent -= 1;
+        stock.idle.retain(|(_, since)| since.elapsed() < IDLE_LIFE);
+        let kept = self.connection.take().filter(|connection| connection.is_usable() && !stock.is_closed);
+        stock.idle.extend(kept.map(|connection| (connection, Instant::now())));
+        self.pool.returned.notify_one();
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool").finish_non_exhaustive()
+    }
+}

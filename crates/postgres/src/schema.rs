@@ -1,0 +1,108 @@
+//! Recognises a world, and migrates it.
+
+use turnlog_core::runtime::store::{Mode, StorageErrorKind as Kind, Stored};
+use turnlog_migrations::POSTGRES;
+use turnlog_sql::{DERIVED_TABLES, Database, Session, Value};
+
+use crate::{
+    database::Postgres,
+    opening::{self, Opening},
+    place::Place,
+    session::PostgresSession,
+};
+
+const FORMAT: u64 = POSTGRES.migrations.len() as u64;
+pub(crate) const INDEXES: [&str; 2] = ["events_by_stream", "entries_by_key"];
+
+/// What is in a schema.
+struct Survey {
+    has_schema: bool,
+    /// Zero if there is no world.
+    format: u64,
+    has_derived_tables: bool,
+    has_indexes: bool,
+    is_standby: bool,
+}
+
+impl Survey {
+    fn is_complete(&self) -> bool {
+        self.format == FORMAT && self.has_derived_tables && self.has_indexes
+    }
+}
+
+/// Makes sure that the schema is a world in today's format. One that is not a world stays untouched.
+pub(crate) fn prepare(database: &Postgres) -> Stored<()> {
+    let place = &*database.place;
+    let found = survey(place, &PostgresSession::begin(database, Opening::Read)?)?;
+    if found.format == 0 && place.mode != Mode::Create {
+        return Err(place.no_world());
+    }
+    if found.is_complete() || place.mode == Mode::ReadOnly || (found.format > 0 && found.is_standby) {
+        return Ok(());
+    }
+    let session = Box::new(PostgresSession::begin(database, Opening::Migrate)?);
+    // Another process may have migrated it meanwhile.
+    let found = survey(place, &*session)?;
+    if found.is_complete() {
+        return Ok(());
+    }
+    // Even with IF NOT EXISTS this needs a privilege that the owner of a schema can do without.
+    if !found.has_schema {
+        session.run_slow(&format!(r#"CREATE SCHEMA "{}""#, place.schema))?;
+    }
+    session.run_slow(&opening::lock_the_log(place))?;
+    for (_, migration) in (1..).zip(POSTGRES.migrations).filter(|(number, _)| *number > found.format) {
+        session.run_slow(migration)?;
+    }
+    session.run_slow(POSTGRES.derived)?;
+    session.execute("UPDATE turnlog SET format = $1", &[FORMAT.into()])?;
+    Ok(session.commit()?)
+}
+
+fn survey(place: &Place, session: &dyn Session) -> Stored<Survey> {
+    let facts = format!(
+        "SELECT current_setting('server_encoding'), EXISTS (SELECT FROM pg_namespace WHERE nspname = $1), \
+         current_schema() = $1, to_regclass('{}') IS NOT NULL, pg_is_in_recovery()",
+        INDEXES.join("') IS NOT NULL AND to_regclass('")
+    );
+    let facts = session.collect(&facts, &[(&place.schema).into()], |row| {
+        (row.text(0), [1, 2, 3, 4].map(|column| row.get(column) == Value::Boolean(true)))
+    });
+    let (encoding, [has_schema, may_use, has_indexes, is_standby]) = facts?.pop().unwrap_or_default();
+    if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
+        return Err(place.fault(Kind::Other, format!("needs a database in the encoding UTF8, not {encoding}")));
+    }
+    if has_schema && !may_use {
+        return Err(place.fault(Kind::Other, "cannot be opened: this user lacks the privilege USAGE on the schema"));
+    }
+    let tables =
+        if has_schema { session.collect(Postgres::DIALECT.table_names, &[], |row| row.text(0))? } else { Vec::new() };
+    let has = |name: &str| tables.iter().any(|table| table == name);
+    let format = match has("turnlog") {
+        true => session.collect("SELECT max(format) FROM turnlog", &[], |row| row.number(0))?.pop().unwrap_or(0),
+        false => 0,
+    };
+    if format == 0 && !tables.is_empty() {
+        return Err(place.fault(Kind::NotAWorld, "is another program's schema, not a turnlog world"));
+    }
+    require_known(place, format)?;
+    Ok(Survey { has_schema, format, has_derived_tables: DERIVED_TABLES.into_iter().all(has), has_indexes, is_standby })
+}
+
+pub(crate) fn require_known(place: &Place, format: u64) -> Stored<()> {
+    if format <= FORMAT {
+        return Ok(());
+    }
+    let cause =
+        format!("is from a newer release of turnlog: it has format {format}, and this one knows up to {FORMAT}");
+    Err(place.fault(Kind::TooNew, cause))
+}
+
+/// Dropping an index locks readers out until the commit, so the old ones step aside, and go only at the end.
+pub(crate) fn rebuild_indexes(session: &PostgresSession<'_>) -> Stored<()> {
+    for index in INDEXES {
+        session.run_slow(&format!("ALTER INDEX IF EXISTS {index} RENAME TO old_{index}"))?;
+    }
+    session.run_slow(POSTGRES.derived)?;
+    session.define(&format!("DROP INDEX IF EXISTS old_{}", INDEXES.join(", old_")))
+}

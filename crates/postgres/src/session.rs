@@ -1,0 +1,161 @@
+//! Statements within one transaction.
+
+use std::{
+    cell::RefCell,
+    collections::BTreeSet,
+    ops::ControlFlow,
+    thread,
+    time::{Duration, Instant},
+};
+
+use turnlog_core::{
+    Timestamp,
+    runtime::store::{CommitError, StorageErrorKind as Kind, Stored},
+};
+use turnlog_sql::{Cells, Insert, Session, Value};
+
+use crate::{
+    database::Postgres,
+    inspect,
+    opening::{self, CLOCK, Opening},
+    pipeline::{Pipeline, Role},
+    place::Place,
+    schema,
+    statement::Statement,
+};
+
+const ROWS_PER_FETCH: usize = 2048;
+
+/// How long the first try for a table's lock takes, and the pause between tries.
+const BRIEF: Duration = Duration::from_millis(100);
+
+pub(crate) struct PostgresSession<'a> {
+    place: &'a Place,
+    pipeline: RefCell<Pipeline<'a>>,
+    /// The tables that have been checked, and that its lock keeps from being swapped since.
+    held: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> PostgresSession<'a> {
+    pub(crate) fn begin(database: &'a Postgres, opening: Opening) -> Stored<Self> {
+        let pipeline = RefCell::new(Pipeline::begin(database, opening)?);
+        Ok(Self { place: &database.place, pipeline, held: RefCell::default() })
+    }
+
+    pub(crate) fn flush(&self) -> Stored<()> {
+        self.pipeline.borrow_mut().flush()
+    }
+
+    /// Runs a script that may take as long as the log is large.
+    pub(crate) fn run_slow(&self, script: &str) -> Stored<()> {
+        let mut pipeline = self.pipeline.borrow_mut();
+        pipeline.push(Role::Write, Statement::script(script));
+        pipeline.run(None, &mut |_| ())
+    }
+
+    /// The first column of a query that may take as long as the log is large.
+    pub(crate) fn ask_slow(&self, sql: &str) -> Stored<Vec<String>> {
+        let (mut pipeline, mut texts) = (self.pipeline.borrow_mut(), Vec::new());
+        pipeline.push(Role::Query, Statement::new(sql, &[]));
+        pipeline.run(None, &mut |row| texts.push((row as &dyn Cells).text(0)))?;
+        Ok(texts)
+    }
+}
+
+impl Session for PostgresSession<'_> {
+    fn query(
+        &self,
+        sql: &str,
+        parameters: &[Value<'_>],
+        visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        let (mut pipeline, mut wants_more) = (self.pipeline.borrow_mut(), true);
+        pipeline.push(Role::Query, Statement::new(sql, parameters));
+        pipeline.run(Some(self.place.patience()), &mut |row| wants_more = wants_more && visit(row).is_continue())
+    }
+
+    /// Without a cursor the server would send all the rest after `visit` has had enough.
+    fn scan(
+        &self,
+        sql: &str,
+        parameters: &[Value<'_>],
+        visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        let declare = Statement::new(format!("DECLARE scan NO SCROLL CURSOR FOR {sql}"), parameters);
+        self.pipeline.borrow_mut().push(Role::Query, declare);
+        let mut wanted = ROWS_PER_FETCH;
+        while wanted == ROWS_PER_FETCH {
+            wanted = 0;
+            self.query(&format!("FETCH {ROWS_PER_FETCH} FROM scan"), &[], &mut |row| {
+                visit(row).map_continue(|()| wanted += 1)
+            })?;
+        }
+        self.pipeline.borrow_mut().push(Role::Query, Statement::script("CLOSE scan"));
+        Ok(())
+    }
+
+    /// A name always leads to the table that has it now. An older snapshot would see that one half filled.
+    fn require_unswapped(&self, table: &str) {
+        if self.held.borrow_mut().insert(table.to_owned()) {
+            let is_newer = "SELECT WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = $1::regclass AND relname = $1)";
+            let mut pipeline = self.pipeline.borrow_mut();
+            pipeline.push(Role::SwapCheck, Statement::script(format!("LOCK TABLE {table} IN ACCESS SHARE MODE")));
+            pipeline.push(Role::SwapCheck, Statement::new(is_newer, &[table.into()]));
+        }
+    }
+
+    fn execute(&self, sql: &str, parameters: &[Value<'_>]) -> Stored<()> {
+        self.pipeline.borrow_mut().write(Statement::new(sql, parameters))
+    }
+
+    /// New readers queue behind whoever waits to lock their table. So it waits a little at a time, and lets them by.
+    fn define(&self, sql: &str) -> Stored<()> {
+        self.pipeline.borrow_mut().push(Role::Write, Statement::script("SAVEPOINT defining"));
+        let (start, timeout) = (Instant::now(), self.place.timeout);
+        let mut wait = BRIEF.min(timeout);
+        loop {
+            let [brief, usual] = [wait, timeout].map(|time| format!("SET LOCAL lock_timeout = {}", time.as_millis()));
+            match self.run_slow(&format!("{brief}; {sql};\n{usual}; RELEASE defining")) {
+                Err(error) if matches!(error.kind(), Kind::Busy | Kind::Conflict) && start.elapsed() < timeout => {}
+                result => return result,
+            }
+            self.pipeline.borrow_mut().roll_back_to("defining")?;
+            thread::sleep(BRIEF);
+            // Autovacuum gives way only to a wait of over a second.
+            wait = (wait * 2).min(timeout.saturating_sub(start.elapsed())).max(BRIEF);
+        }
+    }
+
+    fn insert(&self, rows: &Insert<'_>) -> Stored<()> {
+        if rows.values.is_empty() { Ok(()) } else { self.pipeline.borrow_mut().write(Statement::insert(rows)) }
+    }
+
+    fn now(&self) -> Stored<Option<Timestamp>> {
+        if let Some(now) = self.pipeline.borrow_mut().locked_at.take() {
+            return Ok(Some(now));
+        }
+        let session: &dyn Session = self;
+        Ok(session.collect(&format!("SELECT {CLOCK}"), &[], |row| opening::read_clock(row, 0))?.pop())
+    }
+
+    fn inspect_guards(&self) -> Stored<Vec<String>> {
+        inspect::guards(self)
+    }
+
+    fn inspect_indexes(&self) -> Stored<Vec<String>> {
+        inspect::indexes(self)
+    }
+
+    fn rebuild_indexes(&self) -> Stored<()> {
+        schema::rebuild_indexes(self)
+    }
+
+    fn allow_pauses(&self) -> Stored<()> {
+        // The server still notices a machine that is gone.
+        self.run_slow("SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL tcp_keepalives_idle = 30")
+    }
+
+    fn commit(self: Box<Self>) -> Result<(), CommitError> {
+        self.pipeline.into_inner().commit()
+    }
+}

@@ -1,0 +1,3 @@
+mod schema;
+
+pub(crate) use schema::*;

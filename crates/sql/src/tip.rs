@@ -1,0 +1,29 @@
+//! What every append needs to know, read in the round trip that takes the lock.
+
+use turnlog_core::{
+    Head,
+    runtime::store::{Stored, Versions},
+};
+
+use crate::{Session, Value, bookkeeping};
+
+pub(crate) struct Tip {
+    pub(crate) head: Head,
+    pub(crate) versions: Versions,
+}
+
+const HEAD_AND_VERSIONS: &str = "\
+    SELECT scope, type, version, NULL FROM versions
+    UNION ALL
+    SELECT NULL, NULL, position, hash FROM (SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1) AS head";
+
+impl Tip {
+    pub(crate) fn read(session: &dyn Session) -> Stored<Self> {
+        let mut tip = Self { head: Head::default(), versions: Versions::default() };
+        session.for_each(HEAD_AND_VERSIONS, &[], |row| match row.get(0) {
+            Value::Null => tip.head = Head::new(row.position(2), row.hash(3)),
+            _ => bookkeeping::read_version(row, &mut tip.versions),
+        })?;
+        Ok(tip)
+    }
+}

@@ -1,0 +1,38 @@
+-- The audit looks for the indexes in this text, so they are written as the server prints them.
+
+CREATE UNIQUE INDEX IF NOT EXISTS events_by_stream ON events USING btree (stream, version);
+
+CREATE UNIQUE INDEX IF NOT EXISTS entries_by_key ON entries USING btree (key) WHERE key IS NOT NULL;
+
+CREATE TABLE IF NOT EXISTS versions (
+    scope   text COLLATE "C" NOT NULL,
+    type    text COLLATE "C" NOT NULL,
+    version bigint NOT NULL,
+    PRIMARY KEY (scope, type)
+);
+
+CREATE TABLE IF NOT EXISTS snapshots (
+    stream        text COLLATE "C" PRIMARY KEY,
+    version       bigint NOT NULL,
+    position      bigint NOT NULL,
+    state_version bigint NOT NULL,
+    checksum      bytea NOT NULL,
+    state         text NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS projections (
+    name     text COLLATE "C" NOT NULL,
+    live     boolean NOT NULL,
+    build    bigint NOT NULL,
+    version  bigint NOT NULL,
+    position bigint NOT NULL,
+    tables   text NOT NULL,
+    stall    text,
+    unknown  text NOT NULL,
+    PRIMARY KEY (name, live)
+);
+
+CREATE TABLE IF NOT EXISTS consumers (
+    name     text COLLATE "C" PRIMARY KEY,
+    position bigint NOT NULL
+);
