@@ -25,8 +25,9 @@ pub(crate) enum Origin {
     Export,
 }
 
-pub(crate) struct Chain<'a> {
-    registry: &'a Registry,
+pub(crate) struct Chain {
+    /// The known rule sets, by the first part of their commands' types.
+    rule_sets: BTreeMap<&'static str, &'static str>,
     origin: Origin,
     form: Form,
     /// The last entry, with the hash that it claims.
@@ -45,10 +46,10 @@ pub(crate) struct Chain<'a> {
     pub(crate) findings: Findings,
 }
 
-impl<'a> Chain<'a> {
-    pub(crate) fn new(registry: &'a Registry, origin: Origin) -> Self {
+impl Chain {
+    pub(crate) fn new(registry: &Registry, origin: Origin) -> Self {
         Self {
-            registry,
+            rule_sets: registry.commands().map(|known| (family(known.name), known.rule_set)).collect(),
             origin,
             form: Form::default(),
             head: Head::default(),
@@ -122,9 +123,8 @@ impl<'a> Chain<'a> {
     }
 
     fn check_rules(&mut self, entry: &Entry) {
-        let command_type = entry.command_type();
-        let family = command_type.split_once('.').map_or(command_type, |(family, _)| family);
-        let rule_set = self.registry.relative_of(family).map_or(family, |known| known.rule_set);
+        let family = family(entry.command_type());
+        let rule_set = self.rule_sets.get(family).copied().unwrap_or(family);
         let earlier = match self.rules.get_mut(rule_set) {
             Some(last) => std::mem::replace(last, entry.rules),
             None => self.rules.insert(rule_set.to_owned(), entry.rules).unwrap_or(0),
@@ -150,6 +150,10 @@ impl<'a> Chain<'a> {
             self.report(FaultKind::WrongVersion, position, message);
         }
     }
+}
+
+fn family(command_type: &str) -> &str {
+    command_type.split_once('.').map_or(command_type, |(family, _)| family)
 }
 
 fn out_of_sequence(previous: Position, found: Position) -> Fault {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use turnlog_core::runtime::store::{Access, Store, Stored, Versions};
+use turnlog_core::runtime::store::{Access, StorageErrorKind, Store, Stored, Versions};
 
 use crate::{Excerpt, Fault, FaultKind};
 
@@ -14,7 +14,12 @@ pub(crate) fn check_indexes(store: &dyn Store) -> Stored<impl Iterator<Item = Fa
         let table = if finding.contains("entries") { "entries" } else { "events" };
         Fault::repairable(FaultKind::WrongIndex, table, NAME, format_args!("an index on the log is wrong: {finding}"))
     };
-    Ok(store.begin(Access::Read)?.inspect_indexes()?.into_iter().map(fault))
+    let findings = match store.begin(Access::Read)?.inspect_indexes() {
+        // An index may be too damaged to be read, which must not cost the rest of the report.
+        Err(cause) if cause.kind() == StorageErrorKind::Other => vec![cause.to_string()],
+        findings => findings?,
+    };
+    Ok(findings.into_iter().map(fault))
 }
 
 pub(crate) fn check_versions(stored: &Versions, expected: &Versions) -> Vec<Fault> {

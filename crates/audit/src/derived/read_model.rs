@@ -21,7 +21,7 @@ pub(crate) fn check_read_models(
 ) -> Result<(), Error> {
     let builds = builds_in_use(subject, findings)?;
     for projector in subject.registry.projectors() {
-        let builds: Vec<_> = builds.iter().filter(|build| build.name == projector.name).collect();
+        let builds: Vec<_> = builds.iter().filter(|used| used.build.name == projector.name).collect();
         let name = projector.name;
         match compare(subject, projector, &builds, coverage, findings) {
             Ok(()) => {}
@@ -33,17 +33,22 @@ pub(crate) fn check_read_models(
     Ok(())
 }
 
-/// Passes over those that are built anew before any query reads them: deleted ones, and those of an older program.
-fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Findings) -> Result<Vec<Build>, Error> {
+struct InUse {
+    build: Build,
+    /// If not, some were deleted, which is no fault. Whatever answers to their names is still what queries get.
+    has_tables: bool,
+}
+
+/// Passes over those of an older program, which are built anew before any query reads them.
+fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Findings) -> Result<Vec<InUse>, Error> {
     let reading = store.begin(Access::Read)?;
     let (builds, head) = (reading.builds()?, reading.head()?.position());
     let mut in_use = Vec::new();
     for build in builds {
-        if !reading.has_tables(&build)? {
-            continue;
-        }
+        let has_tables = reading.has_tables(&build)?;
         let Build { name, version, position, .. } = &build;
         match registry.projector(name) {
+            Err(_) if !has_tables => {}
             Err(_) => findings.add(not_compared(name, "this program lacks it")),
             Ok(ours) if *version > ours.version => {
                 findings.add(not_compared(name, &format!("it is at version {version}, which this program lacks")));
@@ -56,7 +61,7 @@ fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Fi
             Ok(ours) if !build.tables.iter().eq(ours.tables().iter().map(|known| known.table.name)) => {
                 findings.add(wrong(name, "has other tables than this program gives it"));
             }
-            Ok(_) => in_use.push(build),
+            Ok(_) => in_use.push(InUse { build, has_tables }),
         }
     }
     Ok(in_use)
@@ -65,14 +70,17 @@ fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Fi
 fn compare(
     subject: Subject<'_>,
     projector: &Projector,
-    builds: &[&Build],
+    builds: &[&InUse],
     coverage: &mut DerivedCoverage,
     findings: &mut Findings,
 ) -> Result<(), Stop> {
     let (hasher, mut stretches) = (RandomState::new(), Vec::new());
-    for build in builds {
+    for InUse { build, has_tables } in builds {
         for known in projector.tables() {
-            StoredTable { store: subject.store, build, table: known.table }.survey(&hasher, &mut stretches)?;
+            match (StoredTable { store: subject.store, build, table: known.table }).survey(&hasher, &mut stretches) {
+                Err(Stop::Unreadable(_)) if !has_tables => {}
+                surveyed => surveyed?,
+            }
         }
     }
     stretches.sort_by_key(|stretch| stretch.at.position);

@@ -18,6 +18,7 @@ use turnlog_core::{
 use self::judge::{Objection, judge};
 use crate::{Coverage, Excerpt, Fault, FaultKind, report::Findings};
 
+/// A forger can make up any number of unknown types.
 const MAX_LACKS: usize = 1000;
 
 pub(crate) struct Replay<'a> {

@@ -1,6 +1,9 @@
 //! Every stream's state, folded from the log alone.
 
-use std::{cell::Cell, collections::HashMap};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+};
 
 use turnlog_core::{
     StreamId, Unreadable,
@@ -54,7 +57,7 @@ impl Folds {
 
     /// Whether each stream's first event in `entry` follows what has been folded. If not, the chain has said so.
     pub(super) fn lead_up_to(&self, entry: &Entry) -> bool {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let mut firsts = entry.events.iter().filter(|event| seen.insert(&event.stream));
         firsts.all(|event| self.slot(&event.stream).is_ok_and(|slot| slot.version.next() == event.version))
     }

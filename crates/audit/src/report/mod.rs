@@ -71,7 +71,13 @@ pub struct DerivedCoverage {
 
 impl AuditReport {
     pub(crate) fn new(entries: u64, head: Head, checks: Checks, findings: Findings) -> Self {
-        let (faults, fault_count) = findings.into_sorted();
+        let (mut faults, fault_count) = findings.into_sorted();
+        // Then a read model may be the last witness of what the log once held.
+        if faults.iter().any(|fault| fault.position.is_some() && fault.kind != FaultKind::NotReplayed) {
+            for fault in faults.iter_mut().filter(|fault| fault.repair.is_some()) {
+                fault.message += ", but from a log that has faults itself: look into those first";
+            }
+        }
         let is_whole = checks.chain.unchecked == 0 && checks.replay.is_none_or(|replay| replay.unchecked == 0);
         Self { ok: is_whole && fault_count == 0, entries, head, checks, fault_count, faults }
     }

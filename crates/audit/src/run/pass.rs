@@ -23,8 +23,8 @@ use crate::{
 
 const PAGES_AHEAD: usize = 2;
 
-pub(super) struct Pass<'a> {
-    pub(super) chain: Chain<'a>,
+pub(super) struct Pass {
+    pub(super) chain: Chain,
     scope: Scope,
     keys: Keys,
     versions: Versions,
@@ -43,10 +43,10 @@ pub(super) struct Outcome {
     pub(super) snapshots: u64,
 }
 
-impl<'a> Pass<'a> {
+impl Pass {
     /// `feed` shows each entry to the chain, and then gives it to [`Pass::take`].
     pub(super) fn run(
-        registry: &'a Registry,
+        registry: &Registry,
         scope: Scope,
         origin: Origin,
         snapshots: Snapshots,

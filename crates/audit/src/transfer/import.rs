@@ -56,7 +56,7 @@ pub fn import(
     }
 }
 
-fn check(page: &[Line], chain: &mut Chain<'_>, destination: &dyn Transaction) -> Result<(), Error> {
+fn check(page: &[Line], chain: &mut Chain, destination: &dyn Transaction) -> Result<(), Error> {
     recall_versions(page, chain, destination)?;
     let keys: Vec<_> = page.iter().filter_map(|line| Key::new(line.entry.key.as_ref()?).ok()).collect();
     let earlier = destination.entries_with_keys(&keys.iter().collect::<Vec<_>>())?;
@@ -73,7 +73,7 @@ fn check(page: &[Line], chain: &mut Chain<'_>, destination: &dyn Transaction) ->
 }
 
 /// Tells the chain the last version of each stream in `page` that it has forgotten.
-fn recall_versions(page: &[Line], chain: &mut Chain<'_>, destination: &dyn Transaction) -> Stored<()> {
+fn recall_versions(page: &[Line], chain: &mut Chain, destination: &dyn Transaction) -> Stored<()> {
     if chain.versions.len() > REMEMBERED_STREAMS {
         chain.versions.clear();
     }

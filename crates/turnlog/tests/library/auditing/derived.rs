@@ -97,6 +97,32 @@ async fn derived_data_that_was_deleted_whole_is_no_fault() -> Test {
 }
 
 #[tokio::test]
+async fn a_table_is_compared_as_long_as_a_query_can_read_it() -> Test {
+    let victim = Victim::new().await?;
+    let disguises = [
+        "ALTER TABLE view_levels RENAME TO hidden; CREATE VIEW view_levels AS SELECT * FROM hidden WHERE id <> 'ann'",
+        "ALTER TABLE view_levels RENAME TO hidden; ALTER TABLE hidden RENAME TO VIEW_levels;
+         DELETE FROM view_levels WHERE id = 'ann'",
+    ];
+    for sql in disguises {
+        assert_eq!(faults(&victim.edited(sql)?.audit().await?), [(WrongReadModel, 0)], "{sql}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_repair_comes_with_a_warning_if_it_would_copy_a_faulty_log() -> Test {
+    let victim = Victim::new().await?;
+    for (table, warns) in [("view_history", false), ("events", true)] {
+        let edit = format!("UPDATE {table} SET data = replace(data, ':850,', ':1,') WHERE position = 8");
+        let report = victim.edited(&edit)?.audit().await?;
+        let fault = report.faults.iter().find(|fault| fault.kind == WrongReadModel).ok_or(table)?;
+        assert_eq!(fault.message.contains("a log that has faults"), warns, "{fault}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_read_model_that_the_program_lacks_is_not_called_clean() -> Test {
     let victim = Victim::new().await?;
     let builder = World::builder().rules::<game::Rules>().rules::<character::Rules>();

@@ -11,7 +11,7 @@ use turnlog::{Location, World};
 
 use super::{every_type, folder};
 use crate::{
-    forgery::{Outcome, built_in, export_of, play},
+    forgery::{Outcome, built_in, export_of, play, reader},
     support::{Clock, Scratch, Test},
 };
 
@@ -103,6 +103,15 @@ async fn the_fixtures_hold_todays_format_and_every_type_of_command_and_event() -
     let commands = catalog.commands().map(|command| ("command", command.name().to_owned()));
     let known = commands.chain(catalog.event_types().map(|name| ("event", name.to_owned())));
     assert_eq!(known.collect::<BTreeSet<_>>(), stored);
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_export_in_the_docs_is_valid() -> Test {
+    let page = fs::read_to_string(folder().join("../../../../docs/format.md"))?;
+    let lines: Vec<_> = page.lines().filter(|line| line.starts_with(r#"{"hash""#)).collect();
+    let report = built_in().audit_export(reader(lines.join("\n"))).await?;
+    assert_eq!((report.is_clean(), report.entries), (true, 2));
     Ok(())
 }
 
