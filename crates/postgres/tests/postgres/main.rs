@@ -2,5 +2,15 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, reason = "these are tests")]
 
+mod commits;
 mod conformance;
+mod failover;
+mod guards;
+mod locks;
+mod moving;
+mod opening;
+mod processes;
+mod read_models;
+mod round_trips;
 mod support;
+mod tls;

@@ -81,6 +81,14 @@ impl Schema {
         self.try_sql(sql).unwrap()
     }
 
+    /// Whether a transaction waits for one of this world's locks.
+    pub(crate) fn has_waiter(&self) -> bool {
+        let world = "quote_ident(current_schema())::regnamespace";
+        !self
+            .sql(&format!("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid = {world} AND NOT granted"))
+            .is_empty()
+    }
+
     fn try_sql(&self, sql: &str) -> Result<Vec<String>, String> {
         run_sql(&self.url, &format!(r#"SET search_path = "{}"; {sql}"#, self.name))
     }
@@ -99,7 +107,7 @@ impl Site for Schema {
 impl Drop for Schema {
     fn drop(&mut self) {
         // A test's own server goes as a whole, and may be unable to commit by now.
-        if self.url == shared_url() {
+        if env::var("TURNLOG_TEST_POSTGRES").is_ok_and(|shared| shared == self.url) {
             let _ = self.try_sql(&format!(r#"SET lock_timeout = '1s'; DROP SCHEMA "{}" CASCADE"#, self.name));
         }
     }
