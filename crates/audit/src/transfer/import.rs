@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Past this many streams their versions are forgotten, and asked for again.
-const REMEMBERED_STREAMS: usize = 100_000;
+const REMEMBERED_STREAMS: usize = if cfg!(test) { 10 } else { 100_000 };
 
 /// The highest that a database can hold.
 const HIGHEST_VERSION: Version = Version::new(i64::MAX as u64);
@@ -101,4 +101,50 @@ fn recall_versions(page: &[Line], chain: &mut Chain, destination: &dyn Transacti
         });
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use turnlog_core::runtime::{Entry, StoredEvent};
+    use turnlog_engine::UNOBSERVED;
+
+    use super::*;
+
+    /// Imports 2,100 entries that go round 100 streams. The last, of `toy/99`, is due to have version 21.
+    fn import_ending_with(last_version: u64) -> Result<Head, Error> {
+        let (mut export, mut head) = (String::new(), Head::default());
+        for index in 0..2100 {
+            let version = if index == 2099 { last_version } else { index / 100 + 1 }.into();
+            // The last page has this stream once, so only the destination knows its version.
+            let stream = StreamId::new("toy", &(index % 100).to_string())?;
+            let mut entry = Entry {
+                position: head.position().next(),
+                time: "2026-01-05T10:00:00.000000Z".to_owned(),
+                rules: 1,
+                command: r#"{"type":"toy.spin"}"#.to_owned(),
+                events: vec![StoredEvent {
+                    stream,
+                    version,
+                    event_type: "toy.spun".into(),
+                    schema: 1,
+                    data: "{}".into(),
+                }],
+                ..Entry::default()
+            };
+            entry.hash = entry.hash_after(head.hash(), &mut String::new());
+            entry.write_line(&mut export);
+            export.push('\n');
+            head = entry.head();
+        }
+        import(&mut export.as_bytes(), &Registry::default(), &turnlog_sqlite::in_memory()?, Commits::Once, UNOBSERVED)
+    }
+
+    #[test]
+    fn the_versions_of_forgotten_streams_are_still_checked() {
+        assert_eq!(import_ending_with(21).unwrap().position().get(), 2100);
+        for wrong in [1, 20, 22, 500] {
+            let expected = format!("line 2100: toy/99 has version {wrong} here, where version 21 is due");
+            assert_eq!(import_ending_with(wrong).unwrap_err().to_string(), expected);
+        }
+    }
 }
