@@ -1,14 +1,15 @@
 //! One connection, on which many statements share a round trip.
 
-use std::{future::ready, pin::pin, time::Duration};
+use std::{future::ready, pin::pin, sync::atomic::Ordering, time::Duration};
 
 use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::LocalBoxFuture};
 use tokio::time::timeout;
-use tokio_postgres::{Client, Error, RowStream, config::SslMode};
+use tokio_postgres::{Client, Config, Error, RowStream, config::SslMode};
+use tokio_postgres_rustls::MakeRustlsConnect;
 use turnlog_core::runtime::store::{StorageErrorKind as Kind, Stored};
 
 use crate::{
-    driver::Driver,
+    driver::{Driver, Wire},
     error::{Fault, is_tls_refusal},
     place::Place,
     statement::{Row, Statement},
@@ -26,18 +27,21 @@ impl Connection {
     pub(crate) fn open(place: &Place) -> Stored<Self> {
         let mut driver =
             Driver::new().map_err(|error| place.fault(Kind::Other, format!("cannot be opened: {error}")))?;
-        let connect = async {
-            match place.config.connect(place.tls.clone()).await {
-                Err(error) if is_tls_refusal(&error) && place.config.get_ssl_mode() == SslMode::Prefer => {
-                    place.config.clone().ssl_mode(SslMode::Disable).connect(place.tls.clone()).await.or(Err(error))
+        let servers = place.servers.iter().enumerate().cycle().skip(place.favourite.load(Ordering::Relaxed));
+        let mut failures = Vec::new();
+        for (index, config) in servers.take(place.servers.len()) {
+            match driver.run(within(config.get_connect_timeout().copied(), connect(config, &place.tls))) {
+                Ok((client, wire)) => {
+                    place.favourite.store(index, Ordering::Relaxed);
+                    driver.link.wire = Some(wire);
+                    return Ok(Self { client, driver, is_in_step: true });
                 }
-                connected => connected,
+                Err(fault) => failures.push(fault.explain(place)),
             }
-        };
-        let (client, wire) =
-            driver.run(within(Some(place.patience()), connect)).map_err(|fault| fault.explain(place))?;
-        driver.link.wire = Some(wire);
-        Ok(Self { client, driver, is_in_step: true })
+        }
+        // A wrong password says more than a host that is down.
+        let telling = failures.into_iter().min_by_key(|failure| failure.kind() == Kind::Unavailable);
+        Err(telling.unwrap_or_else(|| place.no_world()))
     }
 
     pub(crate) fn is_usable(&self) -> bool {
@@ -88,6 +92,15 @@ impl Connection {
     /// Calls `wake` on each notification, until the connection ends or `stop` is ready.
     pub(crate) fn listen(&mut self, stop: impl Future, wake: &dyn Fn()) {
         self.driver.listen(stop, wake);
+    }
+}
+
+async fn connect(config: &Config, tls: &MakeRustlsConnect) -> Result<(Client, Wire), Error> {
+    match config.connect(tls.clone()).await {
+        Err(error) if is_tls_refusal(&error) && config.get_ssl_mode() == SslMode::Prefer => {
+            config.clone().ssl_mode(SslMode::Disable).connect(tls.clone()).await.or(Err(error))
+        }
+        connected => connected,
     }
 }
 

@@ -23,6 +23,7 @@ impl Postgres {
 
 impl Database for Postgres {
     const DIALECT: &'static Dialect = &Dialect {
+        is_remote: true,
         text: r#"text COLLATE "C""#,
         integer: "bigint",
         boolean: "boolean",
@@ -38,7 +39,7 @@ impl Database for Postgres {
         // Unlike `pg_class`, `pg_depend` has an index by schema, which matters in a database of many worlds.
         table_names: "SELECT relname FROM pg_depend JOIN pg_class ON pg_class.oid = objid \
             WHERE refclassid = 'pg_namespace'::regclass AND refobjid = quote_ident(current_schema())::regnamespace \
-            AND classid = 'pg_class'::regclass AND relkind = 'r'",
+            AND classid = 'pg_class'::regclass AND relkind IN ('r', 'p', 'v', 'm', 'f')",
     };
 
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {

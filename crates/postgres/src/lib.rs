@@ -25,7 +25,7 @@ use turnlog_sql::SqlStore;
 
 use crate::{database::Postgres, place::Place};
 
-/// Opens the world in `schema` of the database at `url`. `timeout` bounds each wait for a connection or a lock.
+/// Opens the world in `schema` of the database at `url`. `timeout` bounds each wait for a lock.
 ///
 /// This and the store's calls block, so async code makes them through `spawn_blocking`. It may drop the store anywhere.
 pub fn open(url: &str, schema: &str, mode: Mode, timeout: Duration) -> Stored<impl Store + use<>> {

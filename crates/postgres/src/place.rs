@@ -1,6 +1,6 @@
 //! Where a world is, and how long to wait for it.
 
-use std::{fmt, time::Duration};
+use std::{fmt, sync::atomic::AtomicUsize, time::Duration};
 
 use tokio_postgres::{
     Config,
@@ -12,7 +12,9 @@ use turnlog_core::runtime::store::{Mode, StorageError, StorageErrorKind as Kind,
 use crate::url::Url;
 
 pub(crate) struct Place {
-    pub(crate) config: Config,
+    pub(crate) servers: Vec<Config>,
+    /// Which of them last took a connection, and is tried first.
+    pub(crate) favourite: AtomicUsize,
     pub(crate) tls: MakeRustlsConnect,
     /// Its name holds no quote and no backslash, so it can stand between either kind of quotes.
     pub(crate) schema: String,
@@ -32,13 +34,14 @@ impl Place {
             return Err(StorageError::new(Kind::Other, format!("{schema:?} cannot name a world: {rule}")));
         }
         let unusable = |cause| StorageError::new(Kind::Other, format!("the PostgreSQL URL cannot be used: {cause}"));
-        let Url { mut config, tls } = Url::parse(url).map_err(unusable)?;
+        let Url { mut servers, tls } = Url::parse(url).map_err(unusable)?;
         let (ssl_mode, tls) = tls.connector().map_err(unusable)?;
         // To the server zero means no limit, and it counts milliseconds in 32 bits.
         let timeout = timeout.clamp(Duration::from_millis(1), Duration::from_secs(7 * 24 * 3600));
-        fill_in(config.ssl_mode(ssl_mode), mode, timeout);
-        let name = format!("`{schema}` in PostgreSQL at {}", servers(&config));
-        Ok(Self { config, tls, schema: schema.to_owned(), name, mode, timeout })
+        let hosts = servers.iter().map(host_count).sum();
+        servers.iter_mut().for_each(|config| fill_in(config.ssl_mode(ssl_mode), hosts, mode));
+        let name = format!("`{schema}` in PostgreSQL at {}", servers.iter().map(address).collect::<Vec<_>>().join(","));
+        Ok(Self { servers, favourite: 0.into(), tls, schema: schema.to_owned(), name, mode, timeout })
     }
 
     /// How long a process may hold a lock and do nothing. It is short enough for those who wait to get their turn.
@@ -48,7 +51,7 @@ impl Place {
 
     /// How long the server may be silent before it counts as gone. It is long enough for its own timeouts to come first.
     pub(crate) fn patience(&self) -> Duration {
-        self.timeout * 2 + Duration::from_secs(1)
+        self.timeout * 2 + Duration::from_secs(2)
     }
 
     pub(crate) fn fault(&self, kind: Kind, cause: impl fmt::Display) -> StorageError {
@@ -71,14 +74,13 @@ fn host_count(config: &Config) -> usize {
 }
 
 /// Sets what the URL leaves open.
-fn fill_in(config: &mut Config, mode: Mode, timeout: Duration) {
-    let (hosts, timeout) = (host_count(config), timeout.max(Duration::from_secs(2)));
+fn fill_in(config: &mut Config, hosts: usize, mode: Mode) {
     if config.get_application_name().is_none() {
         config.application_name("turnlog");
     }
     if config.get_connect_timeout().is_none() {
         // A dead host must leave time for the next one.
-        config.connect_timeout(timeout / hosts.clamp(1, 8) as u32);
+        config.connect_timeout(Duration::from_secs(if hosts > 1 { 4 } else { 10 }));
     }
     if config.get_keepalives_idle() == Config::new().get_keepalives_idle() {
         config.keepalives_idle(Duration::from_secs(30));
@@ -91,7 +93,7 @@ fn fill_in(config: &mut Config, mode: Mode, timeout: Duration) {
     }
 }
 
-fn servers(config: &Config) -> String {
+fn address(config: &Config) -> String {
     let server = |index| {
         let host = match config.get_hosts().get(index) {
             Some(Host::Tcp(name)) => name.clone(),

@@ -8,7 +8,8 @@ use tokio_postgres::Config;
 use crate::tls::TlsOptions;
 
 pub(crate) struct Url {
-    pub(crate) config: Config,
+    /// One for each host, since the driver would wait for good on one that accepts a connection and says nothing.
+    pub(crate) servers: Vec<Config>,
     pub(crate) tls: TlsOptions,
 }
 
@@ -17,10 +18,11 @@ impl Url {
         let (_, rest) = url.split_once("://").ok_or("it does not begin with postgres://")?;
         let (address, query) = rest.split_once('?').unwrap_or((rest, ""));
         // The driver ends the password at the first `@`, and would look up the rest of it as a host.
-        let address = match address.rsplit_once('@') {
-            Some((credentials, server)) => format!("{}@{server}", credentials.replace('@', "%40")),
-            None => address.to_owned(),
+        let (credentials, address) = match address.rsplit_once('@') {
+            Some((credentials, address)) => (credentials.replace('@', "%40") + "@", address),
+            None => (String::new(), address),
         };
+        let (hosts, database) = address.split_once('/').unwrap_or((address, ""));
 
         let mut tls = TlsOptions::from_environment();
         let mut others = Vec::new();
@@ -32,19 +34,25 @@ impl Url {
             }
         }
 
-        let parsed = format!("postgres://{address}?{}", others.join("&")).parse::<Config>();
-        let mut config = parsed.map_err(|error| match error.source() {
-            Some(cause) if !query.contains('@') && !query.contains("password=") => cause.to_string(),
-            _ => ESCAPE_IT.to_owned(),
-        })?;
-        if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
-            return Err("it names no host: write postgres://USER@HOST/DATABASE".to_owned());
-        }
-        if let (None, Ok(password)) = (config.get_password(), env::var("PGPASSWORD")) {
-            config.password(password);
-        }
-        Ok(Self { config, tls })
+        let may_quote = !query.contains('@') && !query.contains("password=");
+        let server =
+            |host| configure(&format!("postgres://{credentials}{host}/{database}?{}", others.join("&")), may_quote);
+        Ok(Self { servers: hosts.split(',').map(server).collect::<Result<_, _>>()?, tls })
     }
+}
+
+fn configure(url: &str, may_quote: bool) -> Result<Config, String> {
+    let mut config = url.parse::<Config>().map_err(|error| match error.source() {
+        Some(cause) if may_quote => cause.to_string(),
+        _ => ESCAPE_IT.to_owned(),
+    })?;
+    if config.get_hosts().is_empty() && config.get_hostaddrs().is_empty() {
+        return Err("it names no host: write postgres://USER@HOST/DATABASE".to_owned());
+    }
+    if let (None, Ok(password)) = (config.get_password(), env::var("PGPASSWORD")) {
+        config.password(password);
+    }
+    Ok(config)
 }
 
 const ESCAPE_IT: &str = "its host, port or options are not valid; in a password, write ? as %3F and & as %26";
@@ -57,8 +65,8 @@ mod tests {
 
     #[test]
     fn a_password_may_hold_signs_that_were_not_escaped() {
-        let Url { config, .. } =
-            Url::parse("POSTGRESQL://app:p@ss/w:rd%3F@db:6432/games?application_name=a@b").unwrap();
+        let config =
+            &Url::parse("POSTGRESQL://app:p@ss/w:rd%3F@db:6432/games?application_name=a@b").unwrap().servers[0];
         assert_eq!(config.get_password(), Some(&b"p@ss/w:rd?"[..]));
         assert_eq!((config.get_hosts(), config.get_ports()), (&[Host::Tcp("db".to_owned())][..], &[6432][..]));
         assert_eq!((config.get_dbname(), config.get_application_name()), (Some("games"), Some("a@b")));

@@ -12,6 +12,8 @@ use crate::{Cells, SqlType, Value};
 /// The words that the databases do not share.
 #[derive(Debug)]
 pub struct Dialect {
+    /// See `Transaction::is_remote`.
+    pub is_remote: bool,
     /// A type of text that compares by its bytes.
     pub text: &'static str,
     pub integer: &'static str,

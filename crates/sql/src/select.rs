@@ -1,11 +1,11 @@
 //! Queries on read models.
 
 use turnlog_core::{
-    Order, Table,
+    Column, Order, Table,
     runtime::{Cell, Comparison, Condition, Select, cells, store::Stored},
 };
 
-use crate::{Dialect, Value, store::Sql};
+use crate::{Cells, Dialect, Value, store::Sql};
 
 pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
     names.map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
@@ -56,7 +56,29 @@ pub(crate) fn rows(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<V
         order_list(sql.dialect, table, &table.total_order(order)),
     );
     sql.session.require_unswapped(table_name);
-    sql.session.collect(&query, &parameters, |row| {
-        table.columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
-    })
+    sql.session.collect(&query, &parameters, |row| read_row(table, row))
+}
+
+fn read_row(table: &Table, row: &dyn Cells) -> Vec<Cell> {
+    table.columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
+}
+
+/// Well within what every database takes in one statement.
+const MAX_PARAMETERS: usize = 8192;
+
+pub(crate) fn with_keys(sql: &Sql<'_>, name: &str, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
+    let equal = |(number, column): (u32, &Column)| format!("{name}.\"{}\" = wanted.column{number}", column.name);
+    let tests: Vec<_> = (1..).zip(cells::key_columns(table)).map(equal).collect();
+    let columns: Vec<_> = table.columns.iter().map(|column| format!("{name}.\"{}\"", column.name)).collect();
+    let (columns, lookup) = (columns.join(", "), (sql.dialect.each_with)(name, &tests.join(" AND ")));
+    let (width, mut rows) = (tests.len().clamp(1, MAX_PARAMETERS), Vec::new());
+    sql.session.require_unswapped(name);
+    for keys in keys.chunks(MAX_PARAMETERS / width) {
+        let parameters: Vec<_> = keys.iter().flatten().map(Value::from).collect();
+        let places: Vec<_> = (1..=parameters.len()).map(|number| format!("${number}")).collect();
+        let list = places.chunks(width).map(|key| key.join(", ")).collect::<Vec<_>>().join("), (");
+        let query = format!("SELECT {columns} FROM (VALUES ({list})) AS wanted {lookup}");
+        sql.session.for_each(&query, &parameters, |row| rows.push(read_row(table, row)))?;
+    }
+    Ok(rows)
 }

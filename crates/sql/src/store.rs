@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap};
 
 use turnlog_core::{
-    Head, Key, Position, StreamId, Timestamp, Version,
+    Head, Key, Position, StreamId, Table, Timestamp, Version,
     runtime::{
         Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted, json,
         store::{
@@ -84,6 +84,10 @@ pub(crate) fn members<'a>(pairs: impl IntoIterator<Item = (&'a str, u64)>) -> St
 }
 
 impl Transaction for Sql<'_> {
+    fn is_remote(&self) -> bool {
+        self.dialect.is_remote
+    }
+
     fn allow_pauses(&self) -> Stored<()> {
         self.session.allow_pauses()
     }
@@ -198,6 +202,10 @@ impl Derived for Sql<'_> {
 
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>> {
         select::rows(self, &builds::table_name(build.is_live, select.table.name), select)
+    }
+
+    fn rows_with_keys(&self, build: &Build, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
+        select::with_keys(self, &builds::table_name(build.is_live, table.name), table, keys)
     }
 
     fn consumers(&self) -> Stored<BTreeMap<String, Position>> {

@@ -86,6 +86,7 @@ impl Writer {
 
 impl Database for Sqlite {
     const DIALECT: &'static Dialect = &Dialect {
+        is_remote: false,
         text: "TEXT",
         integer: "INTEGER",
         boolean: "INTEGER",

@@ -1,6 +1,7 @@
 //! Read models follow the log from their checkpoints. Updating, catching up and rebuilding are the same steps.
 
 mod builds;
+mod lookups;
 mod status;
 mod step;
 

@@ -1,11 +1,9 @@
 //! One step of one read model. Its handlers run without the lock, which is taken only to write what they made.
 
-use std::cell::OnceCell;
-
 use turnlog_core::{
     Position, ProjectionError, Table,
     runtime::{
-        Batch, Cell, Projector, Select,
+        Batch, Cell, Projector,
         store::{Access, Build, Stored, TimedEvent, Transaction},
     },
 };
@@ -13,6 +11,7 @@ use turnlog_core::{
 use super::{
     ReadModels,
     builds::{Builds, Need},
+    lookups::Lookups,
 };
 use crate::{Error, retry_conflicts};
 
@@ -128,17 +127,17 @@ impl ReadModels {
         build: &Build,
         events: &[TimedEvent],
     ) -> Stored<Result<Batch, (Position, ProjectionError)>> {
-        // The database's failure is not the projection's, and must not be recorded as a stall.
-        let failure = OnceCell::new();
-        let stored = |table: &Table, key: &[Cell]| match reading.select(build, &Select::by_key(*table, key)) {
-            Ok(mut rows) => Ok(rows.pop()),
-            Err(cause) => Err(ProjectionError::new(failure.get_or_init(|| cause))),
-        };
-        let mut batch = projector.new_batch();
-        let handled = events.iter().try_for_each(|event| {
-            let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
-            handled.map_err(|cause| (event.position, cause))
-        });
-        failure.into_inner().map_or(Ok(handled.map(|()| batch)), Err)
+        let mut lookups = Lookups::new(reading, build);
+        loop {
+            let mut batch = projector.new_batch();
+            let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
+            let handled = events.iter().try_for_each(|event| {
+                let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
+                handled.or_else(|cause| if lookups.is_wanting() { Ok(()) } else { Err((event.position, cause)) })
+            });
+            if !lookups.fetch_wanted()? {
+                return Ok(handled.map(|()| batch));
+            }
+        }
     }
 }

@@ -63,6 +63,14 @@ async fn a_name_that_sql_would_misread_is_refused_before_connecting() {
     }
 }
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_host_that_says_nothing_is_passed_over_for_the_next() {
+    let (schema, silent) = (Schema::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let both = schema.url.replace('@', &format!("@{},", silent.local_addr().unwrap()));
+    set_the_scene(&builder().open(schema.by_way_of(&both)).await.unwrap()).await;
+}
+
 #[derive(Clone, Default)]
 struct Transcript(Arc<Mutex<Vec<u8>>>);
 

@@ -43,6 +43,35 @@ fn a_batch_takes_no_more_statements_for_more_commands() {
     assert_eq!(statements_for(400), statements_for(2));
 }
 
+/// The statements with which the read models take in the deaths of characters whose rows they have stored.
+async fn statements_to_catch_up_with(deaths: usize) -> usize {
+    let schema = Schema::new();
+    let proxy = Proxy::to(&schema.url);
+    let world = builder().catch_up_every(None).open(schema.by_way_of(&proxy.url)).await.unwrap();
+    for id in 0..deaths {
+        drop(world.submit(Create::new(id.to_string()).unwrap()).enqueue().await);
+    }
+    world.submit(Create::new("killer").unwrap()).await.unwrap();
+    world.catch_up().await.unwrap();
+    for id in 0..deaths {
+        drop(world.submit(Attack::with_damage("killer", id.to_string(), 1000).unwrap()).enqueue().await);
+    }
+    world.submit(Create::new("witness").unwrap()).await.unwrap();
+
+    let before = proxy.statements();
+    world.catch_up().await.unwrap();
+    let statements = proxy.statements() - before;
+    assert_eq!(schema.sql("SELECT count(*) FROM view_levels WHERE NOT active"), [deaths.to_string()]);
+    assert_clean(&world).await;
+    statements
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_read_model_takes_no_more_statements_to_change_more_rows() {
+    assert_eq!(statements_to_catch_up_with(200).await, statements_to_catch_up_with(2).await);
+}
+
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn nothing_scans_the_log_when_the_statistics_are_from_its_first_entry() {

@@ -51,6 +51,7 @@ macro_rules! store_tests {
             builds::a_new_build_begins_empty
             queries::conditions_find_what_a_scan_finds
             queries::text_is_ordered_by_its_bytes_and_null_comes_first
+            queries::many_keys_find_their_rows
             queries::rows_are_paged_by_offset_or_by_key
         }
     };

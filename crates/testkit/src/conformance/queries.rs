@@ -64,3 +64,13 @@ pub fn rows_are_paged_by_offset_or_by_key(store: &dyn Store) {
     assert_eq!(select(Select { limit: Some(0), ..all() }), rows[..0]);
     assert_eq!(select(Select { after_key: Some(rows[6][..2].to_vec()), limit: Some(9), ..all() }), rows[7..16]);
 }
+
+pub fn many_keys_find_their_rows(store: &dyn Store) {
+    let rows = scores(4200);
+    let build = build(store, true, &rows[..4150]);
+    let keys: Vec<_> = rows[20..].iter().map(|row| row[..2].to_vec()).collect();
+    let mut found = read(store).rows_with_keys(&build, &Score::TABLE, &keys).unwrap();
+    found.sort();
+    assert!(found == rows[20..4150]);
+    assert!(read(store).rows_with_keys(&build, &Score::TABLE, &[]).unwrap().is_empty());
+}

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Stored;
 use crate::{
-    Position, StreamId,
+    Position, StreamId, Table,
     runtime::{Cell, Entry, Projector, RowChanges, Select, Snapshot},
 };
 
@@ -32,6 +32,12 @@ pub trait Derived {
     /// Puts the next build in the live one's place.
     fn promote_build(&self, build: &Build) -> Stored<()>;
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>>;
+    /// The rows that have one of these keys, which all differ. They come in any order.
+    fn rows_with_keys(&self, build: &Build, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
+        keys.iter()
+            .filter_map(|key| self.select(build, &Select::by_key(*table, key)).map(|mut rows| rows.pop()).transpose())
+            .collect()
+    }
 
     /// Each durable consumer's name and position.
     fn consumers(&self) -> Stored<BTreeMap<String, Position>>;

@@ -45,6 +45,11 @@ pub trait Store: fmt::Debug + Send + Sync + 'static {
 
 /// Rolls back when it is dropped. A write that fails may be reported by a later call, and by the commit at the latest.
 pub trait Transaction: Log + Derived {
+    /// Whether each read costs a round trip, so that it pays to gather them.
+    fn is_remote(&self) -> bool {
+        false
+    }
+
     /// Keeps a server from taking this transaction for hung, as an import must that waits for its input.
     fn allow_pauses(&self) -> Stored<()> {
         Ok(())

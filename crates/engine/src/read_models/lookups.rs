@@ -1,0 +1,78 @@
+//! The stored rows that a projection's handlers ask for.
+//!
+//! On a server each would cost a round trip. So the handlers are first run with the answer "not yet", which shows what
+//! they want; that is fetched at once, and they run again.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+};
+
+use turnlog_core::{
+    Position, ProjectionError, Table,
+    runtime::{
+        Cell, Select, cells,
+        store::{Build, StorageError, Stored, Transaction},
+    },
+};
+
+/// Each round finds one more of an event's lookups. Those that are left are made one by one.
+const ROUNDS: usize = 3;
+
+type Key = Vec<Cell>;
+type Row = Vec<Cell>;
+
+pub(super) struct Lookups<'a> {
+    reading: &'a dyn Transaction,
+    build: &'a Build,
+    rounds_left: usize,
+    fetched: BTreeMap<&'static str, BTreeMap<Key, Option<Row>>>,
+    wanted: RefCell<BTreeMap<&'static str, (Table, BTreeSet<Key>)>>,
+    /// The database's failure is not the projection's, and must not be recorded as a stall.
+    failure: OnceCell<StorageError>,
+}
+
+impl<'a> Lookups<'a> {
+    pub(super) fn new(reading: &'a dyn Transaction, build: &'a Build) -> Self {
+        let rounds_left = if reading.is_remote() { ROUNDS } else { 0 };
+        let (fetched, wanted, failure) = Default::default();
+        Self { reading, build, rounds_left, fetched, wanted, failure }
+    }
+
+    pub(super) fn row(&self, table: &Table, key: &[Cell]) -> Result<Option<Row>, ProjectionError> {
+        if self.build.position == Position::ZERO {
+            return Ok(None);
+        }
+        if let Some(row) = self.fetched.get(table.name).and_then(|rows| rows.get(key)) {
+            return Ok(row.clone());
+        }
+        if self.rounds_left > 0 {
+            self.wanted.borrow_mut().entry(table.name).or_insert((*table, BTreeSet::new())).1.insert(key.to_vec());
+            return Err(ProjectionError::new("the row has not been fetched yet"));
+        }
+        match self.reading.select(self.build, &Select::by_key(*table, key)) {
+            Ok(mut rows) => Ok(rows.pop()),
+            Err(cause) => Err(ProjectionError::new(self.failure.get_or_init(|| cause))),
+        }
+    }
+
+    /// Whether a handler has been put off, so that nothing which this round makes counts.
+    pub(super) fn is_wanting(&self) -> bool {
+        !self.wanted.borrow().is_empty()
+    }
+
+    /// Ends a round. Tells whether rows were wanted, which are there for the next.
+    pub(super) fn fetch_wanted(&mut self) -> Stored<bool> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        let was_wanting = self.is_wanting();
+        for (table, keys) in self.wanted.take().into_values() {
+            let keys = Vec::from_iter(keys);
+            let rows = self.reading.rows_with_keys(self.build, &table, &keys)?;
+            let fetched = self.fetched.entry(table.name).or_default();
+            fetched.extend(keys.into_iter().map(|key| (key, None)));
+            fetched.extend(rows.into_iter().map(|row| (cells::key_of(&table, &row), Some(row))));
+        }
+        self.rounds_left = self.rounds_left.saturating_sub(1);
+        Ok(was_wanting)
+    }
+}
