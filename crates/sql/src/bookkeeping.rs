@@ -3,7 +3,7 @@
 use turnlog_core::{
     Position,
     runtime::{
-        Snapshot,
+        Entry, Snapshot,
         store::{EntryFilter, Stored, Versions},
     },
 };
@@ -67,9 +67,20 @@ pub(crate) fn versions(sql: &Sql<'_>) -> Stored<Versions> {
     Ok(versions)
 }
 
-/// Writes only what rises, so that an ordinary commit does not touch the table's page.
-pub(crate) fn raise_versions(sql: &Sql<'_>, reached: &Versions) -> Stored<()> {
+/// Takes in the versions of entries that were just appended.
+pub(crate) fn note_versions(sql: &Sql<'_>, appended: &[&Entry]) -> Stored<()> {
     let stored = sql.tip.take().map_or_else(|| versions(sql), |tip| Ok(tip.versions))?;
+    // Only an empty table shows that it was deleted. With these entries alone it would pass for complete.
+    if stored.rules.is_empty() && appended.first().is_some_and(|first| first.position.get() > 1) {
+        return derive_versions(sql).map(drop);
+    }
+    let mut reached = Versions::default();
+    appended.iter().for_each(|entry| reached.note(entry));
+    raise_versions(sql, stored, &reached)
+}
+
+/// Writes only what rises, so that an ordinary commit does not touch the table's page.
+fn raise_versions(sql: &Sql<'_>, stored: Versions, reached: &Versions) -> Stored<()> {
     let mut values: Vec<Value<'_>> = Vec::new();
     for (scope, reached, stored) in [(RULES, &reached.rules, stored.rules), (SCHEMA, &reached.schemas, stored.schemas)]
     {
@@ -90,7 +101,7 @@ pub(crate) fn derive_versions(sql: &Sql<'_>) -> Stored<Versions> {
     }
     sql.tip.take();
     sql.session.execute("DELETE FROM versions", &[])?;
-    raise_versions(sql, &versions)?;
+    raise_versions(sql, Versions::default(), &versions)?;
     Ok(versions)
 }
 

@@ -9,7 +9,7 @@ use turnlog_core::{
     Head,
     runtime::{
         Entry,
-        store::{Defect, Stored, Versions},
+        store::{Defect, Stored},
     },
 };
 
@@ -55,9 +55,7 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
     sql.session.insert(&Insert { table: "events", columns, replacing: &[], values: &values })?;
 
     values.clear();
-    let mut versions = Versions::default();
     for entry in entries {
-        versions.note(entry);
         let Entry { position, hash, time, actor, key, meta, seed, rules, command, events: _ } = entry;
         values.extend::<[Value<'_>; 9]>([
             (*position).into(),
@@ -83,7 +81,7 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
         ("command", Text),
     ];
     sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })?;
-    bookkeeping::raise_versions(sql, &versions)
+    bookkeeping::note_versions(sql, entries)
 }
 
 pub(crate) fn inspect(sql: &Sql<'_>) -> Stored<Vec<Defect>> {
