@@ -9,7 +9,10 @@ use std::{
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
 use turnlog_core::runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 
-use crate::error::explain;
+use crate::{
+    at_rest::{AtRest, beside},
+    error::explain,
+};
 
 /// How often a waiting process tries the lock. SQLite's own handler backs off to 100 ms, and starves behind a busy writer.
 pub(crate) const LOCK_POLL: Duration = Duration::from_micros(700);
@@ -35,6 +38,10 @@ impl Place {
         let place = Self { path, name, mode, lock_timeout, is_private: false };
         if place.path.is_dir() {
             return Err(place.fault(Kind::NotAWorld, "is a folder, not a database"));
+        }
+        // SQLite takes a file of one byte for an empty one, and would write over it.
+        if place.path.metadata().is_ok_and(|file| file.len() == 1) {
+            return Err(place.fault(Kind::NotAWorld, "is not a database"));
         }
         if mode != Mode::Create && place.path.try_exists().is_ok_and(|exists| !exists) {
             return Err(place.no_world());
@@ -63,13 +70,11 @@ impl Place {
     }
 
     pub(crate) fn has_filled_wal(&self) -> bool {
-        let mut wal = self.path.clone().into_os_string();
-        wal.push("-wal");
-        std::fs::metadata(wal).is_ok_and(|file| file.len() > 0)
+        beside(&self.path, "-wal").metadata().is_ok_and(|file| file.len() > 0)
     }
 
-    /// Opens a connection, and writes nothing to the file.
-    pub(crate) fn connect(&self, may_create: bool) -> Stored<Connection> {
+    /// Opens a connection, and writes nothing to the file. One to a file at rest is good for one transaction only.
+    pub(crate) fn connect(&self, may_create: bool) -> Stored<(Connection, Option<AtRest>)> {
         // Even a reader opens for writing where it may, so that the last one to close can remove the WAL.
         let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         flags.set(OpenFlags::SQLITE_OPEN_CREATE, may_create);
@@ -81,10 +86,14 @@ impl Place {
             since.elapsed() < timeout
         };
         self.explain(connection.busy_handler(Some(keep_waiting)))?;
+        let at_rest = AtRest::behind(&connection, &self.path).filter(|_| !self.is_private);
+        if let Some(file) = &at_rest {
+            connection = self.explain(file.connect())?;
+        }
         // Otherwise the quoted name of a missing column would be read as a string.
         self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false))?;
         connection.set_prepared_statement_cache_capacity(128);
-        Ok(connection)
+        Ok((connection, at_rest))
     }
 
     /// Readies a connection to a file that is known to be a world.

@@ -7,10 +7,11 @@ use std::{
 
 use parking_lot::{FairMutex, FairMutexGuard, Mutex};
 use rusqlite::Connection;
-use turnlog_core::runtime::store::{Access, Mode, StorageErrorKind as Kind, Stored};
+use turnlog_core::runtime::store::{Access, Mode, StorageError, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Database, Dialect, Session};
 
 use crate::{
+    at_rest::AtRest,
     connect::{LOCK_POLL, Place},
     schema,
     session::SqliteSession,
@@ -35,29 +36,40 @@ pub(crate) struct Writer {
     connection: Option<Connection>,
     turn_began: Instant,
     released: Instant,
+    /// When it last gave up waiting for another program's lock, and what it said then.
+    gave_up: Option<(Instant, StorageError)>,
 }
 
 /// A connection on loan, which goes back with no transaction open.
 pub(crate) struct Loan<'a> {
     pub(crate) database: &'a Sqlite,
     connection: Option<Connection>,
+    at_rest: Option<AtRest>,
     writer: Option<FairMutexGuard<'a, Writer>>,
 }
 
 impl Sqlite {
     pub(crate) fn open(place: Place) -> Stored<Self> {
-        let connection = place.connect(place.mode == Mode::Create)?;
+        let (connection, at_rest) = place.connect(place.mode == Mode::Create)?;
         schema::prepare(&place, &connection)?;
         let (writer, readers) = match place.mode {
+            _ if at_rest.is_some() => (None, Vec::new()),
             Mode::ReadOnly => place.configure(&connection, false).map(|()| (None, vec![connection]))?,
             _ => (Some(connection), Vec::new()),
         };
-        let writer = Writer { connection: writer, turn_began: Instant::now(), released: Instant::now() };
+        let writer = Writer { connection: writer, turn_began: Instant::now(), released: Instant::now(), gave_up: None };
         Ok(Self { place, writer: FairMutex::new(writer), readers: Mutex::new(Some(readers)) })
     }
 
     fn lend(&self, writes: bool) -> Stored<Loan<'_>> {
+        let asked = Instant::now();
         let mut writer = (writes || self.place.is_private).then(|| self.writer.lock());
+        // Otherwise each thread in the line would wait out the whole timeout in its turn.
+        if let Some((when, busy)) = writer.as_ref().and_then(|writer| writer.gave_up.as_ref())
+            && when.saturating_duration_since(asked) > self.place.lock_timeout
+        {
+            return Err(busy.clone());
+        }
         let idle = match (&mut writer, self.readers.lock().as_mut()) {
             (_, None) => return Err(self.place.fault(Kind::Other, "is closed")),
             (Some(writer), _) => writer.connection.take(),
@@ -66,11 +78,11 @@ impl Sqlite {
         if let Some(writer) = writer.as_mut().filter(|_| !self.place.is_private) {
             writer.let_others_in();
         }
-        let connection = match idle {
-            Some(connection) => connection,
-            None => self.place.connect(false).and_then(|new| self.place.configure(&new, writes).map(|()| new))?,
+        let (connection, at_rest) = match idle {
+            Some(connection) => (connection, None),
+            None => self.place.connect(false).and_then(|new| self.place.configure(&new.0, writes).map(|()| new))?,
         };
-        Ok(Loan { database: self, connection: Some(connection), writer })
+        Ok(Loan { database: self, connection: Some(connection), at_rest, writer })
     }
 }
 
@@ -104,9 +116,14 @@ impl Database for Sqlite {
         if writes && self.place.mode == Mode::ReadOnly {
             return Err(self.place.fault(Kind::ReadOnly, "was opened for reading only"));
         }
-        let session: Box<dyn Session> = Box::new(SqliteSession(self.lend(writes)?));
+        let mut session = SqliteSession(self.lend(writes)?);
         // A transaction that only later turns into a write would fail at once instead of waiting for the lock.
-        session.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[])?;
+        session.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, &[]).inspect_err(|cause| {
+            if let Some(writer) = session.0.writer.as_mut().filter(|_| cause.kind() == Kind::Busy) {
+                writer.gave_up = Some((Instant::now(), cause.clone()));
+            }
+        })?;
+        let session: Box<dyn Session> = Box::new(session);
         if writes {
             let format = session.collect("PRAGMA user_version", &[], |row| row.number(0))?.pop().unwrap_or(0);
             schema::require_known(&self.place, format.cast_signed())?;
@@ -124,12 +141,21 @@ impl Loan<'_> {
     pub(crate) fn connection(&self) -> rusqlite::Result<&Connection> {
         self.connection.as_ref().ok_or(rusqlite::Error::InvalidQuery)
     }
+
+    /// Fails if what has been read so far may be from two states of the file.
+    pub(crate) fn confirm(&self) -> Stored<()> {
+        match self.at_rest.as_ref().is_none_or(AtRest::is_unchanged) {
+            true => Ok(()),
+            false => Err(self.database.place.fault(Kind::Conflict, "was changed while it was read: try again")),
+        }
+    }
 }
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
         let roll_back = |connection: &Connection| connection.prepare_cached("ROLLBACK")?.execute([]);
-        let connection = self.connection.take().filter(|open| open.is_autocommit() || roll_back(open).is_ok());
+        let reusable = self.connection.take().filter(|_| self.at_rest.is_none());
+        let connection = reusable.filter(|open| open.is_autocommit() || roll_back(open).is_ok());
         if let Some(writer) = &mut self.writer {
             // One that found the file read-only would stay so after the file no longer is.
             writer.connection = connection.filter(|connection| connection.is_readonly("main") == Ok(false));

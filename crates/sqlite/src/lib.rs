@@ -1,5 +1,6 @@
 //! turnlog's SQLite store. Programs use it through the `turnlog` crate.
 
+mod at_rest;
 mod connect;
 mod database;
 mod error;

@@ -16,7 +16,9 @@ pub(crate) struct SqliteSession<'a>(pub(crate) Loan<'a>);
 
 impl SqliteSession<'_> {
     fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Stored<T> {
-        self.0.database.place.explain(self.0.connection().and_then(work))
+        let result = self.0.connection().and_then(work);
+        self.0.confirm()?;
+        self.0.database.place.explain(result)
     }
 }
 
