@@ -1,6 +1,6 @@
 //! What the writer knows of the log, as of one head. Only what is committed gets in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use quick_cache::{Weighter, unsync};
 use turnlog_core::{
@@ -114,7 +114,7 @@ impl Cache {
     }
 
     /// Takes in a batch that was committed, or that wrote nothing.
-    pub(super) fn absorb(&mut self, head: Head, slots: HashMap<StreamId, Slot>) {
+    pub(super) fn absorb(&mut self, head: Head, slots: BTreeMap<StreamId, Slot>) {
         self.head = Some(head);
         for (stream, slot) in slots {
             let bytes = weigh(&slot, self.slots.peek(&stream).map(|earlier| earlier.bytes));

@@ -45,9 +45,9 @@ pub struct Committed {
 
 /// Ties together commands that are queued without awaiting each result, so that none is applied out of its order.
 ///
-/// Once one of them fails in storage, all that follow it fail too. A refusal does not break a sequence.
+/// Once one of them fails in storage or finds the queue full, all that are not yet decided fail too. A refusal does not break a sequence.
 #[derive(Debug, Clone, Default)]
-pub struct Sequence(Arc<OnceLock<StorageError>>);
+pub struct Sequence(Arc<OnceLock<String>>);
 
 impl Sequence {
     /// A sequence that has not failed.
@@ -57,11 +57,16 @@ impl Sequence {
 }
 
 impl Job {
-    pub(super) fn answer(self, reply: Reply) {
-        if let (Some(Sequence(failure)), Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause))) =
-            (&self.sequence, &reply)
-        {
-            failure.get_or_init(|| cause.clone());
+    /// Tells its caller, and breaks its sequence if it failed for a cause that the next command need not meet.
+    pub fn answer(self, reply: Reply) {
+        if let (Some(Sequence(failure)), Err(error)) = (&self.sequence, &reply) {
+            match error {
+                SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause) => {
+                    drop(failure.set(cause.to_string()))
+                }
+                SubmitError::Overloaded => drop(failure.set(error.to_string())),
+                _ => {}
+            }
         }
         // A caller that has gone away changes nothing about its command.
         let _ = self.reply.send(reply);

@@ -16,7 +16,7 @@ use tokio::sync::{mpsc, watch};
 use turnlog_core::{
     Head, Seed,
     runtime::{
-        Registry,
+        Registry, contain,
         store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
     },
 };
@@ -38,6 +38,8 @@ pub(crate) struct Writer {
     settings: Settings,
     appended: watch::Sender<()>,
     cache: Cache,
+    /// Whether the batch in hand has come as far as its commit.
+    is_committing: bool,
     has_written: bool,
 }
 
@@ -61,7 +63,8 @@ impl Writer {
         settings: Settings,
         appended: watch::Sender<()>,
     ) -> Self {
-        Self { cache: Cache::new(settings.cache_bytes), store, registry, settings, appended, has_written: false }
+        let cache = Cache::new(settings.cache_bytes);
+        Self { store, registry, settings, appended, cache, is_committing: false, has_written: false }
     }
 
     /// Runs until the queue is closed and empty. Tells whether it stored anything.
@@ -77,7 +80,8 @@ impl Writer {
                 }
             }
             // Jobs past the batch's size in bytes get no reply yet, and lead the next batch.
-            for reply in self.write(batch.make_contiguous()) {
+            let jobs = batch.make_contiguous();
+            for reply in contain(|| self.write(jobs)).unwrap_or_else(|panic| self.recover(jobs, &panic)) {
                 batch.pop_front().into_iter().zip([reply]).for_each(|(job, reply)| job.answer(reply));
             }
             batch = batch.drain(..).filter_map(Job::unless_its_sequence_broke).collect();
@@ -108,21 +112,36 @@ impl Writer {
         }
     }
 
+    /// Rules fail alone, but a program's clock or entropy may panic too, and the writer must outlive that.
+    fn recover(&mut self, jobs: &[Job], panic: &str) -> Vec<Reply> {
+        self.cache = Cache::new(self.settings.cache_bytes);
+        let cause = format!("the writer failed: {panic}");
+        let error = || match self.is_committing {
+            true => SubmitError::OutcomeUnknown(StorageError::new(StorageErrorKind::Other, &cause)),
+            false => SubmitError::Defect(cause.clone()),
+        };
+        jobs.iter().map(|_| Err(error())).collect()
+    }
+
     fn may_retry(&self, cause: &StorageError, start: Instant) -> bool {
         matches!(cause.kind(), StorageErrorKind::Unavailable | StorageErrorKind::Conflict)
             && start.elapsed() < self.settings.storage_timeout
     }
 
     fn try_to_write(&mut self, jobs: &[Job]) -> Result<Vec<Reply>, Failure> {
+        self.is_committing = false;
         let seeds = self.draw_seeds(jobs.len())?;
         let transaction = self.store.begin(Access::Append)?;
         self.cache.catch_up(&*transaction, &self.registry)?;
         let now = engine::now(&self.settings, &*transaction)?;
         let inputs = Inputs { registry: &self.registry, cache: &self.cache, jobs, seeds: &seeds, now };
         let mut pass = inputs.decide(&*transaction)?;
+        self.is_committing = true;
         if pass.head != self.cache.head() {
-            self.store_pass(transaction, &mut pass)?;
-            self.has_written = true;
+            // Even a commit that fails may take effect.
+            let stored = self.store_pass(transaction, &mut pass);
+            self.has_written |= !matches!(stored, Err(Failure::Certain(_)));
+            stored?;
             self.appended.send_replace(());
         } else if pass.replies.iter().any(Result::is_ok) {
             // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.

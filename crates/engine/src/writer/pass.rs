@@ -1,6 +1,6 @@
 //! Decides a batch, each command on the states that the ones before it leave.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use turnlog_core::{
     Context, Hash, Head, Invalid, Seed, StreamId, Timestamp, Unreadable,
@@ -29,8 +29,9 @@ pub(super) struct Pass {
     pub(super) head: Head,
     /// For the first jobs, and at least one.
     pub(super) replies: Vec<Reply>,
-    /// The streams that were changed or fetched.
-    pub(super) slots: HashMap<StreamId, Slot>,
+    /// The streams that were changed or fetched. They enter the cache in order, so that a simulated run evicts the same
+    /// ones each time.
+    pub(super) slots: BTreeMap<StreamId, Slot>,
 }
 
 /// What was read from the store for this batch.
@@ -80,7 +81,7 @@ impl Inputs<'_> {
 
     fn attempt(&self, fetched: &Fetched, time: &str) -> (Pass, BTreeSet<StreamId>) {
         let pass =
-            Pass { head: self.cache.head(), replies: Vec::with_capacity(self.jobs.len()), slots: HashMap::new() };
+            Pass { head: self.cache.head(), replies: Vec::with_capacity(self.jobs.len()), slots: BTreeMap::new() };
         let mut attempt =
             Attempt { inputs: self, fetched, time, pass, by_key: HashMap::new(), bytes: 0, json: String::new() };
         let mut missing = BTreeSet::new();

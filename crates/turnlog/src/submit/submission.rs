@@ -103,7 +103,7 @@ impl<R> Submission<R> {
         if let Some(message) = message
             && let Err(TrySendError::Full(Message::Job(job))) = world.engine().queue.try_send(message)
         {
-            let _ = job.reply.send(Err(SubmitError::Overloaded));
+            job.answer(Err(SubmitError::Overloaded));
         }
         pending
     }
