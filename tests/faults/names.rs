@@ -1,0 +1,61 @@
+//! Names stay text in SQL.
+
+use serde_json::json;
+use turnlog::{HistoryLine, Id, character::Character, factions::Membership};
+use turnlog_tests::{Site, assert_sound};
+
+use crate::support::{Test, submit};
+
+on_both_stores!(names_that_mean_something_in_sql_stay_text);
+
+const NAMES: [&str; 16] = [
+    "plain",
+    "O'Brien",
+    "'; DROP TABLE entries; --",
+    "x' OR '1'='1",
+    r#"say "hi""#,
+    r#"":1,"plain"#,
+    r"back\slash\",
+    r"\u0070lain",
+    "<script>alert(1)</script>",
+    "100%",
+    "p_ain",
+    "no!",
+    "a/b/../c",
+    "=1+1",
+    "$1 ?2 :three",
+    "Åke 🐉",
+];
+
+async fn names_that_mean_something_in_sql_stay_text(site: &Site) -> Test {
+    // Without a cache, each name is also looked up among the snapshots and the events.
+    let world = site.open_with(Site::builder().cache_bytes(0).snapshot_every(2)).await;
+    let join = |name: &str| submit(&world, json!({"type": "character.join", "character": name, "faction": name}));
+    for name in NAMES {
+        submit(&world, json!({"type": "character.create", "character": name})).await?;
+        join(name).key(name).actor(name).meta(json!({name: name})).await?;
+    }
+    for name in NAMES {
+        let id = Id::<Character>::new(name)?;
+        assert!(join(name).key(name).await?.is_repeat(), "{name}");
+        assert_eq!(json!(world.state::<Character>(name).await?)["factions"], json!([name]));
+        assert_eq!(world.query(HistoryLine::of(id.clone())).await?.len(), 2, "{name}");
+        assert_eq!(world.log().stream(id.clone()).first(9).await?.len(), 2, "{name}");
+        assert_eq!(world.log().of_type(name).first(9).await?.len(), 0, "{name}");
+        assert_eq!(world.query_table("levels").equal("name", name).await?.len(), 1, "{name}");
+        assert!(world.query_table("levels").ascending(name).await.is_err() && world.query_table(name).await.is_err());
+
+        let members = world.query(Membership::of_faction(name)?).await?;
+        assert_eq!(Vec::from_iter(members.iter().map(Membership::character)), [&id]);
+        let entries = world.log().actor(name.parse()?).first(9).await?;
+        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.key())), [Some(name)]);
+    }
+    for part in NAMES.into_iter().chain(["%", "_", "!", "\\", "'"]) {
+        let mut expected = Vec::from_iter(NAMES.into_iter().filter(|name| name.contains(part)));
+        expected.sort_unstable();
+        let listed = world.list("character").containing(part).await?;
+        assert_eq!(Vec::from_iter(listed.iter().map(|stream| &stream.id)), expected);
+    }
+    assert_sound(&world).await;
+    Ok(())
+}

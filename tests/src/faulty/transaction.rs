@@ -1,0 +1,102 @@
+use std::{collections::BTreeMap, sync::atomic::Ordering};
+
+use turnlog_core::{
+    Head, Key, Position, StreamId, Timestamp, Version,
+    runtime::{
+        Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
+        store::{
+            Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
+            StreamSummary, Transaction, Versions,
+        },
+    },
+};
+
+use super::{Fault, Shared, Step};
+
+pub(super) struct FaultyTransaction<'a> {
+    real: Box<dyn Transaction + 'a>,
+    fault: Option<Fault>,
+    open: Open<'a>,
+}
+
+struct Open<'a>(&'a Shared);
+
+impl Drop for Open<'_> {
+    fn drop(&mut self) {
+        self.0.open.fetch_sub(1, Ordering::SeqCst);
+    }
+}
+
+impl<'a> FaultyTransaction<'a> {
+    pub(super) fn new(real: Box<dyn Transaction + 'a>, fault: Option<Fault>, faults: &'a Shared) -> Self {
+        faults.begun.fetch_add(1, Ordering::SeqCst);
+        faults.open.fetch_add(1, Ordering::SeqCst);
+        Self { real, fault, open: Open(faults) }
+    }
+}
+
+impl Transaction for FaultyTransaction<'_> {
+    fn commit(self: Box<Self>) -> Result<(), CommitError> {
+        let Some(fault) = self.fault else { return self.real.commit() };
+        if fault.takes_effect() {
+            self.real.commit()?;
+        }
+        Err(match fault {
+            Fault::LostAnswer { .. } => CommitError::Interrupted(fault.error()),
+            Fault::LostServer { .. } => {
+                self.open.0.plan.lock().push_front(Step::Fail(Fault::NoLock));
+                CommitError::Interrupted(fault.error())
+            }
+            Fault::FailedSync { .. } => CommitError::Unknown(fault.error()),
+            _ => CommitError::Failed(fault.error()),
+        })
+    }
+}
+
+macro_rules! pass_on {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {
+        $(fn $name(&self, $($argument: $type),*) -> Stored<$result> {
+            self.real.$name($($argument),*)
+        })*
+    };
+}
+
+impl Log for FaultyTransaction<'_> {
+    fn append(&self, entries: &[&Entry]) -> Stored<()> {
+        self.real.append(entries)?;
+        self.fault.filter(|&fault| fault == Fault::FailedWrite).map_or(Ok(()), |fault| Err(fault.error()))
+    }
+
+    pass_on! {
+        fn head() -> Head;
+        fn now() -> Option<Timestamp>;
+        fn entries(filter: &EntryFilter, after: Position, until: Position, limit: u64) -> EntryPage;
+        fn entries_with_keys(keys: &[&Key]) -> Vec<Entry>;
+        fn events(wanted: &Wanted, after: Position, until: Position, limit: u64) -> EventPage;
+        fn visit_streams(streams: &[(StreamId, Version)], until: Position, visit: &mut dyn FnMut(&LoggedEvent<'_>)) -> ();
+        fn streams(filter: &StreamFilter) -> Vec<StreamSummary>;
+        fn position_at(time: Timestamp) -> Position;
+        fn inspect_log() -> Vec<Defect>;
+    }
+}
+
+impl Derived for FaultyTransaction<'_> {
+    pass_on! {
+        fn snapshots(streams: &[&StreamId]) -> Vec<Snapshot>;
+        fn snapshots_after(stream: Option<&StreamId>, limit: u64) -> Vec<Snapshot>;
+        fn save_snapshots(snapshots: &[Snapshot]) -> ();
+        fn delete_snapshots() -> ();
+        fn versions() -> Versions;
+        fn derive_versions() -> Versions;
+        fn inspect_indexes() -> Vec<String>;
+        fn rebuild_indexes() -> ();
+        fn builds() -> Vec<Build>;
+        fn has_tables(build: &Build) -> bool;
+        fn create_build(projector: &Projector, is_live: bool) -> Build;
+        fn advance_build(build: &Build, changes: &[RowChanges]) -> ();
+        fn promote_build(build: &Build) -> ();
+        fn select(build: &Build, select: &Select) -> Vec<Vec<Cell>>;
+        fn consumers() -> BTreeMap<String, Position>;
+        fn save_consumer(name: &str, position: Option<Position>) -> ();
+    }
+}

@@ -1,0 +1,22 @@
+//! What turnlog's fault tests stand on, and the two runs that can go on for any time: the simulation and the kills.
+
+#![allow(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "this is test code, which fails by panicking"
+)]
+
+mod checks;
+pub mod child;
+mod clock;
+mod faulty;
+pub mod kills;
+pub mod simulation;
+mod site;
+
+pub use checks::{assert_sound, eventually, read_models};
+pub use clock::Clock;
+pub use faulty::{Fault, Faults, Hold};
+pub use site::Site;

@@ -1,0 +1,90 @@
+//! Runs the simulation or the kills for as long as it is asked to.
+
+use std::{collections::HashMap, env, error::Error, process::ExitCode, time::Instant};
+
+use turnlog::Location;
+use turnlog_tests::{Site, child, kills, simulation};
+
+const USAGE: &str = "\
+usage: turnlog-stress simulate [--postgres] [--seconds N] [--commands N] [--seed N]
+       turnlog-stress kill [--times N]
+
+simulate  plays one world for each seed from --seed on, until both the time and the number of commands are reached;
+          with --postgres, on the server that TURNLOG_TEST_POSTGRES names
+kill      kills that many processes under load";
+
+/// After this many rounds of two kills a world is audited, and a new one begins.
+const ROUNDS_PER_WORLD: u64 = 5;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}\n\n{USAGE}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+async fn run(arguments: &[&str]) -> Outcome<()> {
+    match arguments {
+        ["simulate", rest @ ..] => {
+            let site = if rest.contains(&"--postgres") { Site::schema } else { Site::file };
+            let rest = &Vec::from_iter(rest.iter().copied().filter(|&argument| argument != "--postgres"));
+            let [seconds, commands, seed] = options(rest, ["--seconds", "--commands", "--seed"])?;
+            let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
+            simulate(site, seed, seconds.unwrap_or(0), commands.unwrap_or(0)).await;
+        }
+        ["kill", rest @ ..] => {
+            let [times] = options(rest, ["--times"])?;
+            kill(times.unwrap_or(10)).await?;
+        }
+        ["child", place] => child::serve(Location::from(*place)).await,
+        _ => return Err("say what to run".into()),
+    }
+    Ok(())
+}
+
+fn options<const N: usize>(arguments: &[&str], names: [&str; N]) -> Outcome<[Option<u64>; N]> {
+    let mut given = HashMap::new();
+    for pair in arguments.chunks(2) {
+        match pair {
+            [name, number] if names.contains(name) => {
+                given.insert(*name, number.parse().map_err(|_| format!("{name} takes a whole number"))?)
+            }
+            _ => return Err(format!("`{}` is no option with its number", pair.join(" ")).into()),
+        };
+    }
+    Ok(names.map(|name| given.get(name).copied()))
+}
+
+async fn simulate(new_site: fn() -> Site, mut seed: u64, seconds: u64, commands: u64) {
+    let (start, mut tally) = (Instant::now(), simulation::Tally::default());
+    loop {
+        let head = simulation::run(&new_site(), seed, &mut tally).await;
+        println!("seed {seed}: {head}");
+        if start.elapsed().as_secs() >= seconds && tally.of("commands") >= commands {
+            break;
+        }
+        seed = seed.wrapping_add(1);
+    }
+    println!("\n{tally}\nNo fault in {} commands, after {:.0?}.", tally.of("commands"), start.elapsed());
+}
+
+async fn kill(times: u64) -> Outcome<()> {
+    let (start, mut tally, mut dice) = (Instant::now(), kills::Tally::default(), fastrand::Rng::new());
+    while tally.kills < times {
+        let rounds = (times - tally.kills).div_ceil(2).min(ROUNDS_PER_WORLD);
+        kills::run(&env::current_exe()?, &Site::file(), rounds, &mut dice, &mut tally).await;
+        let kills::Tally { kills, acknowledged, unanswered, entries } = tally;
+        println!(
+            "{kills} kills: {acknowledged} commands acknowledged, {unanswered} stored unanswered, {entries} audited"
+        );
+    }
+    println!("Nothing was lost, after {:.0?}.", start.elapsed());
+    Ok(())
+}
