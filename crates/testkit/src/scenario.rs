@@ -78,6 +78,24 @@ impl Scenario {
         self
     }
 
+    /// Given that an earlier release stored the event `variant` for `id`, in this `schema` and with this `data`, such as
+    /// a `json!` value. It is read as a world would read it, through [`Event::upcast`](turnlog_core::Event::upcast).
+    #[track_caller]
+    pub fn given_stored<A: Aggregate>(
+        &mut self,
+        id: impl IntoId<A>,
+        variant: &str,
+        schema: u32,
+        data: impl ToString,
+    ) -> &mut Self {
+        let stream = StreamId::from(or_fail(id.into_id(), "the given id is invalid"));
+        let version = self.streams.0.get(&stream).map(|slot| slot.version).unwrap_or_default().next();
+        let event_type = format!("{}.{variant}", A::KIND);
+        let stored = StoredEvent { stream, version, event_type, schema, data: data.to_string() };
+        or_fail(self.append(vec![stored]), "a given event is impossible");
+        self
+    }
+
     /// Given that `command` was accepted.
     #[track_caller]
     pub fn given<C: Command>(&mut self, command: C) -> &mut Self {

@@ -35,6 +35,10 @@ impl Changes {
 }
 
 /// An aggregate that a command has loaded, and so may send events to: a [`Loaded`] or a [`Vacant`].
+#[diagnostic::on_unimplemented(
+    message = "events cannot be sent to `{Self}`",
+    note = "pass the `Loaded` or `Vacant` that the command's `load` returned"
+)]
 pub trait Target<A>: sealed::Sealed<A> {}
 
 impl<A: Aggregate> Target<A> for Loaded<A> {}

@@ -16,12 +16,16 @@ pub trait Event: Serialize + DeserializeOwned + fmt::Debug + Send + Sync + 'stat
     fn describe(&self) -> String;
 
     /// Whether the player at `seat` sees this event's [`Secret`](crate::Secret)s. By default nobody does.
+    ///
+    /// The seat may be at any match, so compare more than its name: [`Seat::is`] does.
     fn confides_in(&self, seat: &Seat) -> bool {
         let _ = seat;
         false
     }
 
     /// Reads an event that was stored under an earlier schema. It must use no rule constant, since those may change.
+    ///
+    /// It gives the variant that the event was stored as: readers pick events by their stored type.
     fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
         Err(old.unknown())
     }

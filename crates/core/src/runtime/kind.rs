@@ -148,11 +148,20 @@ impl Kind {
         }
         let decoded = contain(|| match *schema == known.schema {
             true => (self.parse)((known.variant, data)),
-            false => (self.upcast)(Outdated { name: known.variant, version: *schema, json: data }),
+            false => self.upcast_as(known.variant, *schema, data),
         });
         match decoded.map_err(Impossible::new).flatten() {
             Ok(event) => Ok((event, known)),
             Err(cause) => Err(Unreadable::damaged(logged, cause)),
+        }
+    }
+
+    /// Projections and subscriptions pick events by their stored type, and would miss one that turned into another.
+    fn upcast_as(&self, variant: &str, schema: u32, data: &str) -> ReadEvent {
+        let event = (self.upcast)(Outdated { name: variant, version: schema, json: data })?;
+        match event.encode()? {
+            (upcast, _) if upcast == variant => Ok(event),
+            (other, _) => Err(Impossible::new(format!("its upcaster gives `{other}`, but must keep it a `{variant}`"))),
         }
     }
 
@@ -167,7 +176,7 @@ impl Kind {
     pub(super) fn read(&self, logged: &LoggedEvent<'_>, viewer: &Viewer) -> Result<Recorded, Unreadable> {
         let damaged = |cause: &dyn fmt::Display| Unreadable::damaged(logged, cause);
         let (decoded, has_secrets) = secret::watching(|| self.decode(logged));
-        let (mut event, mut known) = decoded?;
+        let (mut event, known) = decoded?;
         let mut data = logged.event.data.clone();
         // An upcaster may wrap in a secret what was none when it was stored.
         if has_secrets || logged.event.schema != known.schema {
@@ -177,8 +186,7 @@ impl Kind {
                 Viewer::Public => false,
             };
             let encoded = if may_see { event.encode() } else { secret::concealed(|| event.encode()) };
-            let (variant, visible) = encoded.map_err(|cause| damaged(&cause))?;
-            known = self.variant(&variant).map_err(|cause| damaged(&cause))?;
+            let (_, visible) = encoded.map_err(|cause| damaged(&cause))?;
             event = (self.parse)((known.variant, &visible)).map_err(|cause| damaged(&cause))?;
             data = visible;
         }

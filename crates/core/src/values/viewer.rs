@@ -26,6 +26,11 @@ impl Viewer {
             _ => None,
         }
     }
+
+    /// Whether this viewer may see the secrets of the player `name` at the match `id`: that player, or the operator.
+    pub fn may_see<A>(&self, id: &Id<A>, name: &Name) -> bool {
+        *self == Self::Operator || self.seat_at(id) == Some(name)
+    }
 }
 
 /// One player's place at one match.
@@ -39,6 +44,11 @@ impl Seat {
     /// The seat called `name` at the match that `stream` records.
     pub fn new(stream: StreamId, name: Name) -> Self {
         Self { stream, name }
+    }
+
+    /// Whether this is the seat `name` at the match `id`. The same name at another match may be another person.
+    pub fn is<A>(&self, id: &Id<A>, name: &Name) -> bool {
+        self.stream == *id.stream() && self.name == *name
     }
 
     /// The match.

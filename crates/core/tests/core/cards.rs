@@ -9,14 +9,19 @@ use turnlog_core::{
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum HandEvent {
-    Dealt { player: Name, card: Secret<String> },
+    Dealt {
+        player: Name,
+        card: Secret<String>,
+    },
+    /// The upcaster forgets about this one.
+    Shown,
 }
 
 impl Event for HandEvent {
-    const SCHEMAS: &'static [(&'static str, u32)] = &[("dealt", 2)];
+    const SCHEMAS: &'static [(&'static str, u32)] = &[("dealt", 2), ("shown", 2)];
 
     fn describe(&self) -> String {
-        let Self::Dealt { player, card } = self;
+        let Self::Dealt { player, card } = self else { return "The card was shown".to_owned() };
         format!("{player} was dealt {}", card.expose().map_or("a card", String::as_str))
     }
 
@@ -44,7 +49,8 @@ impl Aggregate for Hand {
     type Event = HandEvent;
     type View = Self;
 
-    fn begin(HandEvent::Dealt { card, .. }: &HandEvent) -> Result<Self, Impossible> {
+    fn begin(event: &HandEvent) -> Result<Self, Impossible> {
+        let HandEvent::Dealt { card, .. } = event else { return Err(Impossible::new("no card was dealt")) };
         Ok(Self { card: card.require()?.clone() })
     }
 

@@ -65,3 +65,22 @@ fn neither_debug_nor_an_error_shows_a_secret_or_a_seed() {
     assert_eq!(format!("{:?} {:?}", Secret::new("ace"), Seed::from([0xAB; 32])), "Secret(..) Seed(..)");
     assert_eq!("abab".parse::<Seed>().unwrap_err().to_string(), "a seed is 64 hex digits");
 }
+
+#[test]
+fn the_same_name_at_another_match_is_another_seat() {
+    let (here, there, ann) = (Id::<Hand>::new("h").unwrap(), Id::<Hand>::new("i").unwrap(), Name::literal("Ann"));
+    assert!(seat("ANN").may_see(&here, &ann) && Viewer::Operator.may_see(&here, &ann));
+    for (viewer, id) in [(seat("ann"), &there), (seat("bob"), &here), (Viewer::Public, &here)] {
+        assert!(!viewer.may_see(id, &ann), "{viewer:?}");
+    }
+}
+
+#[test]
+fn an_upcaster_cannot_turn_an_event_into_another_type() {
+    let (stream, event_type) = ("hand/h".parse().unwrap(), "hand.shown".to_owned());
+    let data = r#"{"player":"Ann","face":"the joker"}"#.to_owned();
+    let event = StoredEvent { stream, version: 2.into(), event_type, schema: 1, data };
+    let logged = LoggedEvent { position: 4.into(), time: "2026-01-05T10:00:00Z", event: &event };
+    let message = registry().read_event(&logged, &Viewer::Public).unwrap_err().to_string();
+    assert!(message.ends_with("its upcaster gives `dealt`, but must keep it a `shown`"), "{message}");
+}
