@@ -43,6 +43,8 @@ impl World {
     }
 
     /// Brings every read model that is not stalled up to the head. A query does that for its own read model anyway.
+    ///
+    /// Events that a newer program knows better are left to that program, or to a query.
     pub fn catch_up(&self) -> Task<()> {
         Task::on(self, |engine, observer| engine.read_models.catch_up_all(observer))
     }

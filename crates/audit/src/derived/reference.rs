@@ -87,7 +87,9 @@ impl<'a> Reference<'a> {
         });
         failure.into_inner().map_or(handled, |cause| Err(cause.into()))?;
         if let Some((event_type, _)) = batch.unknown.difference(unknown_to_builder).next() {
-            return Err(Stop::Underivable(format!("it holds `{event_type}` events, which this program cannot read")));
+            return Err(Stop::Underivable(format!(
+                "it holds `{event_type}` events, which this program cannot read as its builder did"
+            )));
         }
         self.build.position = page.through;
         Ok(self.scratch.advance_build(&self.build, &batch.changes)?)

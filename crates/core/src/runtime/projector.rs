@@ -1,10 +1,13 @@
 //! Projections with their types erased.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde_json::value::RawValue;
 
-use super::{Cell, LoggedEvent, Registry, cells, contain, introspect};
+use super::{Cell, LoggedEvent, Registry, StoredEvent, cells, contain, introspect};
 use crate::{Invalid, Plan, Projection, ProjectionError, Row, Rows, Table, Viewer, read_models::Handler};
 
 /// Gets the stored row with a key.
@@ -60,8 +63,11 @@ pub struct RowChanges {
 #[derive(Debug)]
 pub struct Batch {
     pub changes: Vec<RowChanges>,
-    /// The types and schemas that it met and this program does not know.
+    /// The types and schemas whose reader would have made other rows: those that it met and this program does not know,
+    /// and the next schema of each type that it read, since an upcaster changes what old events look like.
     pub unknown: BTreeSet<(String, u32)>,
+    /// Spares noting a type again for each of its events.
+    types_read: Vec<Arc<str>>,
 }
 
 /// A registered projection.
@@ -92,7 +98,23 @@ impl Projector {
 
     pub fn new_batch(&self) -> Batch {
         let unchanged = |known: &TableType| RowChanges { table: known.table, rows: BTreeMap::new() };
-        Batch { changes: self.tables().iter().map(unchanged).collect(), unknown: BTreeSet::new() }
+        Batch {
+            changes: self.tables().iter().map(unchanged).collect(),
+            unknown: BTreeSet::new(),
+            types_read: Vec::new(),
+        }
+    }
+
+    /// Whether handling `event` here would make a program that knows it better rebuild tables that suit it so far.
+    /// `unknown` is what their builders have not known.
+    pub fn would_spoil(&self, registry: &Registry, event: &StoredEvent, unknown: &BTreeSet<(String, u32)>) -> bool {
+        let ours = registry.schema_of(&event.event_type).unwrap_or(0);
+        let mut noted = unknown.iter().filter(|(name, _)| *name == event.event_type).map(|&(_, schema)| schema);
+        self.wanted.includes(&event.event_type)
+            && match event.schema > ours {
+                true => self.plan.fallback.is_some() && noted.all(|schema| schema > event.schema),
+                false => noted.min().is_some_and(|schema| schema > ours.saturating_add(1)),
+            }
     }
 
     /// Hands one event to the handlers that want it. After an error the batch is of no use.
@@ -109,9 +131,16 @@ impl Projector {
         }
         let mut rows = Rows { changes: &mut batch.changes, stored };
         let handle = || match (registry.read_event(logged, &Viewer::Public), &self.plan.fallback) {
-            (Ok(recorded), _) => (self.plan.handlers.iter())
-                .filter(|handler| handler.wanted.includes(recorded.event_type()))
-                .try_for_each(|handler| (handler.handle)(&recorded, &mut rows)),
+            (Ok(recorded), _) => {
+                if !batch.types_read.contains(&recorded.event_type) {
+                    batch.types_read.push(recorded.event_type.clone());
+                    let next_schema = registry.schema_of(event_type).unwrap_or(0).saturating_add(1);
+                    batch.unknown.insert((event_type.clone(), next_schema));
+                }
+                (self.plan.handlers.iter())
+                    .filter(|handler| handler.wanted.includes(event_type))
+                    .try_for_each(|handler| (handler.handle)(&recorded, &mut rows))
+            }
             (Err(unreadable), Some(fallback)) => {
                 if unreadable.is_unknown() {
                     batch.unknown.insert((event_type.clone(), logged.event.schema));

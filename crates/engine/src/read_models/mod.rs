@@ -25,7 +25,7 @@ use turnlog_core::{
     },
 };
 
-use self::builds::Builds;
+use self::{builds::Builds, step::Purpose};
 use crate::{Error, Observer, Progress, retry_conflicts};
 
 /// The registered projections of one world.
@@ -62,7 +62,7 @@ impl ReadModels {
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         loop {
-            self.catch_up(projector, head, &until_timeout).map_err(|error| match error {
+            self.catch_up(projector, head, Purpose::Query, &until_timeout).map_err(|error| match error {
                 Error::Interrupted => {
                     let reached = reached.load(Ordering::Relaxed).into();
                     Error::Behind { projection: projector.name.to_owned(), reached, head }
@@ -94,17 +94,25 @@ impl ReadModels {
     /// Brings every read model up to the head. One that is stalled, or that a newer program owns, is passed over.
     pub fn catch_up_all(&self, observer: &Observer<'_>) -> Result<(), Error> {
         let head = self.head()?;
-        self.registry.projectors().iter().try_for_each(|projector| match self.catch_up(projector, head, observer) {
-            Err(Error::Stalled { .. } | Error::Outdated(_)) => Ok(()),
-            result => result,
+        self.registry.projectors().iter().try_for_each(|projector| {
+            match self.catch_up(projector, head, Purpose::Follow, observer) {
+                Err(Error::Stalled { .. } | Error::Outdated(_)) => Ok(()),
+                result => result,
+            }
         })
     }
 
     /// Brings one read model to `target` and no further, building it first if it is missing or of an older version.
-    pub fn catch_up(&self, projector: &Projector, target: Position, observer: &Observer<'_>) -> Result<(), Error> {
+    fn catch_up(
+        &self,
+        projector: &Projector,
+        target: Position,
+        purpose: Purpose<'_>,
+        observer: &Observer<'_>,
+    ) -> Result<(), Error> {
         loop {
             let turn = self.turns.get(projector.name).map(FairMutex::lock);
-            let Some(reached) = self.step(projector, target, None)? else { return Ok(()) };
+            let Some(reached) = self.step(projector, target, purpose)? else { return Ok(()) };
             drop(turn);
             Progress::report(observer, projector.name, reached.min(target).get(), Some(target.get()))?;
         }
@@ -115,7 +123,7 @@ impl ReadModels {
         let _span = tracing::info_span!("rebuild", projection = projector.name).entered();
         let (next, head) = self.begin_rebuild(projector)?;
         Progress::report(observer, projector.name, 0, Some(head.get()))?;
-        while let Some(reached) = self.step(projector, head, Some(&next))? {
+        while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next))? {
             Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()))?;
         }
         Ok(head)

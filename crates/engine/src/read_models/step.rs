@@ -4,7 +4,7 @@ use turnlog_core::{
     Position, ProjectionError, Table,
     runtime::{
         Batch, Cell, Projector,
-        store::{Access, Build, Stored, TimedEvent, Transaction},
+        store::{Access, Build, EventPage, Stored, TimedEvent, Transaction},
     },
 };
 
@@ -18,6 +18,16 @@ use crate::{Error, retry_conflicts};
 /// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
 const ENTRIES_PER_STEP: u64 = 32_768;
 
+/// Why a step is taken.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    /// Nobody waits for the rows, so events that another program knows better are left to that program.
+    Follow,
+    Query,
+    /// Only this build, or one that was begun after it, will do.
+    Rebuild(&'a Build),
+}
+
 pub(super) fn commit(transaction: Box<dyn Transaction + '_>) -> Stored<()> {
     Ok(transaction.commit()?)
 }
@@ -28,20 +38,21 @@ impl ReadModels {
         &self,
         projector: &Projector,
         target: Position,
-        since: Option<&Build>,
+        purpose: Purpose<'_>,
     ) -> Result<Option<Position>, Error> {
-        retry_conflicts(|| self.try_step(projector, target, since))
+        retry_conflicts(|| self.try_step(projector, target, purpose))
     }
 
     fn try_step(
         &self,
         projector: &Projector,
         target: Position,
-        since: Option<&Build>,
+        purpose: Purpose<'_>,
     ) -> Result<Option<Position>, Error> {
         let reading = self.store.begin(Access::Read)?;
         let seen = Builds::of(&*reading, &self.registry, projector)?;
         let unchanged = |now: &Builds<'_>| (&now.live, &now.next) == (&seen.live, &seen.next);
+        let since = if let Purpose::Rebuild(build) = purpose { Some(build) } else { None };
         match seen.need(&*reading, target, since)? {
             Need::Nothing => Ok(None),
             Need::Create { is_live } => {
@@ -59,7 +70,11 @@ impl ReadModels {
                 Ok(Some(next.position))
             }
             Need::Advance(build) => {
-                let (advanced, batch) = self.project(&*reading, projector, &build, target.min(seen.head))?;
+                let page = self.next_page(&*reading, projector, &build, target.min(seen.head), purpose)?;
+                if matches!(purpose, Purpose::Follow) && page.through == build.position {
+                    return Ok(None);
+                }
+                let (advanced, batch) = self.project(&*reading, projector, &build, page)?;
                 drop(reading);
                 self.save(projector, &build, advanced, &batch).map(Some)
             }
@@ -95,15 +110,35 @@ impl ReadModels {
         commit(writing)
     }
 
-    /// The build after the next events, and the rows that take it there. It stops before an entry that fails.
-    fn project(
+    fn next_page(
         &self,
         reading: &dyn Transaction,
         projector: &Projector,
         build: &Build,
         until: Position,
+        purpose: Purpose<'_>,
+    ) -> Stored<EventPage> {
+        // An entry that has failed mostly fails again, and is tried every second.
+        let entries = if build.stall.is_some() { 1 } else { ENTRIES_PER_STEP };
+        let mut page = reading.events(&projector.wanted, build.position, until, entries)?;
+        let spoils = |event: &&TimedEvent| projector.would_spoil(&self.registry, event.logged().event, &build.unknown);
+        if matches!(purpose, Purpose::Follow)
+            && let Some(position) = page.events.iter().find(spoils).map(|event| event.position)
+        {
+            page.events.retain(|event| event.position < position);
+            page.through = position.previous();
+        }
+        Ok(page)
+    }
+
+    /// The build after the events of `page`, and the rows that take it there. It stops before an entry that fails.
+    fn project(
+        &self,
+        reading: &dyn Transaction,
+        projector: &Projector,
+        build: &Build,
+        mut page: EventPage,
     ) -> Stored<(Build, Batch)> {
-        let mut page = reading.events(&projector.wanted, build.position, until, ENTRIES_PER_STEP)?;
         let mut advanced = Build { position: page.through, stall: None, ..build.clone() };
         loop {
             match self.handle(reading, projector, build, &page.events)? {

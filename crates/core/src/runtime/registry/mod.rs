@@ -46,7 +46,13 @@ impl Registry {
 
     /// Whether this program knows this schema of this type of event.
     pub fn can_read(&self, event_type: &str, schema: u32) -> bool {
-        self.kinds().flat_map(Kind::event_types).any(|(name, newest)| name == event_type && schema <= newest)
+        self.schema_of(event_type).is_some_and(|newest| schema <= newest)
+    }
+
+    /// The schema in which this program writes this type of event.
+    pub fn schema_of(&self, event_type: &str) -> Option<u32> {
+        let mut known = self.kind(family(event_type))?.event_types();
+        known.find(|(name, _)| *name == event_type).map(|(_, schema)| schema)
     }
 
     /// A stored event as `viewer` may see it.
@@ -87,7 +93,7 @@ impl Registry {
     }
 }
 
-/// The first part of a command's type.
+/// The first part of a command's or an event's type.
 fn family(command_type: &str) -> &str {
     command_type.split_once('.').map_or(command_type, |(family, _)| family)
 }

@@ -58,7 +58,7 @@ pub struct Build {
     pub tables: Vec<String>,
     /// Why the entry after `position` could not be handled.
     pub stall: Option<String>,
-    /// The types and schemas of the events that its builder did not know.
+    /// A program that knows one of these types in this schema would derive other rows, and so builds it anew.
     pub unknown: BTreeSet<(String, u32)>,
 }
 

@@ -1,0 +1,5 @@
+//! Two releases of a game in which a runner moves by the dice, and a read model with a choice of flaws.
+
+pub(crate) mod first;
+pub(crate) mod second;
+pub(crate) mod tally;
