@@ -1,0 +1,6 @@
+//! The game's own tests, and those that keep the docs true to the code.
+
+mod docs;
+mod program;
+mod rules;
+mod storage;
