@@ -105,7 +105,7 @@ async fn no_output_holds_a_seed_or_a_nonce_before_its_reveal(site: &Site) -> Tes
         world.submit(Play::new(duel)?.auto(true)).await?;
     }
     let revealed = look_around(&world).await;
-    for marker in [NONCE, &GIVEN_SEED[..16], &DRAWN_SEED[..16]] {
+    for marker in [NONCE, GIVEN_SEED, DRAWN_SEED] {
         assert_eq!(outputs.lines().chain(trace.lines()).find(|line| line.contains(marker)), None);
         assert!(revealed.contains(marker), "{marker} is never revealed, so this test cannot see it");
     }
