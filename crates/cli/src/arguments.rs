@@ -80,3 +80,38 @@ fn with_choices(verb: Command, catalog: &Catalog) -> Command {
         argument.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use turnlog::{World, WorldBuilder, character, factions::Factions};
+
+    use super::*;
+
+    fn grammar(worlds: WorldBuilder) -> Command {
+        command(&Program::new("card-game", worlds.clone()).version("7.1"), &worlds.catalog().unwrap())
+    }
+
+    #[test]
+    fn the_verbs_of_built_in_games_come_only_with_those_games() {
+        let offered = |worlds| {
+            let command = grammar(worlds);
+            command.clone().debug_assert();
+            ["run", "demo", "duel", "levels", "factions", "standings"]
+                .map(|verb| command.find_subcommand(verb).is_some())
+        };
+        let characters = World::builder().rules::<character::Rules>().projection::<Factions>();
+        assert_eq!(offered(characters), [true, false, false, false, true, false]);
+        assert_eq!(offered(World::builder().built_in()), [true; 6]);
+    }
+
+    #[test]
+    fn a_program_goes_by_its_own_name_and_kinds() {
+        let mut command = grammar(World::builder().rules::<character::Rules>());
+        let help = command.render_help().to_string();
+        assert!(["Usage: card-game", "CARD_GAME_DB", "card-game.db"].iter().all(|word| help.contains(word)), "{help}");
+        assert!(!help.to_lowercase().contains("turnlog"), "{help}");
+        assert_eq!(command.render_version(), "card-game 7.1\n");
+        assert!(command.try_get_matches_from_mut(["card-game", "show", "Character", "ann"]).is_ok());
+        assert!(command.try_get_matches_from_mut(["card-game", "show", "game", "g1"]).is_err());
+    }
+}

@@ -1,6 +1,7 @@
 //! Files named on the command line, where `-` is standard input.
 
 use std::{
+    ffi::OsString,
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -8,13 +9,16 @@ use std::{
 
 use turnlog::Error;
 
-use crate::failure::{Failure, Status};
+use crate::{
+    failure::{Failure, Status},
+    output,
+};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Input(PathBuf);
 
-impl From<std::ffi::OsString> for Input {
-    fn from(path: std::ffi::OsString) -> Self {
+impl From<OsString> for Input {
+    fn from(path: OsString) -> Self {
         Self(path.into())
     }
 }
@@ -42,6 +46,13 @@ impl Input {
 
     pub(crate) fn unreadable(&self, cause: &io::Error) -> Failure {
         Failure::new(Status::Invalid, format!("cannot read {}: {cause}", self.name()))
+    }
+
+    /// An empty world's export is empty, but so is the file that a failed export leaves.
+    pub(crate) fn warn_if_empty(&self, entries: u64) {
+        if entries == 0 {
+            output::warn(format!("{} holds no entry; did its export fail?", self.name()));
+        }
     }
 
     /// Names this file in an error that is about its content.

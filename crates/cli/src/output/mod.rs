@@ -131,3 +131,7 @@ impl Output {
 pub(crate) fn tell(text: Text) {
     let _ = io::stderr().write_all((text.render(console::colors_enabled_stderr()) + "\n").as_bytes());
 }
+
+pub(crate) fn warn(message: impl Into<Text>) {
+    tell(Tone::Warning.of("warning: ") + message);
+}

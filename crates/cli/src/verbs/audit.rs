@@ -36,6 +36,9 @@ impl Audit {
             let bar = Bar::new();
             audit.head(self.head).on_progress(bar.observer()).await?
         };
+        if let Some(file) = self.file.filter(|_| report.is_clean()) {
+            file.warn_if_empty(report.entries);
+        }
         let rebuild = session.command_line("rebuild");
         report.faults.iter_mut().for_each(|fault| repair_with(&rebuild, fault));
 

@@ -60,7 +60,9 @@ impl Import {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let import = session.worlds().import(&session.location, self.file.open()?);
         let world = session.keep(Ok(fill(import).await?.map_err(|error| self.file.blame(error))?))?;
-        Ok(announce(session, "Imported", &session.location, world.head().await?))
+        let head = world.head().await?;
+        self.file.warn_if_empty(head.position().get());
+        Ok(announce(session, "Imported", &session.location, head))
     }
 }
 

@@ -56,7 +56,7 @@ impl Log {
                     left -= 1;
                 }
                 // The database may come back, and the entries then go on where they were.
-                Err(error) if self.follow => output::tell(Tone::Warning.of("warning: ") + error),
+                Err(error) if self.follow => output::warn(error),
                 Err(error) => return Err(error.into()),
             }
         }

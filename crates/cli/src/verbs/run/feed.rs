@@ -20,10 +20,7 @@ pub(super) enum Taken {
 }
 
 #[derive(Debug)]
-pub(super) struct Feed {
-    taken: mpsc::Receiver<Taken>,
-    is_closed: bool,
-}
+pub(super) struct Feed(mpsc::Receiver<Taken>);
 
 impl Feed {
     pub(super) fn start(world: &World, script: Script<impl Read + Send + 'static>) -> Result<Self, Error> {
@@ -37,22 +34,22 @@ impl Feed {
                 place.send(runtime.block_on(take(item, &world, &sequence)));
             }
         })?;
-        Ok(Self { taken, is_closed: false })
+        Ok(Self(taken))
     }
 
     /// Nothing is lost if this future is dropped.
     pub(super) async fn next(&mut self) -> Option<Taken> {
-        self.taken.recv().await
+        self.0.recv().await
     }
 
     /// Takes no more. What was taken still comes from [`Feed::next`].
     pub(super) fn close(&mut self) {
-        self.taken.close();
-        self.is_closed = true;
+        self.0.close();
     }
 
-    pub(super) fn is_closed(&self) -> bool {
-        self.is_closed
+    /// Whether [`Feed::next`] would have to wait.
+    pub(super) fn is_idle(&self) -> bool {
+        self.0.is_empty()
     }
 }
 

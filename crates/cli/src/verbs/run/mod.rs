@@ -49,6 +49,10 @@ async fn submit(session: &Session, script: Script<impl io::Read + Send + 'static
     let ending = answer_all(session, &mut feed, &mut results, &signals, total).await;
     results.sum_up();
     session.out.flush();
+    if total.is_none() && results.are_all_invalid() {
+        let hint = "`run -` takes one command a line; `run FILE` also takes an array or pretty-printed objects";
+        output::tell(Tone::Accent.of("hint: ") + hint);
+    }
     let status = results.status().max(ending.map_or_else(Failure::report, |()| Status::Success));
     Ok(status.max(catch_up(&world).await.unwrap_or_else(Failure::report)))
 }
@@ -66,28 +70,27 @@ async fn answer_all(
     let shows_bar = total.is_some() && !out.is_terminal();
     let mut unreadable = None;
     loop {
+        if feed.is_idle() {
+            out.flush();
+        }
         // A stream may never end, but a file is applied whole even if nobody reads the results.
-        if signals.heard().is_some() || results.broken_at().is_some() || out.is_closed() && total.is_none() {
+        let is_unread = out.is_closed() && total.is_none();
+        let is_stopping = is_unread || signals.heard().is_some() || results.broken_at().is_some();
+        if is_stopping {
             feed.close();
         }
-        let next = async {
-            match total {
-                None if !feed.is_closed() => out.while_open(feed.next()).await,
-                _ => Some(out.flushing(feed.next()).await),
-            }
-        };
-        let taken = match signals.heard() {
-            Some(_) => next.await,
-            None => tokio::select! { biased; taken = next => taken, _ = signals.wait() => None },
+        let taken = tokio::select! {
+            biased;
+            taken = feed.next() => taken,
+            _ = signals.wait(), if !is_stopping => continue,
         };
         match taken {
-            None => continue,
-            Some(None) => break,
-            Some(Some(Taken::Command { line, command_type, result })) => {
+            None => break,
+            Some(Taken::Command { line, command_type, result }) => {
                 results.answer(line, command_type, &out.flushing(result).await);
             }
-            Some(Some(Taken::Invalid(invalid))) => results.reject(invalid),
-            Some(Some(Taken::Unreadable(cause))) => unreadable = Some(cause),
+            Some(Taken::Invalid(invalid)) => results.reject(invalid),
+            Some(Taken::Unreadable(cause)) => unreadable = Some(cause),
         }
         if shows_bar {
             bar.show("running", results.answered(), total);

@@ -107,6 +107,11 @@ impl<'a> Results<'a> {
         self.tally.parts().iter().map(|(count, ..)| count).sum()
     }
 
+    /// Whether there were several, and all invalid, as when each command is spread over lines.
+    pub(super) fn are_all_invalid(&self) -> bool {
+        self.tally.invalid > 1 && self.tally.invalid == self.answered()
+    }
+
     pub(super) fn status(&self) -> Status {
         self.status
     }

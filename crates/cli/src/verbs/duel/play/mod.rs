@@ -38,6 +38,9 @@ pub(crate) struct Play {
 
 impl Play {
     pub(super) async fn run(self, session: &Session) -> Outcome {
+        if self.id.is_none() && self.side == Some(Side::Defender) && !self.setup.two_player {
+            return Err(Failure::new(Status::Invalid, "the computer leads the defender, unless --two-player is given"));
+        }
         let mut keyboard = Keyboard::new()?;
         let (world, duel) = match self.id {
             Some(duel) => (session.open_existing().await?, duel),
@@ -63,7 +66,9 @@ impl Play {
         };
         let side = self.side.map(|side| format!(" --side {side}")).unwrap_or_default();
         let resume = session.command_line(&format!("duel play {id}{side}"));
-        output::tell(Tone::Warning.of("The duel is saved. Go on with: ") + resume);
+        if !session.out.is_closed() {
+            output::tell(Tone::Warning.of("The duel is saved. Go on with: ") + resume);
+        }
         Ok(status)
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Setup {
     defender: Option<Champion>,
     /// A person leads the defender too. Choices are not echoed
     #[arg(long, short = '2')]
-    two_player: bool,
+    pub(super) two_player: bool,
     /// Fix the dice with 64 hex digits
     #[arg(long, value_name = "HEX")]
     seed: Option<Seed>,

@@ -1,0 +1,16 @@
+//! The `turnlog` command as people and scripts use it.
+
+mod auditing;
+mod copying;
+mod demo;
+mod duels;
+mod hostile;
+mod reading;
+mod running;
+#[cfg(unix)]
+mod stopping;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod untidy;
+mod usage;
