@@ -1,12 +1,12 @@
 //! What a program knows about games, apart from any world.
 
-use std::{io::Read, sync::Arc};
+use std::{any::TypeId, io::Read, sync::Arc};
 
 use schemars::{Schema, SchemaGenerator};
 use turnlog_core::runtime::{CommandType, Registry};
 use turnlog_input::Commands;
 
-use crate::{Invalid, JsonCommand, Script, StreamId, Table};
+use crate::{Command, Invalid, JsonCommand, Script, StreamId, Table};
 
 /// The registered commands, aggregates and read models. It reads commands from JSON without a database.
 ///
@@ -87,6 +87,11 @@ impl CommandInfo {
     /// Its `type`, such as `game.start`.
     pub fn name(&self) -> &'static str {
         self.0.name
+    }
+
+    /// Whether it is `C`.
+    pub fn is<C: Command>(&self) -> bool {
+        self.0.type_id == TypeId::of::<C>()
     }
 
     /// The name of its rule set.

@@ -50,6 +50,11 @@ impl Table {
     pub const fn name(&self) -> &'static str {
         self.name
     }
+
+    /// Its columns, in order.
+    pub const fn columns(&self) -> &'static [Column] {
+        self.columns
+    }
 }
 
 /// A column of a [`Table`]. An `Option` field that is `None` is stored as NULL.
@@ -93,6 +98,26 @@ impl Column {
     #[must_use]
     pub const fn key(self) -> Self {
         Self { is_key: true, ..self }
+    }
+
+    /// Its name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it holds: `text`, `integer`, `boolean` or `json`.
+    pub const fn type_name(&self) -> &'static str {
+        match self.column_type {
+            ColumnType::Text => "text",
+            ColumnType::Integer => "integer",
+            ColumnType::Boolean => "boolean",
+            ColumnType::Json => "json",
+        }
+    }
+
+    /// Whether it is part of the [key](Column::key).
+    pub const fn is_key(&self) -> bool {
+        self.is_key
     }
 }
 

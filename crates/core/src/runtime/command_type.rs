@@ -1,6 +1,10 @@
 //! Commands with their types erased.
 
-use std::{any::TypeId, fmt, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    fmt,
+    sync::Arc,
+};
 
 use schemars::{Schema, SchemaGenerator};
 
@@ -10,7 +14,7 @@ use super::{
 };
 use crate::{AnyRefusal, Changes, Command, Context, Impossible, Invalid, Loader, Outdated, RuleSet};
 
-pub(super) trait AnyCommand: Send + Sync {
+pub(super) trait AnyCommand: Any + Send + Sync {
     fn run(&self, streams: &Loader<'_>, context: &Context) -> Result<Changes, Halt>;
     /// The clean form that the log stores.
     fn to_json(&self) -> Result<String, Invalid>;
@@ -99,6 +103,10 @@ pub struct ReadyCommand {
 }
 
 impl ReadyCommand {
+    pub fn downcast<C: Command>(&self) -> Option<&C> {
+        (&*self.typed as &dyn Any).downcast_ref()
+    }
+
     /// Whether an entry that holds `json`, decided under `rules_version`, holds this same command.
     pub fn is_same_as(&self, json: &str, rules_version: u32) -> bool {
         let in_todays_shape =

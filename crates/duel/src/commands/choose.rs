@@ -43,6 +43,16 @@ impl Choose {
     pub fn turn(self, turn: u32) -> Self {
         Self { turn: Some(turn), ..self }
     }
+
+    /// The duel.
+    pub fn duel(&self) -> &Id<Duel> {
+        &self.duel
+    }
+
+    /// Who chooses.
+    pub fn side(&self) -> Side {
+        self.side
+    }
 }
 
 impl Command for Choose {

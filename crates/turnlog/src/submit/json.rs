@@ -8,7 +8,7 @@ use std::{
 use turnlog_core::runtime::Request;
 use turnlog_input::{Commands, ReadError};
 
-use crate::{Actor, Catalog, Command, Invalid, Key};
+use crate::{Actor, Catalog, Command, Invalid, Key, Meta, StreamId, Version};
 
 /// A valid command of any rule set, with its `key`, `actor`, `meta` and `expect`.
 ///
@@ -30,6 +30,11 @@ impl JsonCommand {
         self.request.command.command_type.type_id == TypeId::of::<C>()
     }
 
+    /// The typed command, if it is a `C`.
+    pub fn get<C: Command>(&self) -> Option<&C> {
+        self.request.command.downcast()
+    }
+
     /// Its type and own fields as the log would store them: cleaned, with defaults filled in, and with any secrets.
     pub fn as_json(&self) -> &str {
         &self.request.command.json
@@ -43,6 +48,16 @@ impl JsonCommand {
     /// Who it says has asked for it.
     pub fn actor(&self) -> Option<&Actor> {
         self.request.actor.as_ref()
+    }
+
+    /// The caller's own JSON object.
+    pub fn meta(&self) -> Option<&Meta> {
+        self.request.meta.as_ref()
+    }
+
+    /// The streams in its `expect`, with their versions.
+    pub fn expected(&self) -> impl Iterator<Item = (&StreamId, Version)> {
+        self.request.expect.iter().map(|(stream, version)| (stream, *version))
     }
 
     /// The line of input that it begins on, counted from 1.
