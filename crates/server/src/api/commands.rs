@@ -1,0 +1,51 @@
+use axum::http::{Method, StatusCode};
+use turnlog::{Accepted, JsonCommand, Key, SubmitError};
+
+use crate::{
+    access::{Access, Envelope},
+    http::{Call, Content, Parameter, Problem, Reply, Route, json},
+    openapi,
+};
+
+const KEY_HEADER: &str = "Idempotency-Key";
+
+pub(super) fn route() -> Route {
+    Route::new(Method::POST, "/v1/commands", Access::Seats, submit)
+        .named("submit", "Decide one command, and store it with its events")
+        .header(Parameter::text(KEY_HEADER, "The command's `key`, which makes it safe to send again."))
+        .takes(Content::Json(openapi::any_command))
+        .gives(Content::json::<Accepted>())
+}
+
+async fn submit(call: Call) -> Reply {
+    let command = call.app.catalog.parse(&call.body)?;
+    let key = key_of(&call, &command)?;
+    let envelope = Envelope::of(&call.caller, &command, key.as_ref(), &call.app.seating)?;
+
+    let command_type = command.command_type();
+    let mut submission = call.app.world.submit_parsed(command).actor(envelope.actor).seen_by(call.caller.viewer());
+    if let Some(key) = envelope.key {
+        submission = submission.key(key);
+    }
+    let result = submission.try_enqueue().await;
+    call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
+
+    match (result, key) {
+        (Ok(accepted), _) => json(&accepted),
+        // A seat's key is stored under another name, which would mean nothing to its player.
+        (Err(SubmitError::KeyReused { position, .. }), Some(key)) => {
+            let message = format!("the key {:?} was used for another command, at position {position}", key.as_str());
+            Err(Problem::new(StatusCode::CONFLICT, "key_reused", message))
+        }
+        (Err(error), _) => Err(error.into()),
+    }
+}
+
+fn key_of(call: &Call, command: &JsonCommand) -> Result<Option<Key>, Problem> {
+    match (call.header::<Key>(KEY_HEADER)?, command.key()) {
+        (Some(header), Some(field)) if header != *field => {
+            Err(Problem::invalid(format!("the header `{KEY_HEADER}` and the field `key` disagree")))
+        }
+        (header, field) => Ok(header.or_else(|| field.cloned())),
+    }
+}

@@ -1,0 +1,27 @@
+//! The routes. Each module describes its own, beside their handlers.
+
+mod commands;
+mod cursor;
+mod events;
+mod jobs;
+mod log;
+mod operations;
+mod page;
+mod receipts;
+mod seats;
+mod session;
+mod streams;
+mod tables;
+mod viewpoint;
+
+pub(crate) use tables::{FILTER_PREFIX, TABLE_PATH};
+use turnlog::Catalog;
+
+use crate::{access::has_duels, http::Route};
+
+pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
+    let mut routes = vec![commands::route(), events::route(), tables::route(), seats::route()];
+    routes.extend([streams::routes(), log::routes(), jobs::routes(), session::routes(), operations::routes()].concat());
+    routes.extend(has_duels(catalog).then(receipts::route));
+    routes
+}

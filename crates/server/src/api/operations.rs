@@ -1,0 +1,49 @@
+//! What monitoring and tools ask.
+
+use axum::{
+    http::{Method, StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
+use turnlog::ProjectionStatus;
+
+use super::page::Page;
+use crate::{
+    access::Access,
+    http::{Call, Content, Problem, Reply, Route, json},
+};
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/v1/projections", Access::HostOnly, projections)
+            .named("list_projections", "Each read model's position, lag and health")
+            .gives(Content::json::<Page<ProjectionStatus, ()>>()),
+        Route::new(Method::GET, "/healthz", Access::Open, health).named("get_health", "Whether the log can be read"),
+        Route::new(Method::GET, "/metrics", Access::Viewers, metrics)
+            .named("get_metrics", "Metrics for Prometheus")
+            .gives(Content::Text(OPEN_METRICS)),
+        Route::new(Method::GET, "/openapi.json", Access::AnyToken, openapi).named("get_openapi", "This document"),
+    ]
+}
+
+async fn projections(call: Call) -> Reply {
+    json(&Page { items: call.app.world.projections().await?, next: None::<()> })
+}
+
+async fn health(call: Call) -> Reply {
+    call.app.world.head().await.map_err(|error| {
+        tracing::warn!(%error, "the health check failed");
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", "the log cannot be read")
+    })?;
+    json(&serde_json::json!({ "status": "ok" }))
+}
+
+async fn metrics(call: Call) -> Reply {
+    Ok(([(CONTENT_TYPE, OPEN_METRICS)], call.app.metrics.scrape(&call.app).await.map_err(Problem::defect)?)
+        .into_response())
+}
+
+async fn openapi(call: Call) -> Reply {
+    Ok(([(CONTENT_TYPE, "application/json")], call.app.openapi.clone()).into_response())
+}

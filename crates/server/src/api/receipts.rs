@@ -1,0 +1,31 @@
+use axum::http::{Method, StatusCode};
+use turnlog::{
+    Id,
+    duel::{Duel, DuelState, Receipt},
+};
+
+use crate::{
+    access::Access,
+    http::{Call, Content, Problem, Reply, Route, json},
+};
+
+pub(super) fn route() -> Route {
+    Route::new(Method::GET, "/v1/receipts/{id}", Access::AnyToken, receipt)
+        .named("get_receipt", "A finished duel as one document, which anybody can check")
+        .gives(Content::json::<Receipt>())
+}
+
+async fn receipt(call: Call) -> Reply {
+    let (duel, world) = (Id::<Duel>::new(call.segment("id"))?, &call.app.world);
+    call.caller.ensure_may_watch(duel.stream())?;
+    let state = world.state::<Duel>(&duel).await?;
+    if state.state != DuelState::Ended {
+        let message = format!("duel {duel} has not ended, so its seed is still secret");
+        return Err(Problem::new(StatusCode::CONFLICT, "not_ended", message));
+    }
+    let (mut subscription, mut events) = (world.subscribe().stream(duel), Vec::new());
+    while subscription.position() < state.position() {
+        events.push(subscription.next().await.ok_or(turnlog::Error::Closed)??);
+    }
+    json(&Receipt::from_recorded(&events).map_err(Problem::defect)?)
+}

@@ -1,0 +1,81 @@
+//! What a client asks first: who it is, and what this world holds.
+
+use axum::http::Method;
+use schemars::JsonSchema;
+use serde::Serialize;
+use turnlog::{Column, Table, Timestamp};
+
+use super::seats::SeatName;
+use crate::{
+    access::{Access, Role},
+    http::{Call, Content, Reply, Route, json},
+};
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/v1/me", Access::AnyToken, me)
+            .named("get_me", "What the token is, and the world's time")
+            .gives(Content::json::<Me>()),
+        Route::new(Method::GET, "/v1/catalog", Access::Viewers, catalog)
+            .named("get_catalog", "The world's kinds of stream, commands and tables")
+            .gives(Content::json::<Catalog>()),
+    ]
+}
+
+/// The caller.
+#[derive(Serialize, JsonSchema)]
+struct Me {
+    role: Role,
+    /// The seat, if it is a seat token.
+    seat: Option<SeatName>,
+    /// The time by the clock that deadlines go by.
+    time: Timestamp,
+}
+
+async fn me(call: Call) -> Reply {
+    let seat = call.caller.seat().map(|seat| SeatName { stream: seat.stream().clone(), seat: seat.name().clone() });
+    json(&Me { role: call.caller.role(), seat, time: call.app.world.now().await? })
+}
+
+/// What the world was opened with.
+#[derive(Serialize, JsonSchema)]
+struct Catalog {
+    /// The kinds of stream.
+    kinds: Vec<&'static str>,
+    /// Those that have seats.
+    seated_kinds: Vec<&'static str>,
+    /// The commands' types.
+    commands: Vec<&'static str>,
+    /// The read models' tables.
+    tables: Vec<TableShape>,
+}
+
+/// A table of a read model.
+#[derive(Serialize, JsonSchema)]
+struct TableShape {
+    name: &'static str,
+    columns: Vec<ColumnShape>,
+}
+
+/// A column of a table.
+#[derive(Serialize, JsonSchema)]
+struct ColumnShape {
+    name: &'static str,
+    #[schemars(extend("enum" = ["text", "integer", "boolean", "json"]))]
+    r#type: &'static str,
+    /// Whether it is part of what tells rows apart.
+    key: bool,
+}
+
+async fn catalog(call: Call) -> Reply {
+    let catalog = &call.app.catalog;
+    let column =
+        |column: &Column| ColumnShape { name: column.name(), r#type: column.type_name(), key: column.is_key() };
+    let table = |table: Table| TableShape { name: table.name(), columns: table.columns().iter().map(column).collect() };
+    json(&Catalog {
+        kinds: catalog.kinds().collect(),
+        seated_kinds: catalog.kinds().filter(|kind| call.app.seating.has(kind)).collect(),
+        commands: catalog.commands().map(|command| command.name()).collect(),
+        tables: catalog.tables().map(table).collect(),
+    })
+}

@@ -1,0 +1,77 @@
+//! Lists of streams, and each one's state and history.
+
+use axum::http::Method;
+use turnlog::{HistoryLine, Moment, StreamId, StreamSummary, Version};
+
+use super::{
+    page::{LIMIT, Limit, Page},
+    viewpoint,
+};
+use crate::{
+    access::Access,
+    http::{Call, Content, Parameter, Problem, Reply, Route, json},
+};
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/v1/streams/{kind}", Access::Viewers, list)
+            .named("list_streams", "The streams of one kind, in the order of their ids")
+            .query([
+                Parameter::text("search", "Only ids that hold this text."),
+                Parameter::text("after", "Only ids after this one."),
+                LIMIT,
+            ])
+            .gives(Content::json::<Page<StreamSummary, String>>()),
+        Route::new(Method::GET, "/v1/streams/{kind}/{id}", Access::AnyToken, state)
+            .named("get_state", "A stream's state, with its `version`")
+            .query([Parameter::text("at", "As it was at this position or time.")])
+            .query(viewpoint::PARAMETERS),
+        Route::new(Method::GET, "/v1/streams/{kind}/{id}/history", Access::AnyToken, history)
+            .named("get_history", "A stream's events, each with a sentence and without its secrets")
+            .query([Parameter::integer("after", "Only events after this version."), LIMIT])
+            .gives(Content::json::<Page<HistoryLine, Version>>()),
+    ]
+}
+
+fn kind_of(call: &Call) -> Result<&'static str, Problem> {
+    let (given, catalog) = (call.segment("kind"), &call.app.catalog);
+    catalog.kinds().find(|kind| kind.eq_ignore_ascii_case(given)).ok_or_else(|| {
+        let kinds = catalog.kinds().collect::<Vec<_>>().join(", ");
+        Problem::not_found(format!("there is no kind {given:?}; there are: {kinds}"))
+    })
+}
+
+fn stream_of(call: &Call) -> Result<StreamId, Problem> {
+    let stream = StreamId::new(kind_of(call)?, call.segment("id"))?;
+    call.caller.ensure_may_watch(&stream)?;
+    Ok(stream)
+}
+
+async fn list(call: Call) -> Reply {
+    let limit = Limit::of(&call)?;
+    let streams = (call.app.world.list(kind_of(&call)?))
+        .containing(call.parameter::<String>("search")?.unwrap_or_default())
+        .after(call.parameter::<String>("after")?.unwrap_or_default())
+        .limit(limit.to_fetch());
+    json(&limit.page(streams.await?, |last| last.id.clone()))
+}
+
+async fn state(call: Call) -> Reply {
+    let stream = stream_of(&call)?;
+    let viewer = viewpoint::of(&call, Some(&stream))?;
+    let mut state = call.app.world.state_json(stream).seen_by(viewer);
+    if let Some(moment) = call.parameter::<Moment>("at")? {
+        state = state.at(moment);
+    }
+    json(&state.await?)
+}
+
+async fn history(call: Call) -> Reply {
+    let (stream, limit, world) = (stream_of(&call)?, Limit::of(&call)?, &call.app.world);
+    let after: Version = call.parameter("after")?.unwrap_or_default();
+    let lines = world.query(HistoryLine::of(stream.clone()).above("version", after).limit(limit.to_fetch())).await?;
+    if lines.is_empty() && world.query(HistoryLine::of(stream.clone()).limit(1)).await?.is_empty() {
+        return Err(turnlog::Error::NotFound(stream).into());
+    }
+    json(&limit.page(lines, HistoryLine::version))
+}

@@ -1,0 +1,100 @@
+//! A request that has been let in and read, as handlers get it.
+
+use std::{collections::BTreeMap, fmt::Display, str::FromStr, sync::Arc};
+
+use axum::{
+    body::{Body, Bytes},
+    extract::{FromRequestParts, RawPathParams, Request},
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::{Serialize, de::DeserializeOwned};
+use turnlog::Invalid;
+
+use super::{Problem, Route};
+use crate::{access::Caller, app::App};
+
+/// The longest command, with room for a byte order mark and a line end.
+const MAX_BODY_BYTES: usize = 64 * 1024 + 8;
+
+pub(crate) type Reply = Result<Response, Problem>;
+
+pub(crate) fn json(body: &impl Serialize) -> Reply {
+    let body = serde_json::to_string(body).map_err(Problem::defect)? + "\n";
+    Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
+}
+
+pub(crate) struct Call {
+    pub(crate) app: Arc<App>,
+    pub(crate) caller: Caller,
+    pub(crate) query: BTreeMap<String, String>,
+    pub(crate) body: Bytes,
+    path: RawPathParams,
+    headers: HeaderMap,
+}
+
+impl Call {
+    pub(super) async fn read(app: Arc<App>, caller: Caller, route: &Route, request: Request) -> Result<Self, Problem> {
+        let (mut parts, body) = request.into_parts();
+        let path = RawPathParams::from_request_parts(&mut parts, &()).await.map_err(Problem::invalid)?;
+        let query = read_query(parts.uri.query().unwrap_or_default(), route)?;
+        let body = if route.request.is_some() { read_body(body, &app).await? } else { Bytes::new() };
+        Ok(Self { app, caller, query, body, path, headers: parts.headers })
+    }
+
+    /// A part of the path, percent-decoded.
+    pub(crate) fn segment(&self, name: &str) -> &str {
+        self.path.iter().find(|(known, _)| *known == name).map_or("", |(_, value)| value)
+    }
+
+    pub(crate) fn parameter<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Problem> {
+        let value = self.query.get(name).map(|text| text.parse()).transpose();
+        value.map_err(|cause| Problem::invalid(format!("parameter `{name}`: {cause}")))
+    }
+
+    pub(crate) fn header<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Problem> {
+        let invalid = |cause: &dyn Display| Problem::invalid(format!("header `{name}`: {cause}"));
+        let mut values = self.headers.get_all(name).iter();
+        let Some(value) = values.next() else { return Ok(None) };
+        if values.next().is_some() {
+            return Err(invalid(&"it is given twice"));
+        }
+        let text = str::from_utf8(value.as_bytes()).map_err(|_| invalid(&"it is not UTF-8"))?;
+        text.parse().map(Some).map_err(|cause| invalid(&cause))
+    }
+
+    pub(crate) fn json_body<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        let body = self.body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.body);
+        serde_json::from_slice(body).map_err(|cause| Problem::invalid(format!("the body: {cause}")))
+    }
+}
+
+/// A misspelt parameter is an error, since ignoring it would answer another question than was asked.
+fn read_query(text: &str, route: &Route) -> Result<BTreeMap<String, String>, Problem> {
+    let mut query = BTreeMap::new();
+    for (name, value) in form_urlencoded::parse(text.as_bytes()) {
+        if !route.query.iter().any(|known| known.is_called(&name)) {
+            let known: Vec<_> = route.query.iter().map(|known| known.name).collect();
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            return Err(Problem::invalid(format!("unknown parameter {name:?}; this route takes {known}")));
+        }
+        if query.insert(name.to_string(), value.into_owned()).is_some() {
+            return Err(Problem::invalid(format!("the parameter {name:?} is given twice")));
+        }
+    }
+    Ok(query)
+}
+
+async fn read_body(body: Body, app: &App) -> Result<Bytes, Problem> {
+    let too_large = || Invalid::too_large("the body is longer than 64 KiB").into();
+    if hyper::body::Body::size_hint(&body).lower() > MAX_BODY_BYTES as u64 {
+        return Err(too_large());
+    }
+    match tokio::time::timeout(app.limits.read_timeout, Limited::new(body, MAX_BODY_BYTES).collect()).await {
+        Ok(Ok(body)) => Ok(body.to_bytes()),
+        Ok(Err(cause)) if cause.is::<LengthLimitError>() => Err(too_large()),
+        Ok(Err(cause)) => Err(Problem::invalid(format!("the body could not be read: {cause}"))),
+        Err(_) => Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "too_slow", "the body did not arrive in time")),
+    }
+}

@@ -1,0 +1,14 @@
+//! From a socket to a route's handler, and back.
+
+mod call;
+mod connections;
+mod cors;
+mod problem;
+mod route;
+mod router;
+
+pub(crate) use call::{Call, Reply, json};
+pub(crate) use connections::serve;
+pub(crate) use cors::check_origin;
+pub(crate) use problem::Problem;
+pub(crate) use route::{Content, Parameter, Route};

@@ -1,0 +1,89 @@
+//! What happens to every request before and after its handler.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Instant};
+
+use axum::{
+    Router,
+    extract::{Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::{MethodFilter, on},
+};
+use futures_util::FutureExt;
+
+use super::{Call, Problem, Reply, Route, cors};
+use crate::{
+    access::{Access, Caller},
+    api,
+    app::App,
+    console,
+};
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+                      require-trusted-types-for 'script'; trusted-types 'none'";
+
+const ALWAYS: [(HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub(super) fn router(app: Arc<App>) -> Router {
+    let mut router = console::router();
+    for route in api::routes(&app.catalog) {
+        let Ok(method) = MethodFilter::try_from(route.method.clone()) else { continue };
+        let (path, route) = (route.path, Arc::new(route));
+        router = router.route(path, on(method, move |State(app), request| answer(app, route, request)));
+    }
+    router
+        .fallback(async || Problem::not_found("there is no such route; in an id, write `/` as `%2F`"))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", "this route does not take that method")
+        })
+        .layer(middleware::from_fn_with_state(app.clone(), add_headers))
+        .with_state(app)
+}
+
+async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let mut response = cors::around(&app.origins, request, next).await;
+    response.headers_mut().extend(ALWAYS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response {
+    let began = Instant::now();
+    let response = match identify(&app, route.access, request.headers()) {
+        Ok(caller) => {
+            // A game's own code runs here too, such as its `Seats`.
+            let reply = AssertUnwindSafe(handle(app.clone(), caller.clone(), &route, request)).catch_unwind().await;
+            let reply = reply.unwrap_or_else(|_| Err(Problem::defect("the request's handler panicked")));
+            reply.unwrap_or_else(|problem| problem.told_to(&caller).into_response())
+        }
+        Err(problem) => problem.into_response(),
+    };
+    // The route's pattern is logged, never the client's own text, in which a token may have gone astray.
+    tracing::debug!(method = %route.method, route = route.path, status = response.status().as_u16(), "answered");
+    app.metrics.count_request(route.name, response.status(), began.elapsed());
+    response
+}
+
+async fn handle(app: Arc<App>, caller: Caller, route: &Route, request: Request) -> Reply {
+    route.access.admit(&caller)?;
+    let mut response = (route.handler)(Call::read(app, caller, route, request).await?).await?;
+    *response.status_mut() = route.status;
+    Ok(response)
+}
+
+fn identify(app: &App, access: Access, headers: &HeaderMap) -> Result<Caller, Problem> {
+    if access == Access::Open {
+        return Ok(Caller::Stranger);
+    }
+    let (_, token) = (headers.get(header::AUTHORIZATION))
+        .and_then(|value| value.to_str().ok()?.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .ok_or_else(|| Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`"))?;
+    app.keyring.identify(token.trim()).ok_or_else(|| Problem::unauthorized("this server does not know that token"))
+}

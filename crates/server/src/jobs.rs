@@ -1,0 +1,142 @@
+//! Runs long work in the background, and remembers how the latest of it went.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+use turnlog::{AuditReport, Error, Progress};
+
+use crate::http::Problem;
+
+const ENDED_JOBS_KEPT: usize = 20;
+
+/// A rebuild or an audit.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub(crate) struct Job {
+    id: String,
+    r#type: JobType,
+    /// What is rebuilt, unless that is every read model.
+    name: Option<String>,
+    state: JobState,
+    /// The latest step.
+    progress: Option<Progress>,
+    /// What an audit found, once it is done. One that finds faults is done too: see `ok`.
+    report: Option<Arc<AuditReport>>,
+    /// Why it failed.
+    error: Option<Problem>,
+    #[serde(skip)]
+    stop: CancellationToken,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum JobType {
+    Rebuild,
+    Audit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum JobState {
+    Running,
+    Done,
+    Failed,
+    Cancelled,
+}
+
+type Shared = Arc<Mutex<Job>>;
+type Report = Box<dyn Fn(Progress) + Send + Sync>;
+type Outcome = Result<Option<AuditReport>, Error>;
+
+#[derive(Debug)]
+pub(crate) struct Jobs {
+    limit: usize,
+    stopping: CancellationToken,
+    newest_first: Mutex<VecDeque<Shared>>,
+}
+
+impl Jobs {
+    pub(crate) fn new(limit: usize, stopping: CancellationToken) -> Self {
+        Self { limit, stopping, newest_first: Mutex::default() }
+    }
+
+    pub(crate) fn start<F: Future<Output = Outcome> + Send + 'static>(
+        &self,
+        job_type: JobType,
+        name: Option<String>,
+        work: impl FnOnce(Report) -> F,
+    ) -> Result<Job, Problem> {
+        // Not a counter, so that another server or a restarted one does not take the id for one of its own.
+        let id = format!("{:016x}", getrandom::u64().map_err(Problem::defect)?);
+        let (state, stop) = (JobState::Running, self.stopping.child_token());
+        let job = Job { id, r#type: job_type, name, state, progress: None, report: None, error: None, stop };
+        let shared = self.admit(job.clone())?;
+
+        let (reported, stop) = (shared.clone(), job.stop.clone());
+        let work = work(Box::new(move |progress| reported.lock().progress = Some(progress)));
+        tokio::spawn(async move {
+            let outcome = stop.run_until_cancelled(work).await;
+            shared.lock().end(outcome);
+        });
+        Ok(job)
+    }
+
+    fn admit(&self, job: Job) -> Result<Shared, Problem> {
+        let mut jobs = self.newest_first.lock();
+        if jobs.iter().filter(|job| is_running(job)).count() >= self.limit {
+            return Err(Problem::overloaded("too many jobs are running; wait for one, or cancel it"));
+        }
+        let mut ended = 0;
+        jobs.retain(|job| {
+            is_running(job) || {
+                ended += 1;
+                ended <= ENDED_JOBS_KEPT
+            }
+        });
+        let shared = Arc::new(Mutex::new(job));
+        jobs.push_front(shared.clone());
+        Ok(shared)
+    }
+
+    pub(crate) fn running(&self) -> usize {
+        self.newest_first.lock().iter().filter(|job| is_running(job)).count()
+    }
+
+    pub(crate) fn newest_first(&self) -> Vec<Job> {
+        self.newest_first.lock().iter().map(|job| job.lock().clone()).collect()
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<Job> {
+        Some(self.find(id)?.lock().clone())
+    }
+
+    pub(crate) fn cancel(&self, id: &str) -> Option<Job> {
+        let shared = self.find(id)?;
+        let mut job = shared.lock();
+        job.stop.cancel();
+        job.end(None);
+        Some(job.clone())
+    }
+
+    fn find(&self, id: &str) -> Option<Shared> {
+        self.newest_first.lock().iter().find(|job| job.lock().id == id).cloned()
+    }
+}
+
+fn is_running(job: &Shared) -> bool {
+    job.lock().state == JobState::Running
+}
+
+impl Job {
+    /// There is no outcome if it was cancelled. Only the first ending counts.
+    fn end(&mut self, outcome: Option<Outcome>) {
+        match outcome {
+            _ if self.state != JobState::Running => {}
+            Some(Ok(report)) => (self.state, self.report) = (JobState::Done, report.map(Arc::new)),
+            Some(Err(error)) => (self.state, self.error) = (JobState::Failed, Some(error.into())),
+            None => self.state = JobState::Cancelled,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A schema for each command, under its type, and one for any of them.
+
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde_json::{Map, Value, json};
+use turnlog::{Actor, Catalog, CommandInfo, Key};
+
+use super::{ANY_COMMAND, SCHEMAS};
+
+pub(super) fn schemas(catalog: &Catalog, generator: &mut SchemaGenerator) -> Map<String, Value> {
+    let mut schemas: Map<_, _> =
+        catalog.commands().map(|command| (command.name().to_owned(), schema(command, generator).into())).collect();
+    let mapping: Map<_, _> = schemas.keys().map(|name| (name.clone(), format!("{SCHEMAS}{name}").into())).collect();
+    let choices: Vec<_> = mapping.values().map(|path| json!({ "$ref": path })).collect();
+    let any = match choices.is_empty() {
+        true => json!({ "not": {} }),
+        false => json!({ "oneOf": choices, "discriminator": { "propertyName": "type", "mapping": mapping } }),
+    };
+    schemas.insert(ANY_COMMAND.to_owned(), any);
+    schemas
+}
+
+fn schema(command: CommandInfo, generator: &mut SchemaGenerator) -> Schema {
+    let mut schema = command.schema(generator).unwrap_or_else(|| names_only(command));
+    let envelope = [
+        ("type", json!({ "type": "string", "const": command.name() })),
+        ("key", generator.subschema_for::<Key>().into()),
+        ("actor", generator.subschema_for::<Actor>().into()),
+        ("meta", json!({ "type": "object", "description": "The caller's own data, which rules never see." })),
+        (
+            "expect",
+            json!({
+                "type": "object",
+                "description": "The versions that streams must be at, as in `{\"game/g1\": 7}`.",
+                "additionalProperties": { "type": "integer", "minimum": 0 },
+            }),
+        ),
+    ];
+    let fields = schema.ensure_object();
+    if let Value::Object(properties) = fields.entry("properties").or_insert(json!({})) {
+        properties.extend(envelope.map(|(name, schema)| (name.to_owned(), schema)));
+    }
+    if let Value::Array(required) = fields.entry("required").or_insert(json!([])) {
+        required.insert(0, "type".into());
+    }
+    schema
+}
+
+/// For a command that was registered without a schema.
+fn names_only(command: CommandInfo) -> Schema {
+    let properties: Map<_, _> = command.fields().iter().map(|&field| (field.to_owned(), json!({}))).collect();
+    json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
+}

@@ -1,0 +1,62 @@
+use schemars::SchemaGenerator;
+use serde_json::{Map, Value, json};
+use turnlog::Catalog;
+
+use crate::{
+    access::Access,
+    http::{Content, Parameter, Problem, Route},
+};
+
+const ERRORS: [(&str, &str); 2] = [
+    ("4XX", "400 invalid, 401 no known token, 403 not for this token, 404 not found, 409 refused, 413 too large"),
+    ("5XX", "500 failed, 503 overloaded or unavailable: try again after `Retry-After` seconds"),
+];
+
+pub(super) fn describe(route: &Route, catalog: &Catalog, generator: &mut SchemaGenerator) -> Value {
+    let mut responses = Map::new();
+    let mut respond = |status: &str, description: &str, body| {
+        responses.insert(status.to_owned(), json!({ "description": description, "content": content(body, generator) }));
+    };
+    respond(route.status.as_str(), route.status.canonical_reason().unwrap_or_default(), route.response);
+    ERRORS.iter().for_each(|(status, description)| respond(status, description, Content::json::<Problem>()));
+
+    let segments = route.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
+    let parameters: Vec<_> = (segments.map(|name| segment(name, catalog)))
+        .chain(route.query.iter().map(|known| parameter(known, "query")))
+        .chain(route.headers.iter().map(|known| parameter(known, "header")))
+        .collect();
+
+    let mut operation = Map::from_iter([
+        ("operationId".to_owned(), route.name.into()),
+        ("summary".to_owned(), route.summary.into()),
+        ("description".to_owned(), format!("Needs {}.", route.access.token()).into()),
+        ("parameters".to_owned(), parameters.into()),
+        ("responses".to_owned(), responses.into()),
+    ]);
+    if let Some(body) = route.request {
+        operation.insert("requestBody".to_owned(), json!({ "required": true, "content": content(body, generator) }));
+    }
+    if route.access == Access::Open {
+        operation.insert("security".to_owned(), json!([]));
+    }
+    operation.into()
+}
+
+fn content(body: Content, generator: &mut SchemaGenerator) -> Value {
+    match body {
+        Content::Json(describe) => json!({ "application/json": { "schema": describe(generator) } }),
+        Content::Text(media_type) => json!({ media_type: { "schema": { "type": "string" } } }),
+    }
+}
+
+fn segment(name: &str, catalog: &Catalog) -> Value {
+    let schema = match name {
+        "kind" => json!({ "type": "string", "enum": catalog.kinds().collect::<Vec<_>>() }),
+        _ => json!({ "type": "string", "minLength": 1 }),
+    };
+    json!({ "name": name, "in": "path", "required": true, "schema": schema })
+}
+
+fn parameter(known: &Parameter, place: &str) -> Value {
+    json!({ "name": known.name, "in": place, "description": known.about, "schema": { "type": known.json_type } })
+}

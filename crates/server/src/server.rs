@@ -1,0 +1,144 @@
+//! Setting a server up, and its life from binding to shutdown.
+
+use std::{
+    io,
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::Arc,
+};
+
+use tokio::net::{TcpListener, ToSocketAddrs, lookup_host};
+use turnlog::{Aggregate, Projection, World, duel, standings::Standings};
+
+use crate::{
+    Limits, Seats, Token,
+    access::{Keyring, Seating},
+    app::App,
+    http,
+};
+
+/// A server that is about to listen.
+#[derive(Debug)]
+#[must_use = "it does nothing until it is bound and run"]
+pub struct Server {
+    pub(crate) world: World,
+    pub(crate) keyring: Keyring,
+    pub(crate) seating: Seating,
+    pub(crate) origins: Vec<String>,
+    pub(crate) limits: Limits,
+}
+
+/// Why a server could not begin to listen.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BindError {
+    /// Its tokens or origins are not fit for use.
+    #[error("{0}")]
+    Settings(String),
+    /// The address is in use, or is not this machine's.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Server {
+    /// A server for `world`. Whoever holds `host_token` may do anything.
+    ///
+    /// Seat tokens are signed with it, so they are good on every server that has the same host token.
+    pub fn new(world: World, host_token: Token) -> Self {
+        let seating = Seating::built_in(&world.catalog());
+        Self { world, keyring: Keyring::new(host_token), seating, origins: Vec::new(), limits: Limits::default() }
+    }
+
+    /// Lets whoever holds `token` read states, histories, events and read models, without their secrets.
+    pub fn viewer_token(mut self, token: impl Into<Option<Token>>) -> Self {
+        self.keyring.viewer = token.into();
+        self
+    }
+
+    /// Lets the host hand out seats at aggregates of type `A`. Duels have seats without this.
+    pub fn seats<A: Aggregate>(mut self, seats: Seats<A>) -> Self {
+        self.seating.add(seats);
+        self
+    }
+
+    /// Lets pages of `origin`, such as `https://game.example`, call the API from a browser. They still need a token.
+    pub fn allow_origin(mut self, origin: impl AsRef<str>) -> Self {
+        self.origins.push(origin.as_ref().trim_end_matches('/').to_ascii_lowercase());
+        self
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Begins to listen. Port 0 takes any free one.
+    ///
+    /// A token of fewer than 16 characters is refused unless only this machine can reach the address.
+    pub async fn bind(self, address: impl ToSocketAddrs) -> Result<Listening, BindError> {
+        let addresses: Vec<_> = lookup_host(address).await?.collect();
+        let is_local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
+        self.keyring.check(is_local).map_err(BindError::Settings)?;
+        self.origins.iter().try_for_each(|origin| http::check_origin(origin)).map_err(BindError::Settings)?;
+        let listener = TcpListener::bind(addresses.as_slice()).await?;
+        Ok(Listening { address: listener.local_addr()?, listener, app: Arc::new(App::new(self)) })
+    }
+}
+
+/// A server that has its address. Clients can connect, and are answered once it [runs](Listening::run).
+#[derive(Debug)]
+#[must_use = "it answers nobody until it is run"]
+pub struct Listening {
+    listener: TcpListener,
+    address: SocketAddr,
+    app: Arc<App>,
+}
+
+impl Listening {
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Where a client on this machine finds it, such as `http://127.0.0.1:7878`.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+        }
+        format!("http://{address}")
+    }
+
+    /// A link that opens the console with `token`. The token is in the fragment, which browsers send to no server.
+    pub fn console_link(&self, token: &Token) -> String {
+        format!("{}{}", self.url(), token.console_path())
+    }
+
+    /// Answers requests and keeps the duels' deadlines until `shutdown` is ready.
+    ///
+    /// Then it ends the event streams and the jobs, and lets other requests finish. The world stays open.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { listener, app, .. } = self;
+        // Jobs are tasks of their own, and must stop too if this future is dropped.
+        let _stop_on_drop = app.stopping.clone().drop_guard();
+        let until_shutdown = async {
+            tokio::select! {
+                () = shutdown => app.stopping.cancel(),
+                () = keep_deadlines(&app.world) => {}
+            }
+        };
+        tokio::join!(http::serve(listener, app.clone()), until_shutdown);
+    }
+}
+
+/// Never returns.
+async fn keep_deadlines(world: &World) {
+    let catalog = world.catalog();
+    if crate::access::has_duels(&catalog) {
+        if !catalog.projections().any(|name| name == Standings::NAME) {
+            tracing::warn!("duels' deadlines are not kept, since the world lacks the read model `standings`");
+        } else if let Err(error) = duel::keep_deadlines(world.clone()).await {
+            tracing::error!(%error, "duels' deadlines are not kept");
+        }
+    }
+    std::future::pending().await
+}

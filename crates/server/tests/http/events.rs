@@ -1,0 +1,63 @@
+use serde_json::json;
+
+use crate::support::{Running, create};
+
+#[tokio::test]
+async fn stored_events_come_first_and_then_new_ones() {
+    let server = Running::new().await;
+    server.host.submit(create("ann")).await.ok();
+    let (mut all, mut new) = (server.viewer.follow("").await, server.viewer.follow("?after=now").await);
+    server.host.submit(create("bob")).await.ok();
+
+    assert_eq!(all.next().await.unwrap()["stream"], "character/ann");
+    assert_eq!(all.next().await.unwrap()["stream"], "character/bob");
+    assert_eq!(new.next().await.unwrap()["stream"], "character/bob");
+}
+
+#[tokio::test]
+async fn a_stream_resumes_exactly_after_any_event_of_any_entry() {
+    let server = Running::new().await;
+    server.duel("d1").await;
+    assert!(server.finish_duel("d1").await["events"].as_array().unwrap().len() > 10);
+
+    for (query, last) in [("?after=0", "troop.duel_left"), ("?after=0&stream=duel/d1", "duel.ended")] {
+        let whole = server.viewer.follow(query).await.through(last).await;
+        let mut last_id = "0".to_owned();
+        for expected in whole {
+            let mut events = server.viewer.with("last-event-id", &last_id).follow(query).await;
+            assert_eq!(events.next().await.unwrap(), expected);
+            last_id = events.last_id;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_client_that_is_cut_off_before_its_first_event_misses_nothing() {
+    let server = Running::new().await;
+    server.host.submit(create("ann")).await.ok();
+    let mut cut_off = server.viewer.follow("?after=now").await;
+    assert_eq!(cut_off.block().await, Some(json!(null)));
+
+    server.host.submit(create("bob")).await.ok();
+    let mut resumed = server.viewer.with("last-event-id", &cut_off.last_id).follow("?after=now").await;
+    assert_eq!(resumed.next().await.unwrap()["stream"], "character/bob");
+}
+
+#[tokio::test]
+async fn a_seat_hears_of_its_own_stream_only() {
+    let server = Running::new().await;
+    let [seat, _] = server.duel("d1").await;
+    server.duel("d2").await;
+    server.finish_duel("d2").await;
+    server.finish_duel("d1").await;
+
+    assert!(seat.follow("").await.through("duel.ended").await.iter().all(|event| event["stream"] == "duel/d1"));
+}
+
+#[tokio::test]
+async fn an_id_that_this_log_never_gave_is_an_error() {
+    let server = Running::new().await;
+    server.viewer.with("last-event-id", "7.1").get("/v1/events").await.fails(404, "not_found");
+    server.viewer.with("last-event-id", "seven").get("/v1/events").await.fails(400, "invalid");
+    server.viewer.get("/v1/events?stream=gmae/g1").await.fails(400, "invalid");
+}

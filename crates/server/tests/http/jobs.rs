@@ -1,0 +1,106 @@
+use std::sync::{Mutex, PoisonError};
+
+use serde_json::{Value, json};
+use turnlog::{Plan, Projection, ProjectionError, World};
+
+use crate::support::{Running, column, create, patient_limits, tamper, until};
+
+async fn finished(server: &Running, job: Value) -> Value {
+    let started = server.host.post("/v1/jobs", job).await.ok();
+    let path = format!("/v1/jobs/{}", started["id"].as_str().unwrap());
+    until(async || server.host.get(&path).await.ok()["state"] != "running").await;
+    server.host.get(&path).await.ok()
+}
+
+#[tokio::test]
+async fn an_audit_names_the_entry_that_was_tampered_with() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let server = Running::on(World::open(&path).await.unwrap(), |server| server).await;
+    server.duel("d1").await;
+    let head = server.world.head().await.unwrap().to_string();
+
+    let clean = finished(&server, json!({ "type": "audit", "head": head })).await;
+    assert_eq!((&clean["state"], &clean["report"]["ok"]), (&json!("done"), &json!(true)));
+    assert_eq!(clean["report"]["checks"]["head"]["checked"], 3);
+
+    tamper(&path, "data = replace(data, '80', '99') WHERE position = 2");
+    let report = finished(&server, json!({ "type": "audit" })).await["report"].clone();
+    assert_eq!(report["ok"], false);
+    assert!(report["faults"].as_array().unwrap().iter().any(|fault| fault["position"] == 2));
+}
+
+#[tokio::test]
+async fn a_rebuild_reports_its_progress() {
+    let server = Running::new().await;
+    server.duel("d1").await;
+
+    let job = finished(&server, json!({ "type": "rebuild", "name": "standings" })).await;
+    assert_eq!(job["state"], "done");
+    assert_eq!(job["progress"], json!({ "task": "standings", "done": 3, "total": 3 }));
+    assert_eq!(finished(&server, json!({ "type": "rebuild" })).await["state"], "done");
+    assert_eq!(column(&server.host.get("/v1/jobs").await.ok(), "name"), json!([null, "standings"]));
+    assert_eq!(column(&server.host.get("/v1/projections").await.ok(), "lag"), json!([0, 0, 0, 0]));
+}
+
+#[tokio::test]
+async fn a_mistaken_job_is_never_started() {
+    let server = Running::new().await;
+    for job in [
+        json!({ "type": "rebuild", "name": "levles" }),
+        json!({ "type": "rebuild", "nmae": "levels" }),
+        json!({ "type": "audit", "head": "7" }),
+        json!({ "type": "vacuum" }),
+    ] {
+        server.host.post("/v1/jobs", job).await.fails(400, "invalid");
+    }
+    assert_eq!(server.host.get("/v1/jobs").await.ok()["items"], json!([]));
+}
+
+static GATE: Mutex<()> = Mutex::new(());
+
+/// Waits at the gate, and then fails.
+struct Stubborn;
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Nothing {
+    id: String,
+}
+
+impl turnlog::Row for Nothing {
+    const TABLE: turnlog::Table = turnlog::Table::new("nothing", &[turnlog::Column::text("id").key()]);
+}
+
+impl Projection for Stubborn {
+    const NAME: &'static str = "stubborn";
+    const VERSION: u32 = 1;
+
+    fn plan(plan: &mut Plan) {
+        plan.table::<Nothing>().on_any(|_, _| {
+            drop(GATE.lock().unwrap_or_else(PoisonError::into_inner));
+            Err(ProjectionError::new("it will not"))
+        });
+    }
+}
+
+#[tokio::test]
+#[expect(clippy::await_holding_lock, reason = "the lock holds up the job's own thread, and no task")]
+async fn jobs_are_limited_and_can_be_cancelled_or_fail() {
+    let builder = World::builder().rules::<turnlog::character::Rules>().projection::<Stubborn>().catch_up_every(None);
+    let folder = tempfile::tempdir().unwrap();
+    let world = builder.open(folder.path().join("world.db")).await.unwrap();
+    let server = Running::on(world, |server| server.limits(patient_limits().jobs(1))).await;
+    server.host.submit(create("ann")).await.ok();
+    let rebuild = json!({ "type": "rebuild", "name": "stubborn" });
+
+    let closed = GATE.lock().unwrap();
+    let held = server.host.post("/v1/jobs", rebuild.clone()).await.ok();
+    server.host.post("/v1/jobs", json!({ "type": "audit" })).await.fails(503, "overloaded");
+    let path = format!("/v1/jobs/{}", held["id"].as_str().unwrap());
+    assert_eq!(server.host.send("DELETE", &path, "").await.ok()["state"], "cancelled");
+    drop(closed);
+
+    let failed = finished(&server, rebuild).await;
+    assert_eq!((&failed["state"], &failed["error"]["code"]), (&json!("failed"), &json!("stalled")));
+    assert!(server.host.get("/v1/tables/nothing").await.fails(500, "stalled").contains("it will not"));
+}

@@ -1,0 +1,20 @@
+//! The server over real HTTP, on a port of its own for each test.
+
+// clippy.toml lifts these for test functions, but not for the helpers that they share.
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::string_slice)]
+
+mod access;
+mod cards;
+mod client;
+mod commands;
+mod console;
+mod events;
+mod jobs;
+mod lifecycle;
+mod limits;
+mod openapi;
+mod own_game;
+mod reading;
+mod seats;
+mod secrets;
+mod support;
