@@ -40,12 +40,21 @@ pub struct Program {
     pub(crate) version: Option<String>,
     pub(crate) about: Option<String>,
     pub(crate) worlds: WorldBuilder,
+    #[cfg(feature = "server")]
+    pub(crate) adjust_server: fn(turnlog_server::Server) -> turnlog_server::Server,
 }
 
 impl Program {
     /// A program that users call as `name`, and that opens worlds with `worlds`.
     pub fn new(name: impl Into<String>, worlds: WorldBuilder) -> Self {
-        Self { name: name.into(), version: None, about: None, worlds }
+        Self {
+            name: name.into(),
+            version: None,
+            about: None,
+            worlds,
+            #[cfg(feature = "server")]
+            adjust_server: std::convert::identity,
+        }
     }
 
     /// What `--version` prints. Without it there is no such option.
@@ -56,6 +65,13 @@ impl Program {
     /// The first line of its help.
     pub fn about(self, about: impl Into<String>) -> Self {
         Self { about: Some(about.into()), ..self }
+    }
+
+    /// Lets `adjust` have the last word on the server of the verb `serve`, as to give your game its
+    /// [`Seats`](turnlog_server::Seats).
+    #[cfg(feature = "server")]
+    pub fn server(self, adjust: fn(turnlog_server::Server) -> turnlog_server::Server) -> Self {
+        Self { adjust_server: adjust, ..self }
     }
 
     /// Does what the process's arguments say. Return the result from `main`.

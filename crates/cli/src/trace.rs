@@ -21,10 +21,20 @@ pub(crate) fn begin(verbosity: u8, variable: &str) -> Result<(), Failure> {
         (2, _) => Targets::new().with_default(LevelFilter::DEBUG),
         _ => Targets::new().with_default(LevelFilter::TRACE),
     };
+    install(filter);
+    Ok(())
+}
+
+/// For a verb that runs unattended, and has no other way to tell what goes wrong.
+#[cfg(feature = "server")]
+pub(crate) fn at_least_warnings() {
+    install(Targets::new().with_default(LevelFilter::WARN));
+}
+
+fn install(filter: Targets) {
     let lines = tracing_subscriber::fmt::layer().with_span_events(FmtSpan::CLOSE).with_writer(|| Escaped);
     // A program that has set its own subscriber keeps it.
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(filter));
-    Ok(())
 }
 
 /// Is handed one whole record at a time, which may quote damaged data.

@@ -17,6 +17,8 @@ mod projections;
 mod query;
 mod rebuild;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod show;
 mod standings;
 
@@ -66,6 +68,9 @@ pub(crate) enum Verb {
     /// Play duels, measure their odds, and check their dice
     #[command(subcommand, subcommand_value_name = "VERB", subcommand_help_heading = "Verbs")]
     Duel(duel::Duel),
+    /// Serve the HTTP API and the web console
+    #[cfg(feature = "server")]
+    Serve(serve::Serve),
     /// Print a script that lets a shell complete this program's arguments
     Completions(completions::Completions),
 }
@@ -92,6 +97,8 @@ impl Verb {
             Self::Fork(verb) => verb.run(session).await,
             Self::Backup(verb) => verb.run(session).await,
             Self::Duel(verb) => verb.run(session).await,
+            #[cfg(feature = "server")]
+            Self::Serve(verb) => verb.run(session).await,
             Self::Completions(verb) => verb.run(session),
         }
     }

@@ -1,0 +1,34 @@
+// Numbers, names and times for people.
+
+/** @type {(number: number) => string} */
+export const figure = (number) => number.toLocaleString("en");
+
+/** @type {(number: number, one: string, many?: string) => string} */
+export const count = (number, one, many = `${one}s`) => `${figure(number)} ${number === 1 ? one : many}`;
+
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * `waiting_duels` as "Waiting duels".
+ * @type {(identifier: string) => string}
+ */
+export const label = (identifier) => capitalised(identifier.replaceAll("_", " "));
+
+/** @type {(time: string) => string} */
+export const timeOfDay = (time) => new Date(time).toLocaleTimeString(undefined, { hourCycle: "h23" });
+
+/** @type {(time: string) => string} */
+export const dateAndTime = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+
+/**
+ * As in "0:42", "1:05:00" or "3 d 1:05:00".
+ * @type {(milliseconds: number) => string}
+ */
+export function countdown(milliseconds) {
+  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
+  const days = Math.floor(seconds / 86400);
+  const clock = new Date(seconds * 1000).toISOString().slice(11, 19);
+  return days ? `${days} d ${clock}` : clock.replace(/^(00:)?0?/, "");
+}

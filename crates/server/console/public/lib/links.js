@@ -1,0 +1,25 @@
+// Addresses of streams, in the API and in the console.
+
+/** @type {(stream: string) => { kind: string, id: string }} */
+export function splitStream(stream) {
+  const [kind = "", ...rest] = stream.split("/");
+  return { kind, id: rest.join("/") };
+}
+
+/**
+ * A browser would resolve `.` and `..` in a path, however they are encoded. The server trims the space that hides them.
+ * @type {(id: string) => string}
+ */
+export const segment = (id) => encodeURIComponent(/^\.\.?$/.test(id) ? ` ${id}` : id);
+
+/** @type {(stream: string) => string} */
+export function streamPath(stream) {
+  const { kind, id } = splitStream(stream);
+  return `v1/streams/${encodeURIComponent(kind)}/${segment(id)}`;
+}
+
+/** @type {(stream: string) => string} */
+export function streamLink(stream) {
+  const { kind, id } = splitStream(stream);
+  return `#/streams/${encodeURIComponent(kind)}/${encodeURIComponent(id)}`;
+}

@@ -1,0 +1,229 @@
+// The shapes that the API answers with, as far as the console reads them.
+
+type Child = Node | string | number | null | undefined | false | Child[];
+
+interface Page<Item> {
+  items: Item[];
+  next: string | number | null;
+}
+
+interface Me {
+  role: "host" | "viewer" | "seat";
+  seat: { stream: string; seat: string } | null;
+  time: string;
+}
+
+interface Catalog {
+  kinds: string[];
+  seated_kinds: string[];
+  commands: string[];
+  tables: { name: string; columns: { name: string; type: string; key: boolean }[] }[];
+}
+
+/** What a page is drawn with. The signal fires when the reader leaves it. */
+interface Visit {
+  me: Me;
+  catalog: Catalog;
+  segments: string[];
+  signal: AbortSignal;
+}
+
+interface StreamSummary {
+  id: string;
+  version: number;
+  position: number;
+  time: string;
+}
+
+interface Line {
+  version: number;
+  position: number;
+  time: string;
+  type: string;
+  text: string;
+  data: unknown;
+}
+
+interface LogItem {
+  position: number;
+  hash: string;
+  entry:
+    | string
+    | {
+        time: string;
+        actor?: string;
+        key?: string;
+        meta?: unknown;
+        seed?: string;
+        rules: number;
+        command: { type: string };
+        events: { stream: string; version: number; type: string; data: unknown }[];
+      };
+}
+
+interface Projection {
+  name: string;
+  version: number;
+  position: number;
+  lag: number;
+  health: string;
+  cause: string | null;
+}
+
+interface Job {
+  id: string;
+  type: "rebuild" | "audit";
+  name: string | null;
+  state: "running" | "done" | "failed" | "cancelled";
+  progress: { task: string; done: number; total: number | null } | null;
+  report: AuditReport | null;
+  error: { message: string } | null;
+}
+
+interface AuditReport {
+  ok: boolean;
+  entries: number;
+  head: { position: number; hash: string };
+  checks: Record<"chain" | "replay" | "head", { checked: number; unchecked: number } | null> & {
+    derived: { rows: number } | null;
+  };
+  fault_count: number;
+  faults: Fault[];
+}
+
+interface Fault {
+  check: string;
+  position: number | null;
+  message: string;
+  stored?: unknown[];
+  expected?: unknown[];
+}
+
+interface Survivor {
+  name: string;
+  alive: boolean;
+  wounds: number;
+  experience: number;
+  level: string;
+  actions: number;
+  actions_left: number;
+  left_hand: string | null;
+  right_hand: string | null;
+  body: string | null;
+  backpack: string[];
+  skills: string[];
+  skill_choices: string[];
+}
+
+interface GameState {
+  level: string;
+  ended: boolean;
+  turn: number;
+  survivors: Survivor[];
+}
+
+interface CharacterState {
+  alive: boolean;
+  health: number;
+  max_health: number;
+  level: number;
+  curve: string;
+  factions: string[];
+  damage_survived: number;
+}
+
+interface ObjectState {
+  kind: string;
+  health: number;
+  max_health: number;
+  damage: number | null;
+  destroyed: boolean;
+}
+
+interface General {
+  name: string;
+  strength: number;
+  intelligence: number;
+  command: number;
+}
+
+interface TroopState {
+  force: string;
+  general: General | null;
+  morale: number;
+  player: boolean;
+  duel: string | null;
+  captives: string[];
+  eliminated: boolean;
+}
+
+type Side = "attacker" | "defender";
+type Decision = "attack" | "defend" | "skill";
+
+interface Duelist {
+  troop: string;
+  force: string;
+  general: string;
+  strength: number;
+  health: number;
+  max_health: number;
+  player: boolean;
+  decision: Decision | null;
+  default_decision: Decision;
+  waiting: boolean;
+}
+
+interface DuelState extends Record<Side, Duelist> {
+  duel: string;
+  state: "started" | "in_progress" | "ended";
+  turn: number;
+  result: "attacker_won" | "defender_won" | "draw" | null;
+  commitment: string;
+  deadline: string | null;
+  captured: boolean;
+  eliminated: boolean;
+}
+
+type Tuning = Record<
+  | "health"
+  | "base_damage"
+  | "hit_percent"
+  | "critical_percent"
+  | "max_turns"
+  | "counter_percent"
+  | "countered_percent"
+  | "capture_percent"
+  | "eliminate_percent",
+  number
+>;
+
+interface Stance {
+  decision: Decision;
+  nonce: string;
+  origin: string;
+}
+
+interface Blow {
+  side: Side;
+  outcome: string;
+  damage: number;
+}
+
+/** The data of a duel's events, by their type. */
+interface DuelEvents {
+  "duel.started": Record<Side, { general: General }> & { tuning: Tuning; commitment: string };
+  "duel.decisions_revealed": Record<Side, Stance> & { turn: number };
+  "duel.turn_fought": { turn: number; blows: Blow[]; attacker_health: number; defender_health: number };
+  "duel.ended": { turn: number; result: string; captured: boolean; eliminated: boolean; seed: string };
+}
+
+/** What a player saw and sent while the duel ran, by the turn after which they chose. */
+interface Memory {
+  side: Side;
+  commitment: string | null;
+  choices: Record<number, { decision: Decision; nonce: string }>;
+}
+
+interface JSON {
+  rawJSON?(text: string): unknown;
+}
