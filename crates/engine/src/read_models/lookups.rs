@@ -12,7 +12,7 @@ use turnlog_core::{
     Position, ProjectionError, Table,
     runtime::{
         Cell, Select, cells,
-        store::{Build, StorageError, Stored, Transaction},
+        store::{Build, StorageError, StorageErrorKind, Stored, Transaction},
     },
 };
 
@@ -23,7 +23,8 @@ type Key = Vec<Cell>;
 type Row = Vec<Cell>;
 
 pub(super) struct Lookups<'a> {
-    reading: &'a dyn Transaction,
+    /// Nothing while the rows before these events are still being written.
+    reading: Option<&'a dyn Transaction>,
     build: &'a Build,
     rounds_left: usize,
     fetched: BTreeMap<&'static str, BTreeMap<Key, Option<Row>>>,
@@ -33,8 +34,8 @@ pub(super) struct Lookups<'a> {
 }
 
 impl<'a> Lookups<'a> {
-    pub(super) fn new(reading: &'a dyn Transaction, build: &'a Build) -> Self {
-        let rounds_left = if reading.is_remote() { ROUNDS } else { 0 };
+    pub(super) fn new(reading: Option<&'a dyn Transaction>, build: &'a Build) -> Self {
+        let rounds_left = if reading.is_some_and(|reading| reading.is_remote()) { ROUNDS } else { 0 };
         let (fetched, wanted, failure) = Default::default();
         Self { reading, build, rounds_left, fetched, wanted, failure }
     }
@@ -50,10 +51,14 @@ impl<'a> Lookups<'a> {
             self.wanted.borrow_mut().entry(table.name).or_insert((*table, BTreeSet::new())).1.insert(key.to_vec());
             return Err(ProjectionError::new("the row has not been fetched yet"));
         }
-        match self.reading.select(self.build, &Select::by_key(*table, key)) {
+        match self.reading().and_then(|reading| reading.select(self.build, &Select::by_key(*table, key))) {
             Ok(mut rows) => Ok(rows.pop()),
             Err(cause) => Err(ProjectionError::new(self.failure.get_or_init(|| cause))),
         }
+    }
+
+    fn reading(&self) -> Stored<&'a dyn Transaction> {
+        self.reading.ok_or_else(|| StorageError::new(StorageErrorKind::Other, "the earlier rows are not stored yet"))
     }
 
     /// Whether a handler has been put off, so that nothing which this round makes counts.
@@ -67,7 +72,7 @@ impl<'a> Lookups<'a> {
         let was_wanting = self.is_wanting();
         for (table, keys) in self.wanted.take().into_values() {
             let keys = Vec::from_iter(keys);
-            let rows = self.reading.rows_with_keys(self.build, &table, &keys)?;
+            let rows = self.reading()?.rows_with_keys(self.build, &table, &keys)?;
             let fetched = self.fetched.entry(table.name).or_default();
             fetched.extend(keys.into_iter().map(|key| (key, None)));
             fetched.extend(rows.into_iter().map(|row| (cells::key_of(&table, &row), Some(row))));

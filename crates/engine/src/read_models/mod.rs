@@ -4,6 +4,7 @@ mod builds;
 mod lookups;
 mod status;
 mod step;
+mod stretch;
 
 use std::{
     collections::HashMap,
@@ -110,9 +111,10 @@ impl ReadModels {
         purpose: Purpose<'_>,
         observer: &Observer<'_>,
     ) -> Result<(), Error> {
+        let mut ahead = None;
         loop {
             let turn = self.turns.get(projector.name).map(FairMutex::lock);
-            let Some(reached) = self.step(projector, target, purpose)? else { return Ok(()) };
+            let Some(reached) = self.step(projector, target, purpose, &mut ahead)? else { return Ok(()) };
             drop(turn);
             Progress::report(observer, projector.name, reached.min(target).get(), Some(target.get()))?;
         }
@@ -123,7 +125,8 @@ impl ReadModels {
         let _span = tracing::info_span!("rebuild", projection = projector.name).entered();
         let (next, head) = self.begin_rebuild(projector)?;
         Progress::report(observer, projector.name, 0, Some(head.get()))?;
-        while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next))? {
+        let mut ahead = None;
+        while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next), &mut ahead)? {
             Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()))?;
         }
         Ok(head)

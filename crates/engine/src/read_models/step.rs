@@ -1,22 +1,21 @@
 //! One step of one read model. Its handlers run without the lock, which is taken only to write what they made.
 
+use std::thread;
+
 use turnlog_core::{
-    Position, ProjectionError, Table,
+    Position,
     runtime::{
-        Batch, Cell, Projector,
-        store::{Access, Build, EventPage, Stored, TimedEvent, Transaction},
+        Projector,
+        store::{Access, Build, Stored, Transaction},
     },
 };
 
 use super::{
     ReadModels,
     builds::{Builds, Need},
-    lookups::Lookups,
+    stretch::Stretch,
 };
 use crate::{Error, retry_conflicts};
-
-/// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
-const ENTRIES_PER_STEP: u64 = 32_768;
 
 /// Why a step is taken.
 #[derive(Clone, Copy)]
@@ -34,13 +33,16 @@ pub(super) fn commit(transaction: Box<dyn Transaction + '_>) -> Stored<()> {
 
 impl ReadModels {
     /// Gives the position that it has come to, or nothing if there was nothing left to do.
+    ///
+    /// `ahead` carries from one step to the next what was worked out for it.
     pub(super) fn step(
         &self,
         projector: &Projector,
         target: Position,
         purpose: Purpose<'_>,
+        ahead: &mut Option<Stretch>,
     ) -> Result<Option<Position>, Error> {
-        retry_conflicts(|| self.try_step(projector, target, purpose))
+        retry_conflicts(|| self.try_step(projector, target, purpose, ahead))
     }
 
     fn try_step(
@@ -48,6 +50,7 @@ impl ReadModels {
         projector: &Projector,
         target: Position,
         purpose: Purpose<'_>,
+        ahead: &mut Option<Stretch>,
     ) -> Result<Option<Position>, Error> {
         let reading = self.store.begin(Access::Read)?;
         let seen = Builds::of(&*reading, &self.registry, projector)?;
@@ -70,20 +73,53 @@ impl ReadModels {
                 Ok(Some(next.position))
             }
             Need::Advance(build) => {
-                let page = self.next_page(&*reading, projector, &build, target.min(seen.head), purpose)?;
-                if matches!(purpose, Purpose::Follow) && page.through == build.position {
+                let until = target.min(seen.head);
+                let stretch = match ahead.take().filter(|ready| ready.before == build && ready.after.position <= until)
+                {
+                    Some(ready) => ready,
+                    None => {
+                        let page = self.next_page(&*reading, projector, &build, until, purpose)?;
+                        self.project(Some(&*reading), projector, build, page)?
+                    }
+                };
+                drop(reading);
+                let Stretch { before, after, .. } = &stretch;
+                if matches!(purpose, Purpose::Follow) && after == before {
                     return Ok(None);
                 }
-                let (advanced, batch) = self.project(&*reading, projector, &build, page)?;
-                drop(reading);
-                self.save(projector, &build, advanced, &batch).map(Some)
+                if after.position >= until || after.stall.is_some() {
+                    return self.save(projector, stretch).map(Some);
+                }
+                let after = after.clone();
+                thread::scope(|threads| {
+                    let work_ahead = || self.work_ahead(projector, after, until, purpose);
+                    let working =
+                        thread::Builder::new().name("turnlog-ahead".to_owned()).spawn_scoped(threads, work_ahead);
+                    let saved = self.save(projector, stretch);
+                    *ahead = working.ok().and_then(|working| working.join().ok()?.ok());
+                    saved.map(Some)
+                })
             }
         }
     }
 
-    fn save(&self, projector: &Projector, before: &Build, after: Build, batch: &Batch) -> Result<Position, Error> {
-        if after != *before {
-            let unmoved = |now: &Builds<'_>| now.live.iter().chain(&now.next).any(|stored| stored == before);
+    /// The stretch after the one that is being saved. It fails if a handler asks for a stored row, since those are not
+    /// there yet. Whatever fails here, the next step does in its turn.
+    fn work_ahead(
+        &self,
+        projector: &Projector,
+        build: Build,
+        until: Position,
+        purpose: Purpose<'_>,
+    ) -> Stored<Stretch> {
+        // A transaction that stayed open across every commit would keep SQLite's WAL from being reset.
+        let page = self.next_page(&*self.store.begin(Access::Read)?, projector, &build, until, purpose)?;
+        self.project(None, projector, build, page)
+    }
+
+    fn save(&self, projector: &Projector, Stretch { before, after, batch }: Stretch) -> Result<Position, Error> {
+        if after != before {
+            let unmoved = |now: &Builds<'_>| now.live.iter().chain(&now.next).any(|stored| *stored == before);
             self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &batch.changes))?;
             if let Some(cause) = &after.stall {
                 tracing::warn!(projection = projector.name, position = after.position.next().get(), cause, "stalled");
@@ -108,71 +144,5 @@ impl ReadModels {
         }
         write(&*writing)?;
         commit(writing)
-    }
-
-    fn next_page(
-        &self,
-        reading: &dyn Transaction,
-        projector: &Projector,
-        build: &Build,
-        until: Position,
-        purpose: Purpose<'_>,
-    ) -> Stored<EventPage> {
-        // An entry that has failed mostly fails again, and is tried every second.
-        let entries = if build.stall.is_some() { 1 } else { ENTRIES_PER_STEP };
-        let mut page = reading.events(&projector.wanted, build.position, until, entries)?;
-        let spoils = |event: &&TimedEvent| projector.would_spoil(&self.registry, event.logged().event, &build.unknown);
-        if matches!(purpose, Purpose::Follow)
-            && let Some(position) = page.events.iter().find(spoils).map(|event| event.position)
-        {
-            page.events.retain(|event| event.position < position);
-            page.through = position.previous();
-        }
-        Ok(page)
-    }
-
-    /// The build after the events of `page`, and the rows that take it there. It stops before an entry that fails.
-    fn project(
-        &self,
-        reading: &dyn Transaction,
-        projector: &Projector,
-        build: &Build,
-        mut page: EventPage,
-    ) -> Stored<(Build, Batch)> {
-        let mut advanced = Build { position: page.through, stall: None, ..build.clone() };
-        loop {
-            match self.handle(reading, projector, build, &page.events)? {
-                Ok(mut batch) => {
-                    advanced.unknown.append(&mut batch.unknown);
-                    return Ok((advanced, batch));
-                }
-                // The batch holds part of the failed entry, so it is made again without it.
-                Err((position, cause)) => {
-                    page.events.retain(|event| event.position < position);
-                    (advanced.position, advanced.stall) = (position.previous(), Some(cause.to_string()));
-                }
-            }
-        }
-    }
-
-    fn handle(
-        &self,
-        reading: &dyn Transaction,
-        projector: &Projector,
-        build: &Build,
-        events: &[TimedEvent],
-    ) -> Stored<Result<Batch, (Position, ProjectionError)>> {
-        let mut lookups = Lookups::new(reading, build);
-        loop {
-            let mut batch = projector.new_batch();
-            let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
-            let handled = events.iter().try_for_each(|event| {
-                let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
-                handled.or_else(|cause| if lookups.is_wanting() { Ok(()) } else { Err((event.position, cause)) })
-            });
-            if !lookups.fetch_wanted()? {
-                return Ok(handled.map(|()| batch));
-            }
-        }
     }
 }

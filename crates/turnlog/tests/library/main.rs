@@ -5,6 +5,7 @@ mod deadlines;
 mod following;
 mod forgery;
 mod formats;
+mod long_rebuilds;
 mod reading;
 mod submitting;
 mod support;
