@@ -95,9 +95,10 @@ impl Query {
 
 fn table(rows: &[Box<RawValue>]) -> Table {
     let rows: Vec<_> = rows.iter().map(|row| Tree::of(row)).collect();
-    let headings = rows.iter().take(1).flat_map(Tree::fields).map(|(name, value)| match value {
-        Tree::Number(_) => format!(">{name}"),
-        _ => name.clone(),
-    });
+    let holds_numbers = |column: usize| {
+        rows.iter().all(|row| matches!(row.fields().get(column), Some((_, Tree::Number(_) | Tree::Nothing))))
+    };
+    let names = rows.iter().take(1).flat_map(Tree::fields).map(|(name, _)| name).enumerate();
+    let headings = names.map(|(column, name)| if holds_numbers(column) { format!(">{name}") } else { name.clone() });
     Table::new(headings).with_rows(rows.iter().map(|row| row.fields().iter().map(|(_, value)| value.inline())))
 }
