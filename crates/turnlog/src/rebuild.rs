@@ -30,8 +30,9 @@ impl World {
         Task::on(self, move |engine, observer| match name.as_str() {
             "snapshots" => under_lock(engine, |transaction| transaction.delete_snapshots()),
             "indexes" => under_lock(engine, |transaction| {
-                transaction.rebuild_indexes()?;
-                transaction.derive_versions().map(drop)
+                transaction.derive_versions()?;
+                // Last, since on PostgreSQL readers wait from the swap of the indexes until the commit.
+                transaction.rebuild_indexes()
             }),
             name => engine.read_models.rebuild(engine.registry.projector(name)?, observer),
         })

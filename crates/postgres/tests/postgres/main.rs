@@ -7,6 +7,7 @@ mod conformance;
 mod failover;
 mod guards;
 mod locks;
+mod lookups;
 mod moving;
 mod opening;
 mod processes;
