@@ -73,6 +73,13 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
+    fn a_socket_is_named_among_the_options() {
+        let servers = Url::parse("postgres://app@/games?host=/sockets").unwrap().servers;
+        assert_eq!(servers[0].get_hosts(), [Host::Unix("/sockets".into())]);
+    }
+
+    #[test]
     fn no_error_quotes_a_password() {
         for url in [
             "postgres://app:hunter?hunter@db/games",

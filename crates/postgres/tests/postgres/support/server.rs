@@ -83,7 +83,8 @@ impl Server {
     }
 
     pub(crate) fn start(&self) -> &Self {
-        let options = format!("-h 127.0.0.1 -p {} -k '' -c shared_buffers=16MB", self.port);
+        let options =
+            format!("-h 127.0.0.1 -p {} -k '' -c shared_buffers=16MB -c wal_retrieve_retry_interval=100ms", self.port);
         self.control(&["start", "--log", &self.file("log"), "--options", &options]);
         self
     }
