@@ -142,7 +142,8 @@ impl Projector {
                     .try_for_each(|handler| (handler.handle)(&recorded, &mut rows))
             }
             (Err(unreadable), Some(fallback)) => {
-                if unreadable.is_unknown() {
+                // A known type in the wrong stream must not be noted, or this program would build anew without end.
+                if unreadable.is_unknown() && !registry.can_read(event_type, logged.event.schema) {
                     batch.unknown.insert((event_type.clone(), logged.event.schema));
                 }
                 fallback(&unreadable, &mut rows)
