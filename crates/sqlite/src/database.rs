@@ -165,3 +165,42 @@ impl Drop for Loan<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open(folder: &tempfile::TempDir) -> Sqlite {
+        Sqlite::open(Place::file(&folder.path().join("world.db"), Mode::Create, Duration::MAX).unwrap()).unwrap()
+    }
+
+    /// A loaded machine only makes the gap longer.
+    #[test]
+    fn a_writer_that_has_had_its_turn_leaves_the_lock_free_for_longer_than_others_sleep() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = open(&folder);
+        for _ in 0..3 {
+            let writing = database.begin(Access::Append).unwrap();
+            thread::sleep(TURN);
+            let released = Instant::now();
+            drop(writing);
+            let _next = database.lend(true).unwrap();
+            assert!(released.elapsed() > LOCK_POLL);
+        }
+    }
+
+    #[test]
+    fn reading_a_file_at_rest_fails_once_somebody_has_written_to_it() {
+        let (folder, ignore) = (tempfile::tempdir().unwrap(), |_: &dyn turnlog_sql::Cells| ());
+        let path = folder.path().join("world.db");
+        open(&folder).close();
+        let read_only = Connection::open_with_flags(&path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
+        let file = AtRest::behind(&read_only, &path).unwrap();
+        let (database, connection) = (&open(&folder), file.connect().ok());
+        let reading: &dyn Session = &SqliteSession(Loan { database, connection, at_rest: Some(file), writer: None });
+        reading.collect("SELECT 1 FROM entries", &[], ignore).unwrap();
+
+        Connection::open(&path).unwrap().execute_batch("CREATE TABLE new (a); PRAGMA wal_checkpoint").unwrap();
+        assert_eq!(reading.collect("SELECT 1 FROM entries", &[], ignore).unwrap_err().kind(), Kind::Conflict);
+    }
+}
