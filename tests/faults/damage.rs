@@ -3,15 +3,21 @@
 use std::fs;
 
 use fastrand::Rng;
-use rusqlite::Connection;
+use rusqlite::{Connection, config::DbConfig};
 use serde_json::Value;
 use turnlog::{StreamId, World};
 use turnlog_tests::{Site, eventually};
 
-use crate::support::{Test, examples, repeatable};
+use crate::support::{Test, ann_and_bob, examples, repeatable};
 
 const NUMBERS: [i64; 7] = [i64::MIN, -1, 0, 1000, u32::MAX as i64, 1 << 32, i64::MAX];
 const TEXTS: [&str; 6] = ["''", "'{}'", "'x/' || char(0) || 'é'", "CAST(x'ff22' AS TEXT)", "'[[[['", "'game/g1'"];
+
+fn past_the_guards(site: &Site) -> Connection {
+    let database = site.connect();
+    database.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();
+    database
+}
 
 fn strings(database: &Connection, sql: &str) -> Vec<String> {
     database.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
@@ -91,8 +97,7 @@ async fn no_stored_value_leads_to_a_panic_or_a_hang() -> Test {
     for seed in 0..rounds {
         let (site, mut dice) = (Site::file(), Rng::with_seed(seed));
         fs::copy(original.path(), site.path())?;
-        let database = site.connect();
-        database.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+        let database = past_the_guards(&site);
         let change = if dice.bool() { spoil_a_column } else { spoil_the_events }(&database, &mut dice);
         println!("seed {seed}: {change}");
         let _ = database
@@ -104,5 +109,15 @@ async fn no_stored_value_leads_to_a_panic_or_a_hang() -> Test {
         let outcomes = eventually(use_everything(&world, &streams, &rest.concat())).await;
         assert_eq!(outcomes.lines().find(|outcome| outcome.contains("panicked")), None, "{change}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn an_event_in_a_stream_of_another_kind_does_not_make_a_read_model_build_without_end() -> Test {
+    let site = Site::file();
+    let (world, _) = ann_and_bob(&site, Site::builder()).await;
+    past_the_guards(&site).execute_batch("UPDATE events SET stream = 'game/g1' WHERE position = 1")?;
+    eventually(world.rebuild::<turnlog::History>()).await?;
+    assert_eq!(world.query_table("history").await?.len(), 2);
     Ok(())
 }

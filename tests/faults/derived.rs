@@ -56,7 +56,7 @@ async fn deleted_tables_and_indexes_come_back_with_the_same_content(site: &Site)
     let world = site.open().await;
     assert!(world.submit_json(examples().next().unwrap()).key("0").await?.is_repeat());
     assert_eq!((read_models(&world).await, world.head().await?), (rows, head));
-    // The audit misses an index that is not there.
+    // The audit would report an index that has not come back.
     assert_sound(&world).await;
     Ok(())
 }

@@ -29,6 +29,7 @@ mod damage;
 mod derived;
 #[cfg(unix)]
 mod disk;
+mod docs;
 mod keys;
 mod names;
 mod other_files;
