@@ -20,3 +20,9 @@ pub use checks::{assert_sound, eventually, read_models};
 pub use clock::Clock;
 pub use faulty::{Fault, Faults, Hold};
 pub use site::Site;
+
+/// The manual's whole programs are compiled.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;
