@@ -15,21 +15,33 @@ impl Event for DuelEvent {
                 if !waiting_for.is_empty() {
                     sentence += &format!("; {} must choose", Side::list(waiting_for));
                 }
-                sentence + &deadline.map(|deadline| format!(" by {deadline}")).unwrap_or_default()
+                // To the second. Cutting off the fraction errs on the early side, which is safe for a player.
+                sentence + &deadline.map(|deadline| format!(" by {deadline:.19}Z")).unwrap_or_default()
             }
             Self::DecisionSealed { general, .. } => format!("{general} sealed a decision"),
             Self::DecisionsRevealed { attacker, defender, .. } => format!("{attacker}; {defender}"),
             Self::TurnFought { turn, blows, .. } => {
                 format!("Turn {turn}: {}", blows.iter().map(Blow::to_string).collect::<Vec<_>>().join(", then "))
             }
-            Self::Ended { turn, attacker, defender, result, .. } => match result.winner() {
+            Self::Ended { turn, attacker, defender, result, captured, eliminated, .. } => match result.winner() {
                 Some(side) => {
                     let (winner, loser) = side.pick((attacker, defender), (defender, attacker));
-                    format!("{winner} defeated {loser} in turn {turn}")
+                    format!("{winner} defeated {loser} in turn {turn}{}", fate(loser, *captured, *eliminated))
                 }
                 None => format!("{attacker} and {defender} parted in a draw after turn {turn}"),
             },
         }
+    }
+}
+
+/// The events that carry out a capture or an elimination are in the troops' streams, so a duel's history needs this.
+fn fate(loser: &Duelist, captured: bool, eliminated: bool) -> String {
+    let (general, troop) = (&loser.general.name, &loser.troop);
+    match (captured, eliminated) {
+        (false, false) => String::new(),
+        (true, false) => format!("; {general} was captured"),
+        (false, true) => format!("; troop {troop} was eliminated"),
+        (true, true) => format!("; {general} was captured and troop {troop} was eliminated"),
     }
 }
 
@@ -46,9 +58,9 @@ impl fmt::Display for Stance {
         let Self { general, decision, percent, .. } = self;
         match self.origin {
             Origin::Chosen => write!(f, "{general} chose {decision}"),
-            Origin::Default => write!(f, "{general} took {decision} by default"),
-            Origin::TimedOut => write!(f, "{general} ran out of time, took {decision}"),
-            Origin::Forced => write!(f, "{general} was not waited for, took {decision}"),
+            Origin::Default => write!(f, "{general} defaulted to {decision}"),
+            Origin::TimedOut => write!(f, "{general} ran out of time, defaulted to {decision}"),
+            Origin::Forced => write!(f, "{general} had not chosen yet, defaulted to {decision}"),
         }?;
         write!(f, " and deals {percent}%")
     }

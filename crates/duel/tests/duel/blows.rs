@@ -95,6 +95,15 @@ fn the_percentage_is_rounded_down_before_a_critical_hit_doubles_it() {
 }
 
 #[test]
+fn the_least_damage_of_1_comes_before_the_percentage() {
+    for (percent, damage) in [(99, 0), (300, 3)] {
+        // Of strength 1, the attacker defaults to `attack`, which the defender's `defend` beats.
+        let tuning = json!({"decide_first": true, "base_damage": 1, "countered_percent": percent});
+        assert_eq!(blow("attacker", -100, &tuning, plain_hit())["damage"], damage);
+    }
+}
+
+#[test]
 fn the_largest_blow_is_told_in_full_and_health_stops_at_0() {
     let mut world = mustered([muster("shu", guan_yu(120)).player(true), muster("wei", xu_huang(1))]);
     let tuning = json!({"decide_first": true, "base_damage": 10_000, "counter_percent": 1000, "health": 100_000});

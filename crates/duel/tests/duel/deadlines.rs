@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use turnlog_core::Timestamp;
 use turnlog_duel::{Decision::Skill, Duel, Side};
 use turnlog_testkit::Scenario;
 
@@ -20,6 +21,18 @@ fn the_duel_goes_on_at_the_deadline_and_not_a_microsecond_before() {
     world.wait(MINUTE - tick).when(turn()).then_refused("decision_pending");
     assert_eq!(origins(world.wait(tick), false), json!(["timed_out", "timed_out"]));
     world.then_shows::<Duel>("d", json!({"attacker": {"decision": "attack"}, "defender": {"decision": "defend"}}));
+}
+
+#[test]
+fn the_history_tells_the_deadline_to_the_second_and_who_let_it_pass() {
+    let mut world = players(true, false);
+    let later = "2100-01-05T10:00:00.999999Z".parse::<Timestamp>().unwrap().since(world.now());
+    let timed = start(json!({"decide_first": true})).decision_seconds(60).unwrap();
+    let asked = "Decisions are due before turn 1; the attacker must choose by 2100-01-05T10:01:00Z";
+    world.wait(later).when(timed).then_json(json!([{}, {}, {}, {"text": asked}]));
+    let told =
+        "Guan Yu ran out of time, defaulted to attack and deals 80%; Xu Huang defaulted to defend and deals 150%";
+    world.wait(MINUTE).when(turn()).then_json(json!([{"text": told}, {}]));
 }
 
 #[test]

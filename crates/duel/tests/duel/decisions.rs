@@ -137,7 +137,7 @@ fn a_choice_is_refused_for_the_first_reason_that_holds() {
 fn auto_forces_only_the_side_that_has_not_chosen() {
     let mut world = at_first_decision();
     world.given(choose(Defender, Skill)).when(turn().auto(true)).then_json(json!([{
-        "text": "Guan Yu was not waited for, took attack and deals 150%; Xu Huang chose skill and deals 80%",
+        "text": "Guan Yu had not chosen yet, defaulted to attack and deals 150%; Xu Huang chose skill and deals 80%",
         "data": {"attacker": {"origin": "forced", "nonce": ""}, "defender": {"origin": "chosen"}},
     }, {"type": FOUGHT}]));
 }

@@ -1,7 +1,7 @@
 //! Known answers, worked out with Python's hashlib. If one of these fails, old logs no longer replay.
 
 use serde_json::json;
-use turnlog_duel::{Decision, Duel, Side, Start};
+use turnlog_duel::{Decision, Duel, DuelEvent, Side, Start};
 
 use crate::support::*;
 
@@ -38,6 +38,32 @@ fn both_nonces_enter_the_rolls_with_the_attackers_first() {
         world.given(choose(Side::Attacker, Decision::Skill).nonce("abc").unwrap());
         world.given(choose(Side::Defender, Decision::Defend).nonce(nonce).unwrap());
         world.when(turn()).then_json(json!([{}, {"text": text}]));
+    }
+}
+
+#[test]
+fn a_nonce_covers_every_turn_of_its_round_and_no_later_one() {
+    let mut world = players(false, true);
+    world.given(start(json!({"decide_first": true, "decide_every": 20, "max_turns": 40, "health": 100_000})));
+    world.given(choose(Side::Defender, Decision::Skill).nonce("xyz").unwrap());
+    let events = world.when(play().auto(true)).events();
+    let attacker_first = duel_events(&events).filter_map(|event| match event {
+        DuelEvent::TurnFought { first, .. } => Some(*first == Side::Attacker),
+        _ => None,
+    });
+    let rolled = |turn| roll_of(&format!("{SEED}::{}:{turn}:0", if turn <= 20 { "xyz" } else { "" })) < 50;
+    assert_eq!(attacker_first.collect::<Vec<_>>(), (1..=40).map(rolled).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_ending_is_rolled_with_the_last_turn_and_the_nonces_in_force() {
+    let tuning = json!({"decide_first": true, "decide_every": 50, "capture_percent": 50, "eliminate_percent": 50});
+    for nonce in (0..20).map(|number| number.to_string()) {
+        let mut world = players(true, false);
+        world.given(start(tuning.clone())).given(choose(Side::Attacker, Decision::Skill).nonce(&nonce).unwrap());
+        let duel = world.given(play()).view::<Duel>("d");
+        let rolled = [5, 6].map(|number| roll_of(&format!("{SEED}:{nonce}::{}:{number}", duel.turn)) < 50);
+        assert_eq!([duel.captured, duel.eliminated], rolled, "nonce {nonce}");
     }
 }
 

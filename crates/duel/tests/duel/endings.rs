@@ -18,7 +18,7 @@ fn an_ending_tells_everything_in_order() {
     world.given(knockout(json!({"capture_percent": 100, "eliminate_percent": 100}), |roll| roll(2) >= 30));
     world.when(turn()).then_json(json!([
         {"type": "duel.turn_fought", "text": "Turn 1: Guan Yu hit Xu Huang for 11 (0 left)"},
-        {"type": "duel.ended", "text": "Guan Yu of SHU defeated Xu Huang of WEI in turn 1"},
+        {"type": "duel.ended"},
         {"type": "troop.duel_left", "text": "Troop shu won duel d; its morale went from 50 to 70"},
         {"type": "troop.duel_left", "text": "Troop wei lost duel d; its morale went from 50 to 30"},
         {"type": "troop.general_captured", "stream": "troop/wei",
@@ -30,6 +30,21 @@ fn an_ending_tells_everything_in_order() {
         .then_shows::<Duel>("d", json!({"state": "ended", "result": "attacker_won", "captured": true}))
         .then_shows::<Troop>("shu", json!({"duel": null, "captives": ["Xu Huang"], "eliminated": false}))
         .then_shows::<Troop>("wei", json!({"duel": null, "general": null, "eliminated": true}));
+}
+
+#[test]
+fn the_duels_own_history_tells_what_befell_the_loser() {
+    let fates = [
+        (0, 0, ""),
+        (100, 0, "; Xu Huang was captured"),
+        (0, 100, "; troop wei was eliminated"),
+        (100, 100, "; Xu Huang was captured and troop wei was eliminated"),
+    ];
+    for (capture, elimination, fate) in fates {
+        let start = knockout(json!({"capture_percent": capture, "eliminate_percent": elimination}), |_| true);
+        let events = computers(80, 70).given(start).when(turn()).events();
+        assert_eq!(events[1].describe(), format!("Guan Yu of SHU defeated Xu Huang of WEI in turn 1{fate}"));
+    }
 }
 
 #[test]

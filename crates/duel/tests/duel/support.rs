@@ -75,12 +75,15 @@ pub(crate) fn seed(number: u32) -> Seed {
     Seed::from(*Hash::of(&[&number.to_be_bytes()]).as_bytes())
 }
 
-/// A seed whose rolls in turn 1, without nonces, suit the test. It rolls as the manual says, not with the rules' code.
+/// The roll that `text` gives, worked out as the manual says and not with the rules' code.
+pub(crate) fn roll_of(text: &str) -> u32 {
+    let hash = Hash::of(&[text.as_bytes()]).to_string();
+    u32::try_from(u64::from_str_radix(hash.get(..16).unwrap(), 16).unwrap() % 100).unwrap()
+}
+
+/// A seed whose rolls in turn 1, without nonces, suit the test.
 pub(crate) fn seed_where(suits: impl Fn(&dyn Fn(u8) -> u32) -> bool) -> Seed {
-    let roll = |seed: &Seed, number: u8| {
-        let hash = Hash::of(&[format!("{}:::1:{number}", seed.to_hex()).as_bytes()]).to_string();
-        u32::try_from(u64::from_str_radix(hash.get(..16).unwrap(), 16).unwrap() % 100).unwrap()
-    };
+    let roll = |seed: &Seed, number: u8| roll_of(&format!("{}:::1:{number}", seed.to_hex()));
     (0..1_000_000).map(seed).find(|seed| suits(&|number| roll(seed, number))).unwrap()
 }
 
