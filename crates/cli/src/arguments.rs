@@ -60,6 +60,8 @@ pub(crate) fn command(program: &Program, catalog: &Catalog) -> Command {
         .max_term_width(110)
         .styles(STYLES)
         .after_help("Exit status: 0 success, 1 refused, not found or faulty, 2 invalid input, 3 storage failure.");
+    #[cfg(feature = "server")]
+    let command = command.mut_subcommand("serve", |verb| verb.after_help(verbs::serve::Serve::help_on_tokens(program)));
     let command = program.about.iter().fold(command, Command::about);
     program.version.iter().fold(command, Command::version)
 }

@@ -18,7 +18,7 @@ mod query;
 mod rebuild;
 mod run;
 #[cfg(feature = "server")]
-mod serve;
+pub(crate) mod serve;
 mod show;
 mod standings;
 

@@ -6,12 +6,16 @@ use turnlog::Error;
 use turnlog_server::{BindError, Limits, Server, Token};
 
 use crate::{
+    Program,
     failure::{Failure, Outcome, Status},
     output::Tone,
     session::Session,
     signals::Signals,
     trace,
 };
+
+const HOST_TOKEN: &str = "TOKEN";
+const VIEWER_TOKEN: &str = "VIEWER_TOKEN";
 
 // Tokens are no options, since every user of a machine can read a process's arguments.
 #[derive(Debug, Args)]
@@ -35,9 +39,17 @@ pub(crate) struct Serve {
 }
 
 impl Serve {
+    /// The end of its help, which names `program`'s own variables.
+    pub(crate) fn help_on_tokens(program: &Program) -> String {
+        let [host, viewer] = [HOST_TOKEN, VIEWER_TOKEN].map(|suffix| program.variable(suffix));
+        format!(
+            "The token in {host} may do anything; without it, one is made and printed. The one in {viewer} may only read."
+        )
+    }
+
     pub(super) async fn run(self, session: &Session) -> Outcome {
         trace::at_least_warnings();
-        let (given, viewer) = (token_in(session, "TOKEN")?, token_in(session, "VIEWER_TOKEN")?);
+        let (given, viewer) = (token_in(session, HOST_TOKEN)?, token_in(session, VIEWER_TOKEN)?);
         let host = given.clone().map_or_else(Token::random, Ok).map_err(Error::from)?;
         let signals = Signals::listen()?;
         // Not the session's builder, whose queries wait without end.
@@ -54,7 +66,7 @@ impl Serve {
         session.out.line(format!("Serving {} at {}", session.location, server.url()));
         session.out.line(Tone::Plain.of("Console:    ") + Tone::Accent.of(console));
         if let Some(token) = made {
-            let variable = session.program.variable("TOKEN");
+            let variable = session.program.variable(HOST_TOKEN);
             session.out.line(format!("Host token: {}", token.expose()));
             session.out.line(format!("Set {variable} to keep a token, and the seats made with it, across restarts."));
         }

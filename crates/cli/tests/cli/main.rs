@@ -7,6 +7,8 @@ mod duels;
 mod hostile;
 mod reading;
 mod running;
+#[cfg(all(unix, feature = "server"))]
+mod serving;
 #[cfg(unix)]
 mod stopping;
 mod support;

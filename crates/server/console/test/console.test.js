@@ -14,8 +14,15 @@ after(() => Promise.all([browser?.stop(), server?.stop()]));
 
 async function visit(t, path, options) {
   const page = await browser.open(t, server.link(HOST_TOKEN), options);
-  await page.goto(`${server.url}/#/${path}`);
+  await go(page, path);
   return page;
+}
+
+/** Waits until the page that was on show has been replaced. */
+async function go(page, path) {
+  const earlier = await page.locator("main").elementHandle();
+  await page.goto(`${server.url}/#/${path}`);
+  await earlier.waitForElementState("hidden");
 }
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
@@ -99,19 +106,11 @@ test("a read model is rebuilt at the press of a button", async (t) => {
 });
 
 test("no page is wider than a phone", async (t) => {
-  const page = await visit(t, "", { viewport: { width: 360, height: 740 } });
-  for (const [path, title] of [
-    ["streams/game/night", "night"],
-    ["streams/duel", "Streams"],
-    ["streams/duel/fancheng", "fancheng"],
-    ["boards/table/history", "Leaderboards"],
-    ["log", "Log"],
-    ["log/38", "Entry 38"],
-    ["projections", "Projections"],
-    ["audit", "Audit"],
-  ]) {
-    await page.goto(`${server.url}/#/${path}`);
-    await page.getByRole("heading", { name: title, exact: true, level: 1 }).waitFor();
+  const page = await visit(t, "boards", { viewport: { width: 360, height: 740 } });
+  const streams = ["streams/game/night", "streams/duel", "streams/duel/fancheng"];
+  for (const path of [...streams, "boards/table/history", "log", "log/40", "projections", "audit"]) {
+    await go(page, path);
+    assert.equal(await page.locator(".failed").count(), 0, path);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path);
   }
 });

@@ -16,6 +16,7 @@ const choice = (page, name) => page.getByRole("button", { name: new RegExp(`^${n
 test("two seats play a duel to its end, and each browser checks the dice", async (t) => {
   await server.startDuel("bridge", { decision_seconds: 3600 });
   const host = await browser.open(t, server.link(HOST_TOKEN));
+  await host.getByRole("link", { name: "Duel", exact: true }).click();
   await host.getByRole("link", { name: "bridge", exact: true }).click();
   await host.getByRole("button", { name: "Link for the attacker" }).click();
   const attacker = await browser.open(t, await host.getByRole("textbox").inputValue());

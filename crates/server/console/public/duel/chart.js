@@ -8,7 +8,7 @@ import { eventsOf, SIDES } from "./events.js";
 export function healthChart(duel, lines) {
   const full = duel.attacker.max_health;
   const turns = [{ turn: 0, attacker_health: full, defender_health: full }, ...eventsOf(lines, "duel.turn_fought")];
-  const last = Math.max(4, turns.length - 1);
+  const last = Math.max(duel.state === "ended" ? 1 : 4, turns.length - 1);
   /** @type {(turn: number) => number} */
   const x = (turn) => (100 * turn) / last;
 

@@ -63,7 +63,7 @@ export async function follow(query, signal, onEvents) {
       const error = await listen().catch((/** @type {unknown} */ error) => error);
       if (signal.aborted) break;
       // The token is no longer good, or the log was replaced: the page has to start afresh.
-      if (error instanceof ApiError && [401, 404].includes(error.status))
+      if (error instanceof ApiError && ["unauthorized", "not_found"].includes(error.code))
         dispatchEvent(new HashChangeEvent("hashchange"));
       document.body.classList.toggle("offline", !document.hidden);
     }

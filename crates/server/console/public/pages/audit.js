@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { count, figure, label } from "../lib/format.js";
 import { jobPanel } from "../ui/jobs.js";
 import { banner, empty } from "../ui/notices.js";
-import { badge, card, heading, json } from "../ui/parts.js";
+import { badge, card, heading, json, prose } from "../ui/parts.js";
 
 /** @type {(report: AuditReport) => Child} */
 function checks({ checks: { chain, replay, derived, head }, faults }) {
@@ -22,10 +22,10 @@ function checks({ checks: { chain, replay, derived, head }, faults }) {
   return h(
     "div",
     "tiles",
-    chain && tile("chain", `${count(chain.checked, "hash", "hashes")} verified`, chain.unchecked),
+    chain && tile("chain", `${count(chain.checked, "hash", "hashes")} checked`, chain.unchecked),
     replay && tile("replay", `${count(replay.checked, "command")} decided again`, replay.unchecked),
     derived && tile("derived", `${count(derived.rows, "row")} compared with the log`),
-    head && tile("head", `${count(head.checked, "entry", "entries")} as they were`),
+    head && tile("head", `${count(head.checked, "entry", "entries")} covered by the kept head`),
   );
 }
 
@@ -43,7 +43,7 @@ function faultCard({ check, position, message, stored, expected }) {
     "div",
     "card",
     h("div", "spread", badge(label(check), "bad"), way),
-    h("p", "", message),
+    h("p", "", prose(message)),
     (stored || expected) && h("details", "fold", h("summary", "", "Compare"), difference),
   );
 }

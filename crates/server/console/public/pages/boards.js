@@ -129,7 +129,12 @@ export async function boardsPage({ catalog, segments: [, wanted, wantedTable], s
   }));
   return [
     heading("Leaderboards", "Who leads, and the tables of the read models as they stand."),
-    h("div", "toolbar", ranked.length > 0 && tabs("Leaderboards", ranked), tabs("Tables", raw)),
+    h(
+      "div",
+      "toolbar",
+      ranked.length > 0 && tabs("Leaderboards", ranked),
+      h("div", "row", h("span", "muted", "Tables"), tabs("Tables", raw)),
+    ),
     results.element,
   ];
 }

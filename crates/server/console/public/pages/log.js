@@ -21,10 +21,15 @@ const COLUMNS = [
   },
   {
     title: "Command",
+    style: "unbroken",
     cell: ({ entry }) => (typeof entry === "string" ? badge("Damaged", "bad") : h("code", "", entry.command?.type)),
   },
-  { title: "Streams", cell: ifWhole(({ events }) => [...new Set(events.map(({ stream }) => stream))].join(", ")) },
-  { title: "Actor", style: "minor", cell: ifWhole(({ actor }) => actor) },
+  {
+    title: "Streams",
+    style: "minor",
+    cell: ifWhole(({ events }) => [...new Set(events.map(({ stream }) => stream))].join(", ")),
+  },
+  { title: "Actor", cell: ifWhole(({ actor }) => actor) },
   { title: "Time", style: "number muted minor", cell: ifWhole(({ time }) => moment(time)) },
 ];
 

@@ -1,12 +1,15 @@
 // A stream's events as a list, grouped by entry.
 
 import { h } from "../lib/dom.js";
-import { timeOfDay } from "../lib/format.js";
+import { dateAndTime, timeOfDay } from "../lib/format.js";
 import { json } from "./parts.js";
+
+/** A time at the end of a sentence, such as a deadline, as the log writes it. */
+const STAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/;
 
 /** @type {(line: Line) => HTMLElement} */
 function told(line) {
-  const details = h("details", "", h("summary", "", line.text));
+  const details = h("details", "", h("summary", "", line.text.replace(STAMP, dateAndTime)));
   const open = () => details.append(h("code", "muted", `${line.type}, version ${line.version}`), json(line.data));
   details.addEventListener("toggle", open, { once: true });
   return details;

@@ -7,12 +7,22 @@ import { sleep } from "../lib/pace.js";
 import { banner, messageOf } from "./notices.js";
 import { bar, button } from "./parts.js";
 
-/** @type {(job: Job) => Child} */
-function progressOf({ id, progress }) {
-  const { task, done, total } = progress ?? { task: "starting", done: 0, total: null };
-  const caption = h("span", "", h("b", "", label(task)), total !== null && ` · ${figure(done)} of ${figure(total)}`);
+/**
+ * Its button outlasts each update, so that no click on it is lost.
+ * @param {string} id
+ */
+function progressCard(id) {
+  const [caption, track] = [h("span", ""), h("div", "")];
   const cancel = button("Cancel", () => call("DELETE", `v1/jobs/${id}`).catch(() => null), "small");
-  return h("div", "card", h("div", "spread", caption, cancel), bar("Progress", done, total ?? Infinity));
+  return {
+    element: h("div", "card", h("div", "spread", caption, cancel), track),
+    /** @param {Job} job */
+    update({ progress }) {
+      const { task, done, total } = progress ?? { task: "starting", done: 0, total: null };
+      fill(caption, h("b", "", label(task)), total !== null && ` · ${figure(done)} of ${figure(total)}`);
+      fill(track, bar("Progress", total ? done : 0, total ?? 1));
+    },
+  };
 }
 
 /**
@@ -26,8 +36,7 @@ export async function jobPanel(type, signal, drawDone) {
   let latest = 0;
 
   /** @type {(job: Job) => Child} */
-  function draw(job) {
-    if (job.state === "running") return progressOf(job);
+  function outcome(job) {
     if (job.state === "cancelled") return banner("", `The ${type} was cancelled`);
     return job.error ? banner("bad", `The ${type} failed`, job.error.message) : drawDone(job);
   }
@@ -37,9 +46,11 @@ export async function jobPanel(type, signal, drawDone) {
     const own = ++latest;
     try {
       let job = /** @type {Job} */ (await first);
+      const progress = progressCard(job.id);
       while (own === latest) {
-        fill(element, draw(job));
-        if (job.state !== "running") return;
+        if (job.state !== "running") return fill(element, outcome(job));
+        if (!element.contains(progress.element)) fill(element, progress.element);
+        progress.update(job);
         await sleep(250, signal);
         job = /** @type {Job} */ (await get(`v1/jobs/${job.id}`, { signal }));
       }

@@ -2,14 +2,14 @@
 
 import { ApiError } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { capitalised } from "../lib/format.js";
-import { button } from "./parts.js";
+
+import { button, prose } from "./parts.js";
 
 /** @type {Record<number, string>} */
 const TITLES = { 0: "No connection", 400: "That is not valid", 403: "Not for this token", 404: "Not found" };
 
-/** @type {(error: unknown) => string} */
-export const messageOf = (error) => capitalised(error instanceof Error ? error.message : String(error));
+/** @type {(error: unknown) => Child} */
+export const messageOf = (error) => prose(error instanceof Error ? error.message : String(error));
 
 /** @type {(title: string, ...advice: Child[]) => HTMLElement} */
 export const empty = (title, ...advice) => h("div", "empty", h("h2", "", title), h("p", "muted", advice));

@@ -1,7 +1,7 @@
 // Small pieces that many pages use.
 
 import { h } from "../lib/dom.js";
-import { dateAndTime, figure } from "../lib/format.js";
+import { capitalised, dateAndTime, figure } from "../lib/format.js";
 
 /** @type {(text: Child, tone?: string) => HTMLElement} */
 export const badge = (text, tone = "") => h("span", `badge ${tone}`, text);
@@ -58,3 +58,12 @@ export function tabs(name, links) {
 
 /** @type {(value: unknown) => HTMLElement} */
 export const json = (value) => h("pre", "json", typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+/**
+ * A message of the server's, with what it quotes in backticks set as code.
+ * @type {(message: string) => Child}
+ */
+export const prose = (message) =>
+  capitalised(message)
+    .split("`")
+    .map((part, index) => (index % 2 ? h("code", "", part) : part));

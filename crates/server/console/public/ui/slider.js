@@ -36,7 +36,11 @@ export function timeSlider(lines, isLive, onMove) {
     input.value = String(index);
     input.setAttribute("aria-valuetext", `Entry ${position()}: ${line?.text ?? ""}`);
     const step = `Step ${figure(index + 1)} of ${figure(all.length)}`;
-    fill(caption, h("b", "", step), h("span", "muted", ` · entry ${position()}`, line && [" · ", moment(line.time)]));
+    fill(
+      caption,
+      h("b", "", step),
+      h("span", "muted", ` · entry ${position()}`, line && h("span", "date", " · ", moment(line.time))),
+    );
     fill(
       state,
       pinned === null ? isLive && badge("Live", "good live") : button("To the latest", backToLatest, "small"),
