@@ -12,7 +12,7 @@ import { chips } from "../ui/parts.js";
 const isNested = (value) => typeof value === "object" && value !== null && Object.getPrototypeOf(value) !== null;
 
 /** @type {(value: unknown) => string} */
-const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(value).replace(/^null$/, "–"));
 
 /** @type {(value: unknown, depth: number) => Child} */
 function drawn(value, depth) {

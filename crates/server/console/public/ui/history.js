@@ -22,6 +22,20 @@ export function historyList(marker) {
   const entries = new Map();
   let version = 0;
 
+  function reveal() {
+    const entry = element.querySelector(".chosen");
+    const end = entry instanceof HTMLElement ? entry.offsetTop + entry.offsetHeight : 0;
+    const isInSight = end > element.scrollTop + 24 && end <= element.scrollTop + element.clientHeight;
+    if (!isInSight) element.scrollTop = end - element.clientHeight * 0.6;
+  }
+  // A page is put together before it is shown, and until then the list has no size to scroll in.
+  const firstLayout = new ResizeObserver(() => {
+    if (!element.isConnected) return;
+    firstLayout.disconnect();
+    reveal();
+  });
+  firstLayout.observe(element);
+
   /** @type {(line: Line) => HTMLElement} */
   function entryOf({ position, time }) {
     const known = entries.get(position);
@@ -57,12 +71,7 @@ export function historyList(marker) {
     select(chosen) {
       for (const [position, entry] of entries)
         entry.className = position > chosen ? "later" : position === chosen ? "chosen" : "";
-      requestAnimationFrame(() => {
-        const entry = entries.get(chosen);
-        const end = entry ? entry.offsetTop + entry.offsetHeight : 0;
-        const isInSight = end > element.scrollTop + 24 && end <= element.scrollTop + element.clientHeight;
-        if (!isInSight) element.scrollTop = end - element.clientHeight * 0.6;
-      });
+      requestAnimationFrame(reveal);
     },
   };
 }

@@ -40,6 +40,7 @@ export async function paged(signal, load, draw) {
   /** @type {(cursors: Cursor[]) => void} */
   function go(cursors) {
     [trail, shown] = [cursors, ""];
+    if (element.getBoundingClientRect().top < 0) scrollTo(0, 0);
     refresh();
   }
 
