@@ -23,6 +23,10 @@ const IDLE_READERS: usize = 4;
 const TURN: Duration = Duration::from_millis(100);
 const PAUSE: Duration = LOCK_POLL.saturating_mul(2);
 
+/// Syncing a file that has grown takes about twice as long as syncing one that was overwritten. Large commits are worth
+/// a long WAL, but small ones should soon begin it again.
+const COMMITS_PER_CHECKPOINT: u32 = 256;
+
 #[derive(Debug)]
 pub(crate) struct Sqlite {
     pub(crate) place: Place,
@@ -36,6 +40,7 @@ pub(crate) struct Writer {
     connection: Option<Connection>,
     turn_began: Instant,
     released: Instant,
+    commits: u32,
     /// When it last gave up waiting for another program's lock, and what it said then.
     gave_up: Option<(Instant, StorageError)>,
 }
@@ -57,7 +62,8 @@ impl Sqlite {
             Mode::ReadOnly => place.configure(&connection, false).map(|()| (None, vec![connection]))?,
             _ => (Some(connection), Vec::new()),
         };
-        let writer = Writer { connection: writer, turn_began: Instant::now(), released: Instant::now(), gave_up: None };
+        let now = Instant::now();
+        let writer = Writer { connection: writer, turn_began: now, released: now, commits: 0, gave_up: None };
         Ok(Self { place, writer: FairMutex::new(writer), readers: Mutex::new(Some(readers)) })
     }
 
@@ -140,6 +146,15 @@ impl Database for Sqlite {
 impl Loan<'_> {
     pub(crate) fn connection(&self) -> rusqlite::Result<&Connection> {
         self.connection.as_ref().ok_or(rusqlite::Error::InvalidQuery)
+    }
+
+    pub(crate) fn count_commit(&mut self) {
+        let (Some(writer), Some(connection)) = (&mut self.writer, &self.connection) else { return };
+        writer.commits = (writer.commits + 1) % COMMITS_PER_CHECKPOINT;
+        if writer.commits == 0 {
+            // Like SQLite's own checkpoints, it waits for nobody, and what it fails to copy stays safe in the WAL.
+            let _ = connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+        }
     }
 
     /// Fails if what has been read so far may be from two states of the file.

@@ -119,8 +119,10 @@ impl Session for SqliteSession<'_> {
         self.define(SQLITE.derived)
     }
 
-    fn commit(self: Box<Self>) -> Result<(), CommitError> {
+    fn commit(mut self: Box<Self>) -> Result<(), CommitError> {
         let committed = self.0.connection().and_then(|connection| connection.prepare_cached("COMMIT")?.execute([]));
-        committed.map(drop).map_err(|error| explain_commit(&self.0.database.place.name, &error))
+        committed.map_err(|error| explain_commit(&self.0.database.place.name, &error))?;
+        self.0.count_commit();
+        Ok(())
     }
 }

@@ -30,6 +30,9 @@ use crate::{Settings, SubmitError, engine};
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
 
+/// How long the writer stays awake on an empty queue. Falling asleep and being woken takes about as long.
+const STAY_AWAKE: Duration = Duration::from_micros(100);
+
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) struct Writer {
@@ -72,7 +75,7 @@ impl Writer {
         let mut batch = VecDeque::new();
         loop {
             while batch.len() < MAX_BATCH {
-                match if batch.is_empty() { queue.blocking_recv() } else { queue.try_recv().ok() } {
+                match if batch.is_empty() { wait_for(&mut queue) } else { queue.try_recv().ok() } {
                     Some(Message::Job(job)) => batch.extend(job.unless_its_sequence_broke()),
                     Some(Message::Close) => queue.close(),
                     None if batch.is_empty() => return self.has_written,
@@ -198,4 +201,13 @@ impl Writer {
         })?;
         Ok(seeds.into_iter().map(Seed::from).collect())
     }
+}
+
+/// A caller that has just been answered often sends its next command at once.
+fn wait_for(queue: &mut mpsc::Receiver<Message>) -> Option<Message> {
+    let start = Instant::now();
+    while queue.is_empty() && start.elapsed() < STAY_AWAKE {
+        thread::yield_now();
+    }
+    queue.blocking_recv()
 }
