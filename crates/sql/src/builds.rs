@@ -3,7 +3,7 @@
 use turnlog_core::{
     Position, Table,
     runtime::{
-        Projector, RowChanges, cells, is_identifier,
+        Packed, Projector, RowChanges, cells, is_identifier,
         store::{Build, Stored},
     },
 };
@@ -117,17 +117,17 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
 }
 
 pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
-    for RowChanges { table, rows } in changes.iter().filter(|changes| !changes.rows.is_empty()) {
+    for changes @ RowChanges { table, .. } in changes.iter().filter(|changes| !changes.is_empty()) {
         let name = table_name(build.is_live, table.name);
         let key: Vec<_> = cells::key_columns(table).map(|column| column.name).collect();
         let columns: Vec<_> = table.columns.iter().map(|column| (column.name, column.column_type.into())).collect();
-        let values: Vec<_> = rows.values().flatten().flatten().map(Value::from).collect();
+        let values: Vec<_> = changes.rows().flat_map(Packed::cells).map(Value::from).collect();
         sql.session.insert(&Insert { table: &name, columns: &columns, replacing: &key, values: &values })?;
 
         let equal: Vec<_> = (1..).zip(&key).map(|(number, column)| format!("\"{column}\" = ${number}")).collect();
         let delete = format!("DELETE FROM {name} WHERE {}", equal.join(" AND "));
-        for (key, _) in rows.iter().filter(|(_, row)| row.is_none()) {
-            sql.session.execute(&delete, &key.iter().map(Value::from).collect::<Vec<_>>())?;
+        for key in changes.deleted_keys() {
+            sql.session.execute(&delete, &key.cells().map(Value::from).collect::<Vec<_>>())?;
         }
     }
     save(sql, build)

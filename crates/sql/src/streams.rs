@@ -12,10 +12,13 @@ use turnlog_core::{
 
 use crate::{
     Value,
-    entries::{PAGE_BYTES, read_event, window},
+    entries::{read_event, window},
     store::{Sql, members},
     value::searchable,
 };
+
+/// A page of events ends with the entry that takes it past this size.
+const PAGE_BYTES: usize = 8 * 1024 * 1024;
 
 pub(crate) fn wanted_events(
     sql: &Sql<'_>,

@@ -2,7 +2,7 @@
 
 use turnlog_core::{
     Hash, Position, StreamId, Version,
-    runtime::{Cell, ColumnType},
+    runtime::{Cell, CellRef, ColumnType},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,6 +93,17 @@ impl<'a> From<&'a Cell> for Value<'a> {
             Cell::Boolean(value) => Self::Boolean(*value),
             Cell::Integer(value) => Self::Integer(*value),
             Cell::Text(text) => Self::Text(text),
+        }
+    }
+}
+
+impl<'a> From<CellRef<'a>> for Value<'a> {
+    fn from(cell: CellRef<'a>) -> Self {
+        match cell {
+            CellRef::Null => Self::Null,
+            CellRef::Boolean(value) => Self::Boolean(value),
+            CellRef::Integer(value) => Self::Integer(value),
+            CellRef::Text(text) => Self::Text(text),
         }
     }
 }

@@ -40,7 +40,7 @@ impl ReadModel {
         let select = or_fail(Select::of(query), "the query is invalid");
         let changes = self.0.changes.iter().find(|changes| changes.table == R::TABLE);
         let changes = or_fail(changes.ok_or(R::TABLE.name), "the projection does not declare the table");
-        let mut rows: Vec<_> = changes.rows.values().flatten().collect();
+        let mut rows: Vec<_> = changes.rows().map(|row| row.to_cells()).collect();
         rows.retain(|row| select.conditions.iter().all(|condition| meets::<R>(row, condition)));
         // The sort is stable, so ties keep the order of the later columns, and at last that of the keys.
         for order in select.order.iter().rev() {
@@ -51,7 +51,7 @@ impl ReadModel {
         }
         let count = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
         let page = rows.into_iter().skip(count(select.offset)).take(select.limit.map_or(usize::MAX, count));
-        or_fail(page.map(|row| cells::to_row(row)).collect(), "a row cannot be read")
+        or_fail(page.map(|row| cells::to_row(&row)).collect(), "a row cannot be read")
     }
 
     /// Then `R`'s table has as many rows as the list `expected`, typed or a `json!` value, in the order of their keys,

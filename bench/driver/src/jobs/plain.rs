@@ -60,7 +60,7 @@ pub(super) fn write_read_models(path: &str) -> Outcome<Figures> {
         select.query_map([], |row| (0..7usize).map(|column| row.get(column)).collect::<Result<Vec<Value>, _>>())?;
     let mut writing = Duration::ZERO;
     loop {
-        let batch = rows.by_ref().take(32_768).collect::<Result<Vec<_>, _>>()?;
+        let batch = rows.by_ref().take(40_000).collect::<Result<Vec<_>, _>>()?;
         if batch.is_empty() {
             break;
         }

@@ -19,8 +19,8 @@ impl Rows<'_> {
     /// The row with this key.
     pub fn get<R: Row>(&mut self, key: impl Serialize) -> Result<Option<R>, ProjectionError> {
         let key = cells::from_key(&R::TABLE, &key).map_err(ProjectionError::new)?;
-        let row = match self.changes_to(&R::TABLE)?.rows.get(&key) {
-            Some(changed) => changed.clone(),
+        let row = match self.changes_to(&R::TABLE)?.get(&key) {
+            Some(changed) => changed,
             None => (self.stored)(&R::TABLE, &key)?,
         };
         row.map(|row| cells::to_row(&row).map_err(ProjectionError::new)).transpose()
@@ -29,7 +29,7 @@ impl Rows<'_> {
     /// Adds `row`, or replaces the one with its key.
     pub fn put<R: Row>(&mut self, row: &R) -> Result<(), ProjectionError> {
         let row = cells::from_row(row).map_err(ProjectionError::new)?;
-        self.changes_to(&R::TABLE)?.rows.insert(cells::key_of(&R::TABLE, &row), Some(row));
+        self.changes_to(&R::TABLE)?.put(&row);
         Ok(())
     }
 
@@ -46,7 +46,7 @@ impl Rows<'_> {
     /// Removes the row with this key, if there is one.
     pub fn delete<R: Row>(&mut self, key: impl Serialize) -> Result<(), ProjectionError> {
         let key = cells::from_key(&R::TABLE, &key).map_err(ProjectionError::new)?;
-        self.changes_to(&R::TABLE)?.rows.insert(key, None);
+        self.changes_to(&R::TABLE)?.delete(&key);
         Ok(())
     }
 

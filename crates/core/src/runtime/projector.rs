@@ -1,13 +1,10 @@
 //! Projections with their types erased.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::value::RawValue;
 
-use super::{Cell, LoggedEvent, Registry, StoredEvent, cells, contain, introspect};
+use super::{Cell, LoggedEvent, Registry, RowChanges, StoredEvent, cells, contain, introspect};
 use crate::{Invalid, Plan, Projection, ProjectionError, Row, Rows, Table, Viewer, read_models::Handler};
 
 /// Gets the stored row with a key.
@@ -52,13 +49,6 @@ impl Wanted {
     }
 }
 
-/// The last write to each row of one table, by key. `None` deletes the row.
-#[derive(Debug)]
-pub struct RowChanges {
-    pub table: Table,
-    pub rows: BTreeMap<Vec<Cell>, Option<Vec<Cell>>>,
-}
-
 /// What a projection made of some events.
 #[derive(Debug)]
 pub struct Batch {
@@ -97,7 +87,7 @@ impl Projector {
     }
 
     pub fn new_batch(&self) -> Batch {
-        let unchanged = |known: &TableType| RowChanges { table: known.table, rows: BTreeMap::new() };
+        let unchanged = |known: &TableType| RowChanges::new(known.table);
         Batch {
             changes: self.tables().iter().map(unchanged).collect(),
             unknown: BTreeSet::new(),

@@ -11,7 +11,8 @@ use turnlog_core::{
 use super::{ReadModels, lookups::Lookups, step::Purpose};
 
 /// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
-const ENTRIES_PER_STEP: u64 = 32_768;
+const ENTRIES_PER_STEP: u64 = 20_000;
+const ENTRIES_PER_STEP_OF_A_REBUILD: u64 = 40_000;
 
 /// The rows that take a build from one checkpoint to a later one.
 pub(super) struct Stretch {
@@ -29,8 +30,12 @@ impl ReadModels {
         until: Position,
         purpose: Purpose<'_>,
     ) -> Stored<EventPage> {
-        // An entry that has failed mostly fails again, and is tried every second.
-        let entries = if build.stall.is_some() { 1 } else { ENTRIES_PER_STEP };
+        let entries = match purpose {
+            // An entry that has failed mostly fails again, and is tried every second.
+            _ if build.stall.is_some() => 1,
+            Purpose::Rebuild(_) => ENTRIES_PER_STEP_OF_A_REBUILD,
+            Purpose::Follow | Purpose::Query => ENTRIES_PER_STEP,
+        };
         let mut page = reading.events(&projector.wanted, build.position, until, entries)?;
         let spoils = |event: &&TimedEvent| projector.would_spoil(&self.registry, event.logged().event, &build.unknown);
         if matches!(purpose, Purpose::Follow)

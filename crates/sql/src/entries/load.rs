@@ -13,7 +13,7 @@ use turnlog_core::{
 use crate::{Cells, Value, store::Sql};
 
 /// A page ends with the entry that takes it past this size.
-pub(crate) const PAGE_BYTES: usize = 4 * 1024 * 1024;
+pub(super) const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
 /// Reads `stream, version, type, schema, data`, which begin at column `first`.
 pub(crate) fn read_event(row: &dyn Cells, first: usize) -> StoredEvent {

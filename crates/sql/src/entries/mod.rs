@@ -3,7 +3,7 @@
 mod load;
 mod search;
 
-pub(crate) use load::{PAGE_BYTES, read_event};
+pub(crate) use load::read_event;
 pub(crate) use search::{page, position_at, window, with_keys};
 use turnlog_core::{
     Head,

@@ -147,9 +147,10 @@ pub fn scores(count: usize) -> Vec<Vec<Cell>> {
 }
 
 pub fn changes(put: &[Vec<Cell>], deleted: &[Vec<Cell>]) -> [RowChanges; 1] {
-    let put = put.iter().map(|row| (cells::key_of(&Score::TABLE, row), Some(row.clone())));
-    let deleted = deleted.iter().map(|row| (cells::key_of(&Score::TABLE, row), None));
-    [RowChanges { table: Score::TABLE, rows: put.chain(deleted).collect() }]
+    let mut changes = RowChanges::new(Score::TABLE);
+    put.iter().for_each(|row| changes.put(row));
+    deleted.iter().for_each(|row| changes.delete(&cells::key_of(&Score::TABLE, row)));
+    [changes]
 }
 
 /// Makes a build of [`Score`] that holds `rows`, and whose position is their number.

@@ -41,7 +41,7 @@ async fn no_step_is_lost_or_sees_stale_rows() -> Test {
     let [ann, bob] = ["🐉", "🐅"].map(|letter| letter.repeat(128));
     create_characters(&world, [&ann, &bob]).await?;
     let mut results = Vec::new();
-    for _ in 0..3500 {
+    for _ in 0..3600 {
         results.push(world.submit(Attack::with_damage(&ann, &bob, 1)?).enqueue().await);
         results.push(world.submit(Heal::new(&bob, 1)?).enqueue().await);
     }
@@ -55,7 +55,7 @@ async fn no_step_is_lost_or_sees_stale_rows() -> Test {
     world.rebuild::<Counter>().on_progress(move |step| seen.lock().unwrap().extend([step.done])).await?;
     world.rebuild::<History>().await?;
 
-    assert!(steps.lock().unwrap().len() > 3, "{steps:?}");
+    assert!(steps.lock().unwrap().len() > 2, "{steps:?}");
     assert_eq!(world.query(Query::<Counter>::all()).await?[0].events, events);
     assert_eq!(world.query_table("history").await?.len() as u64, events);
     Ok(())
