@@ -1,4 +1,4 @@
-//! A commit fails just before, or just after, it takes effect.
+//! Commits that report a failure, with or without having taken effect.
 
 use futures_util::future::join_all;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! The disk is full, the file is read-only, or another program holds the lock.
+//! Worlds that cannot be written: for lack of room, of permission, or of a lock that somebody else keeps.
 
 use std::{
     fs::{self, Permissions},

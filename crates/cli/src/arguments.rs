@@ -26,7 +26,7 @@ pub(crate) struct Options {
     /// The PostgreSQL schema that holds the world
     #[arg(long, global = true, value_name = "SCHEMA", hide_env_values = true)]
     pub(crate) world: Option<String>,
-    /// Print one JSON object a line, and nothing else
+    /// Print only JSON, one object a line
     #[arg(long, global = true)]
     pub(crate) json: bool,
     /// Trace the work on standard error; repeat it for more

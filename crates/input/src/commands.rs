@@ -17,7 +17,7 @@ enum Layout<R> {
 }
 
 impl<R: Read> Commands<R> {
-    /// Reads JSON Lines, one JSON array, or pretty-printed objects in a row.
+    /// Reads objects that follow each other, on one line each or on several, or that stand in one array.
     ///
     /// It goes on after a broken command, so that one run can report them all. Past a limit of size or nesting it
     /// reports that and ends, without reading on.

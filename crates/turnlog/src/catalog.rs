@@ -35,7 +35,7 @@ impl Catalog {
         }
     }
 
-    /// Reads commands as people and programs write them: JSON Lines, one array, or pretty-printed objects in a row, in
+    /// Reads commands as people and programs write them: one object after another in any layout, or one array, in
     /// UTF-8 or UTF-16, with any line ends, and with `#` or `//` comments.
     ///
     /// It goes on after an invalid command, except one that is past a limit of size or nesting.

@@ -20,11 +20,11 @@ pub struct CharacterView {
     pub level: u32,
     /// How surviving damage earns levels.
     pub curve: Curve,
-    /// The factions that it is in, in joining order, each spelled as at its first joining.
+    /// Its factions, with the latest that it joined last. Each keeps the spelling that this character first gave it.
     pub factions: Vec<Name>,
     /// How many different factions it has ever joined.
     pub factions_joined: u32,
-    /// The lifetime total, after the level gap, of hits that did not kill.
+    /// All the damage that it has ever taken and lived through, as the level gap scaled it.
     pub damage_survived: u64,
 }
 

@@ -57,7 +57,7 @@ impl fmt::Debug for Hash {
 
 json_as_text!(Hash, "a hash of 64 hex digits", { "type": "string", "pattern": "^[0-9a-f]{64}$" });
 
-/// The last entry's position and hash, written `POSITION:HASH`. It vouches for the whole log up to there.
+/// Where a log ends, and with which hash: `POSITION:HASH` as text. It vouches for the whole log up to there.
 ///
 /// The default is the head of an empty log.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]

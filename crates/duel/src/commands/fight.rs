@@ -55,6 +55,6 @@ fighting_command! {
 }
 
 fighting_command! {
-    /// `duel.play`: fights until the duel ends or a player must decide. With `auto` it fights to the end.
+    /// `duel.play`: fights on to the ending, but stops where a player has to choose, unless `auto` is set.
     Play, "duel.play", at_most u32::MAX
 }

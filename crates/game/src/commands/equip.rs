@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::{EquipSlot, Slot};
 
-/// Moves an item from the backpack to a hand or the body. What that slot held goes to the end of the backpack.
+/// Moves an item from the backpack to a hand or the body. An item that was in that slot is packed last.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Equip {
     /// The game's id.
