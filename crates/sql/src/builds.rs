@@ -67,11 +67,17 @@ pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
     Ok(build.tables.iter().all(|table| existing.contains(&table_name(build.is_live, table))))
 }
 
-/// Drops the tables of the build whose place `build` takes, and any others that are in its way.
-fn room_for(build: &Build, builds: &[Build]) -> String {
-    let replaced = builds.iter().filter(|other| other.name == build.name && other.is_live == build.is_live);
-    let tables = replaced.chain([build]).flat_map(|build| &build.tables);
-    tables.map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect()
+/// Drops the builds whose place or tables `build` takes, and any other tables that are in its way.
+fn room_for(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<String> {
+    let rivals = || builds.iter().filter(|other| other.is_live == build.is_live);
+    // A projection that was renamed leaves a checkpoint, by which an older program would write to the new tables.
+    let shares_a_table = |other: &&Build| other.tables.iter().any(|table| build.tables.contains(table));
+    for other in rivals().filter(|other| other.name != build.name).filter(shares_a_table) {
+        let place = [(&other.name).into(), Value::Boolean(other.is_live)];
+        sql.session.execute("DELETE FROM projections WHERE name = $1 AND live = $2", &place)?;
+    }
+    let tables = rivals().filter(|other| other.name == build.name).chain([build]).flat_map(|build| &build.tables);
+    Ok(tables.map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect())
 }
 
 pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
@@ -87,7 +93,7 @@ pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Sto
         stall: None,
         unknown: Default::default(),
     };
-    let mut script = room_for(&build, &builds);
+    let mut script = room_for(sql, &build, &builds)?;
     script.extend(projector.tables().iter().map(|known| definition(sql.dialect, &build, &known.table)));
     sql.session.define(&script)?;
     save(sql, &build)?;
@@ -137,7 +143,7 @@ pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
     let live = Build { is_live: true, ..next.clone() };
     let rename =
         |table: &String| format!("ALTER TABLE {} RENAME TO {};", table_name(false, table), table_name(true, table));
-    let mut script = room_for(&live, &all(sql)?);
+    let mut script = room_for(sql, &live, &all(sql)?)?;
     script.extend(live.tables.iter().map(rename));
     sql.session.define(&script)?;
     sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;

@@ -14,8 +14,9 @@ use crate::Error;
 
 /// Where a world is stored: an SQLite file, a PostgreSQL schema, or memory.
 ///
-/// Text that begins with `postgres://` or `postgresql://` is a URL, and any other text is a path. Neither `Display` nor
-/// `Debug` shows a password. PostgreSQL needs this crate's feature `postgres`.
+/// Text that begins with `postgres://` or `postgresql://` is a URL. Other text is a path, unless it holds `://` or
+/// `password=`, which fails on opening. Neither `Display` nor `Debug` shows a password. PostgreSQL needs this
+/// crate's feature `postgres`.
 ///
 /// ```
 /// use turnlog::Location;
@@ -30,8 +31,13 @@ pub struct Location(pub(crate) Place);
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Place {
     File(PathBuf),
-    Postgres { url: String, world: String },
+    Postgres {
+        url: String,
+        world: String,
+    },
     Memory,
+    /// Text that was meant for a server. It is not kept, since it may hold a password.
+    Mistaken,
 }
 
 const DEFAULT_WORLD: &str = "turnlog";
@@ -64,6 +70,10 @@ impl Location {
         Ok(match &self.0 {
             Place::File(path) => Arc::new(turnlog_sqlite::open(path, mode, timeout)?),
             Place::Memory => Arc::new(turnlog_sqlite::in_memory()?),
+            Place::Mistaken => {
+                let cause = "a world is at a path, or at a URL that begins with postgres:// or postgresql://";
+                return Err(crate::Invalid::new(cause).into());
+            }
             #[cfg(feature = "postgres")]
             Place::Postgres { url, world } => Arc::new(turnlog_postgres::open(url, world, mode, timeout)?),
             #[cfg(not(feature = "postgres"))]
@@ -81,7 +91,9 @@ impl From<&str> for Location {
             Some("postgres" | "postgresql") => {
                 Place::Postgres { url: text.to_owned(), world: DEFAULT_WORLD.to_owned() }
             }
-            _ => Place::File(text.into()),
+            Some(_) => Place::Mistaken,
+            None if text.to_ascii_lowercase().contains("password=") => Place::Mistaken,
+            None => Place::File(text.into()),
         })
     }
 }
@@ -134,6 +146,7 @@ impl fmt::Display for Location {
             Place::File(path) => path.display().fmt(f),
             Place::Postgres { world, .. } => write!(f, "the PostgreSQL schema `{}`", world.escape_debug()),
             Place::Memory => f.write_str("memory"),
+            Place::Mistaken => f.write_str("neither a path nor a PostgreSQL URL"),
         }
     }
 }

@@ -1,18 +1,21 @@
 //! The handle that everything else starts from.
 
 use std::{
+    collections::HashMap,
     fmt,
     sync::{Arc, Once},
 };
 
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use turnlog_core::runtime::store::Access;
 use turnlog_engine::Engine;
 
 use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, task};
 
-/// How many reads, and how many queries, take a thread and a connection at once. The others wait their turn.
+/// How many reads, and how many queries of each read model, take a thread and a connection at once.
 const READERS: usize = 8;
+const QUERIES: usize = 4;
 
 /// One log with its read models.
 ///
@@ -25,14 +28,14 @@ pub(crate) struct Shared {
     pub(crate) location: Location,
     pub(crate) watching: Once,
     reads: Arc<Semaphore>,
-    /// Queries may wait long for a read model that is being built, and must not hold up other reads meanwhile.
-    queries: Arc<Semaphore>,
+    /// Queries may wait long for a read model that is being built, and must not hold up anything else meanwhile.
+    derived: Mutex<HashMap<&'static str, Arc<Semaphore>>>,
 }
 
 impl World {
     pub(crate) fn new(engine: Engine, location: Location) -> Self {
-        let [reads, queries] = [(); 2].map(|()| Arc::new(Semaphore::new(READERS)));
-        Self(Arc::new(Shared { engine, location, watching: Once::new(), reads, queries }))
+        let reads = Arc::new(Semaphore::new(READERS));
+        Self(Arc::new(Shared { engine, location, watching: Once::new(), reads, derived: Mutex::default() }))
     }
 
     /// Opens the world at a path or a `postgres://` URL with the [built-in](WorldBuilder::built_in) games, and creates
@@ -109,12 +112,14 @@ impl World {
         self.in_turn(&self.0.reads, work).await
     }
 
-    /// Like [`World::read`], for work that may have to wait for a lock or a read model.
+    /// Like [`World::read`], for work that may have to wait for the derived data called `name`.
     pub(crate) async fn derive<T: Send + 'static>(
         &self,
+        name: &'static str,
         work: impl FnOnce(&Engine) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        self.in_turn(&self.0.queries, work).await
+        let turns = self.0.derived.lock().entry(name).or_insert_with(|| Arc::new(Semaphore::new(QUERIES))).clone();
+        self.in_turn(&turns, work).await
     }
 
     async fn in_turn<T: Send + 'static>(

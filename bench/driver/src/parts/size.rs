@@ -10,7 +10,7 @@ use crate::{
 pub(crate) fn size(runner: &Runner, entries: usize) -> Outcome {
     let world = runner.scratch()?;
     let figure = |figures: &Figures, name| figures.get(name).copied().unwrap_or(f64::NAN);
-    heading(&[&format!("At {} entries", rounded(entries as f64)), "Peak memory, MB", "Entries a second"]);
+    heading(&[&format!("At {} entries", rounded(entries as f64)), "Peak memory, MB"]);
     for (name, job) in [
         ("Write, 64 callers", Job::write(Load::new(64, entries), Keys::None)),
         ("Rebuild all read models", Job::RebuildAll),
@@ -18,7 +18,7 @@ pub(crate) fn size(runner: &Runner, entries: usize) -> Outcome {
         ("Audit chain and replay", Job::AuditChainAndReplay),
     ] {
         let figures = run(&world.path, &job)?;
-        println!("| {name} | {:.0} | {} |", figure(&figures, "peak_mb"), rounded(figure(&figures, "rate")));
+        println!("| {name} | {:.0} |", figure(&figures, "peak_mb"));
     }
     let bytes = run(&world.path, &Job::BytesOnDisk)?;
     heading(&["On disk", "Bytes an entry"]);

@@ -35,7 +35,7 @@ fn row(runner: &Runner, name: &str, load: Load, keys: Keys, prefill: usize) -> O
 
     let (rate, peer_rate) = (ours.of("rate"), one.of("rate").max(ten.of("rate")));
     println!(
-        "| {name} | {} | {} | {:.1} × | {} | {:.1} | {:.1} | {:.0} |",
+        "| {name} | {} | {} | {:.2} × | {} | {:.1} | {:.1} | {:.0} |",
         rounded(rate),
         rounded(peer_rate),
         rate / peer_rate,

@@ -1,5 +1,5 @@
 use clap::Args;
-use turnlog::{Moment, Name, Seat, StreamId, Viewer};
+use turnlog::{Error, Moment, Name, Seat, StreamId, Viewer};
 
 use crate::{
     failure::{Failure, Outcome, Status},
@@ -46,7 +46,11 @@ impl Show {
             None => Viewer::Public,
         };
         let request = session.open_read_only().await?.state_json(stream.clone()).seen_by(viewer);
-        let state = self.at.into_iter().fold(request, |request, moment| request.at(moment)).await?;
+        let state = self.at.into_iter().fold(request, |request, moment| request.at(moment)).await;
+        let state = state.map_err(|error| match error {
+            Error::NotFound(_) if self.at.is_some() => Failure::from(error).hint("it may have been created after --at"),
+            other => other.into(),
+        })?;
 
         let age = format!("  version {}, last changed at position {}", state.version(), state.position());
         session.out.json(&state);

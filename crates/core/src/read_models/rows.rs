@@ -17,6 +17,9 @@ pub struct Rows<'a> {
 
 impl Rows<'_> {
     /// The row with this key.
+    ///
+    /// Pass its error on with `?`, and do not panic on it: it may only mean that the row has yet to be fetched, after
+    /// which the handler runs again.
     pub fn get<R: Row>(&mut self, key: impl Serialize) -> Result<Option<R>, ProjectionError> {
         let key = cells::from_key(&R::TABLE, &key).map_err(ProjectionError::new)?;
         let row = match self.changes_to(&R::TABLE)?.get(&key) {

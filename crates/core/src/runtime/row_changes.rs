@@ -14,24 +14,37 @@ pub struct RowChanges {
     pub table: Table,
     /// By key. `None` deletes the row.
     rows: BTreeMap<Packed, Option<Packed>>,
+    bytes: usize,
 }
 
 impl RowChanges {
     pub fn new(table: Table) -> Self {
-        Self { table, rows: BTreeMap::new() }
+        Self { table, rows: BTreeMap::new(), bytes: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }
 
+    /// The size of its keys and rows.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     pub fn put(&mut self, row: &[Cell]) {
         let key = self.table.columns.iter().zip(row).filter(|(column, _)| column.is_key).map(|(_, cell)| cell);
-        self.rows.insert(Packed::new(key), Some(Packed::new(row.iter())));
+        self.write(Packed::new(key), Some(Packed::new(row.iter())));
     }
 
     pub fn delete(&mut self, key: &[Cell]) {
-        self.rows.insert(Packed::new(key.iter()), None);
+        self.write(Packed::new(key.iter()), None);
+    }
+
+    fn write(&mut self, key: Packed, row: Option<Packed>) {
+        let key_bytes = key.0.len();
+        let bytes = |row: &Option<Packed>| key_bytes + row.as_ref().map_or(0, |row| row.0.len());
+        self.bytes += bytes(&row);
+        self.bytes -= self.rows.insert(key, row).as_ref().map_or(0, bytes);
     }
 
     /// Nothing if the row has not been written to, and `Some(None)` if it was deleted.

@@ -10,6 +10,9 @@ use turnlog_core::{
 
 use crate::Error;
 
+/// How far behind the live build its successor may be when it takes over. The live one may never stand still.
+const MAX_SETBACK: u64 = 1000;
+
 pub(super) struct Builds<'a> {
     registry: &'a Registry,
     pub(super) projector: &'a Projector,
@@ -22,7 +25,7 @@ pub(super) struct Builds<'a> {
 pub(super) enum Need {
     Nothing,
     Create { is_live: bool },
-    Advance(Build),
+    Advance { build: Build, until: Position },
     Promote(Build),
 }
 
@@ -70,14 +73,17 @@ impl<'a> Builds<'a> {
         since: Option<&Build>,
     ) -> Result<Need, Error> {
         self.ensure_not_newer(&self.live)?;
-        let is_behind = |build: &Build| build.position < target.min(self.head);
-        let is_recent = |live: &Build| since.is_none_or(|since| live.id >= since.id);
-        if let Some(live) = self.usable(transaction, &self.live)?.filter(is_recent) {
-            return Ok(if is_behind(&live) { Need::Advance(live) } else { Need::Nothing });
-        }
+        let (until, live) = (target.min(self.head), self.usable(transaction, &self.live)?);
+        let served = match live {
+            Some(live) if since.is_some_and(|since| live.id < since.id) => live.position,
+            Some(live) if live.position < until => return Ok(Need::Advance { build: live, until }),
+            Some(_) => return Ok(Need::Nothing),
+            None => Position::ZERO,
+        };
         self.ensure_not_newer(&self.next)?;
         Ok(match self.usable(transaction, &self.next)? {
-            Some(next) if is_behind(&next) => Need::Advance(next),
+            Some(next) if next.position < until => Need::Advance { build: next, until },
+            Some(next) if served.since(next.position) > MAX_SETBACK => Need::Advance { build: next, until: served },
             Some(next) => Need::Promote(next),
             None => Need::Create { is_live: self.live.is_none() && since.is_none() },
         })

@@ -19,6 +19,9 @@ use turnlog_core::{
 /// Each round finds one more of an event's lookups. Those that are left are made one by one.
 const ROUNDS: usize = 3;
 
+/// Their size is not known until they are fetched.
+const ROWS_PER_ROUND: usize = 4096;
+
 type Key = Vec<Cell>;
 type Row = Vec<Cell>;
 
@@ -64,6 +67,11 @@ impl<'a> Lookups<'a> {
     /// Whether a handler has been put off, so that nothing which this round makes counts.
     pub(super) fn is_wanting(&self) -> bool {
         !self.wanted.borrow().is_empty()
+    }
+
+    /// Whether this round should take no further entry.
+    pub(super) fn is_full(&self) -> bool {
+        self.wanted.borrow().values().map(|(_, keys)| keys.len()).sum::<usize>() >= ROWS_PER_ROUND
     }
 
     /// Ends a round. Tells whether rows were wanted, which are there for the next.

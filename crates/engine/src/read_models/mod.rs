@@ -22,7 +22,7 @@ use turnlog_core::{
     Position,
     runtime::{
         Cell, Projector, Registry, Select,
-        store::{Access, Build, Store},
+        store::{Access, Build, StorageErrorKind, Store},
     },
 };
 
@@ -95,12 +95,18 @@ impl ReadModels {
     /// Brings every read model up to the head. One that is stalled, or that a newer program owns, is passed over.
     pub fn catch_up_all(&self, observer: &Observer<'_>) -> Result<(), Error> {
         let head = self.head()?;
-        self.registry.projectors().iter().try_for_each(|projector| {
+        let mut outcome = Ok(());
+        for projector in self.registry.projectors() {
             match self.catch_up(projector, head, Purpose::Follow, observer) {
-                Err(Error::Stalled { .. } | Error::Outdated(_)) => Ok(()),
-                result => result,
+                Ok(()) | Err(Error::Stalled { .. } | Error::Outdated(_)) => {}
+                // It may be about this read model's tables alone.
+                Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::Other => {
+                    outcome = outcome.and(Err(cause.into()));
+                }
+                Err(general) => return Err(general),
             }
-        })
+        }
+        outcome
     }
 
     /// Brings one read model to `target` and no further, building it first if it is missing or of an older version.

@@ -72,8 +72,7 @@ impl ReadModels {
                 )?;
                 Ok(Some(next.position))
             }
-            Need::Advance(build) => {
-                let until = target.min(seen.head);
+            Need::Advance { build, until } => {
                 let stretch = match ahead.take().filter(|ready| ready.before == build && ready.after.position <= until)
                 {
                     Some(ready) => ready,

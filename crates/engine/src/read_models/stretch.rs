@@ -3,7 +3,7 @@
 use turnlog_core::{
     Position, ProjectionError, Table,
     runtime::{
-        Batch, Cell, Projector,
+        Batch, Cell, Projector, RowChanges,
         store::{Build, EventPage, Stored, TimedEvent, Transaction},
     },
 };
@@ -13,6 +13,9 @@ use super::{ReadModels, lookups::Lookups, step::Purpose};
 /// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
 const ENTRIES_PER_STEP: u64 = 20_000;
 const ENTRIES_PER_STEP_OF_A_REBUILD: u64 = 40_000;
+
+/// A step ends with the entry that takes its rows past this size.
+const BYTES_PER_STEP: usize = 16 * 1024 * 1024;
 
 /// The rows that take a build from one checkpoint to a later one.
 pub(super) struct Stretch {
@@ -41,8 +44,7 @@ impl ReadModels {
         if matches!(purpose, Purpose::Follow)
             && let Some(position) = page.events.iter().find(spoils).map(|event| event.position)
         {
-            page.events.retain(|event| event.position < position);
-            page.through = position.previous();
+            end_before(&mut page, position);
         }
         Ok(page)
     }
@@ -55,40 +57,63 @@ impl ReadModels {
         build: Build,
         mut page: EventPage,
     ) -> Stored<Stretch> {
-        let mut advanced = Build { position: page.through, stall: None, ..build.clone() };
+        let mut failure: Option<(Position, ProjectionError)> = None;
         loop {
-            match self.handle(reading, projector, &build, &page.events)? {
+            match self.handle(reading, projector, &build, &mut page)? {
                 Ok(mut batch) => {
-                    advanced.unknown.append(&mut batch.unknown);
-                    return Ok(Stretch { before: build, after: advanced, batch });
+                    // A step that was cut short has not come to the entry that fails.
+                    let failure = failure.filter(|(position, _)| position.previous() == page.through);
+                    let stall = failure.map(|(_, cause)| cause.to_string());
+                    let mut after = Build { position: page.through, stall, ..build.clone() };
+                    after.unknown.append(&mut batch.unknown);
+                    return Ok(Stretch { before: build, after, batch });
                 }
                 // The batch holds part of the failed entry, so it is made again without it.
                 Err((position, cause)) => {
-                    page.events.retain(|event| event.position < position);
-                    (advanced.position, advanced.stall) = (position.previous(), Some(cause.to_string()));
+                    end_before(&mut page, position);
+                    failure = Some((position, cause));
                 }
             }
         }
     }
 
+    /// Cuts `page` short if its rows grow too large.
     fn handle(
         &self,
         reading: Option<&dyn Transaction>,
         projector: &Projector,
         build: &Build,
-        events: &[TimedEvent],
+        page: &mut EventPage,
     ) -> Stored<Result<Batch, (Position, ProjectionError)>> {
         let mut lookups = Lookups::new(reading, build);
         loop {
             let mut batch = projector.new_batch();
             let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
-            let handled = events.iter().try_for_each(|event| {
-                let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
-                handled.or_else(|cause| if lookups.is_wanting() { Ok(()) } else { Err((event.position, cause)) })
-            });
+            let (mut handled, mut left_over) = (Ok(()), None);
+            for entry in page.events.chunk_by(|one, next| one.position == next.position) {
+                if lookups.is_full() || batch.changes.iter().map(RowChanges::bytes).sum::<usize>() > BYTES_PER_STEP {
+                    left_over = entry.first().map(|event| event.position);
+                    break;
+                }
+                handled = entry.iter().try_for_each(|event| {
+                    let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
+                    handled.or_else(|cause| if lookups.is_wanting() { Ok(()) } else { Err((event.position, cause)) })
+                });
+                if handled.is_err() {
+                    break;
+                }
+            }
+            if let Some(position) = left_over {
+                end_before(page, position);
+            }
             if !lookups.fetch_wanted()? {
                 return Ok(handled.map(|()| batch));
             }
         }
     }
+}
+
+fn end_before(page: &mut EventPage, position: Position) {
+    page.events.retain(|event| event.position < position);
+    page.through = position.previous();
 }

@@ -4,6 +4,8 @@ use turnlog_core::runtime::{is_identifier, store::Access};
 
 use crate::{Error, Invalid, Position, Recorded, StorageError, Subscription, World};
 
+const CONSUMERS: &str = "consumers";
+
 /// A subscription whose position is kept in the world under a name, for side effects such as notifications.
 ///
 /// Each event comes at least once: what was not acknowledged comes again after a restart. So make the effect safe to
@@ -79,8 +81,8 @@ impl World {
             return Err(Invalid::new(cause).into());
         }
         let name = name.to_owned();
-        self.derive(move |engine| {
-            let transaction = engine.begin(Access::Derive("consumers"))?;
+        self.derive(CONSUMERS, move |engine| {
+            let transaction = engine.begin(Access::Derive(CONSUMERS))?;
             let position = update(transaction.consumers()?.remove(&name));
             transaction.save_consumer(&name, position)?;
             transaction.commit().map_err(StorageError::from)?;

@@ -1,3 +1,5 @@
+use std::time::Instant;
+
 use futures_util::future::BoxFuture;
 use serde_json::value::RawValue;
 use turnlog_core::runtime::{Cell, ColumnType, Comparison, Select, cells};
@@ -44,9 +46,10 @@ impl World {
         select: Select,
         read: fn(&[Cell]) -> Result<R, Invalid>,
     ) -> Result<Vec<R>, Error> {
-        self.derive(move |engine| {
-            let rows = engine.read_models.query(&select, engine.settings.query_timeout)?;
-            let name = engine.registry.table(select.table.name)?.0.name;
+        let (name, asked) = (self.engine().registry.table(select.table.name)?.0.name, Instant::now());
+        self.derive(name, move |engine| {
+            let rows =
+                engine.read_models.query(&select, engine.settings.query_timeout.saturating_sub(asked.elapsed()))?;
             let misfit = |cause| Error::Defect(format!("the read model `{name}` needs a rebuild: {cause}"));
             rows.iter().map(|row| read(row).map_err(misfit)).collect()
         })

@@ -25,6 +25,7 @@ macro_rules! on_both_stores {
 
 mod killed;
 mod names;
+mod neighbours;
 mod older_programs;
 mod projections;
 mod rebuilds;

@@ -9,13 +9,14 @@ use crate::{
         first::{self, Paces, roll},
         tally::{Doubled, Tally, totals},
     },
-    support::{Test, assert_clean, play, start},
+    support::{Test, assert_clean, play, start, status},
 };
 
 on_both_stores!(
     rebuilds_in_any_order_give_the_rows_that_following_gave,
     commands_and_queries_go_on_and_the_tables_change_over_together,
     no_query_sees_a_half_built_model_while_two_programs_rebuild,
+    new_tables_catch_up_with_the_old_ones_before_they_take_over,
 );
 
 async fn all_rows(world: &World) -> Test<Vec<String>> {
@@ -96,4 +97,27 @@ async fn no_query_sees_a_half_built_model_while_two_programs_rebuild(location: &
         rebuilder.await??;
     }
     assert_clean(&world).await
+}
+
+async fn new_tables_catch_up_with_the_old_ones_before_they_take_over(location: &Location) -> Test {
+    let world = first::program().projection::<Tally>().catch_up_every(None).open(location).await?;
+    let (begun, mut has_begun) = tokio::sync::mpsc::unbounded_channel();
+    let (go_on, may_go_on) = mpsc::channel::<()>();
+    let may_go_on = Mutex::new(may_go_on);
+    let rebuild = world.rebuild::<Tally>().on_progress(move |_| {
+        let _ = begun.send(());
+        let _ = may_go_on.lock().map(|signal| signal.recv());
+    });
+    totals(&world).await?;
+    let rebuild = tokio::spawn(rebuild.into_future());
+
+    has_begun.recv().await;
+    play(&world, (0..1100).map(|race| start(&format!("r{race}")))).await?;
+    assert_eq!(totals(&world).await?, [1100; 2]);
+    drop(go_on);
+    rebuild.await??;
+
+    let tally = status(&world, "tally").await?;
+    assert_eq!((tally.lag, tally.rebuilding), (0, None));
+    Ok(())
 }

@@ -175,3 +175,12 @@ async fn only_open_creates_a_world_and_a_read_only_one_is_never_written() -> Tes
     assert!(std::fs::read(&scratch.path)? == bytes);
     Ok(())
 }
+
+#[tokio::test]
+async fn a_mistyped_url_is_not_taken_for_a_path_and_keeps_its_password_to_itself() {
+    for text in ["postgresql+asyncpg://app:hunter2@db/x", " postgres://app:hunter2@db/x", "host=db password=hunter2"] {
+        let error = World::open(text).await.unwrap_err();
+        assert!(matches!(error, Error::Invalid(_)), "{error}");
+        assert!(!format!("{error} {:?}", turnlog::Location::from(text)).contains("hunter2"));
+    }
+}
