@@ -21,7 +21,7 @@ use crate::{
 on_both_stores!(the_old_tables_go_on_serving_and_the_next_rebuild_is_whole);
 
 /// More than a rebuild handles in one transaction.
-const ENTRIES: u64 = 33_000;
+const ENTRIES: u64 = 40_100;
 
 async fn the_old_tables_go_on_serving_and_the_next_rebuild_is_whole(location: &Location) -> Test {
     if env::var_os(HANDED_OVER).is_some() {
