@@ -76,7 +76,7 @@ pub fn pages_join_without_gap_or_overlap(store: &dyn Store) {
 pub fn large_entries_make_short_pages(store: &dyn Store) {
     let mut entries = sample::log(9);
     for event in entries.iter_mut().flat_map(|entry| &mut entry.events) {
-        event.data = format!(r#"{{"text":"{}"}}"#, "x".repeat(1 << 20));
+        event.data = format!(r#"{{"text":"{}"}}"#, "x".repeat(2 << 20));
     }
     append(store, &entries);
     let reading = read(store);
