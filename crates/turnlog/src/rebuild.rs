@@ -6,7 +6,7 @@ use turnlog_engine::{Engine, Observer};
 use crate::{Error, Position, Projection, ProjectionStatus, StorageError, Task, World};
 
 impl World {
-    /// Builds a read model anew from the log, and gives the position that it was built to.
+    /// Builds a read model anew from the log, and gives a position that it has reached: the head when it began.
     ///
     /// Commands and queries go on meanwhile. The new tables replace the old ones in one step, so a rebuild that is
     /// interrupted leaves the old ones serving.

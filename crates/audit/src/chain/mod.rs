@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 pub(crate) use keys::{Keys, repeated_key};
 use turnlog_core::{
     Hash, Head, Position, StreamId, Version,
-    runtime::{Entry, Registry, StoredEvent},
+    runtime::{Entry, Registry, StoredEvent, family},
 };
 
 use self::form::Form;
@@ -150,10 +150,6 @@ impl Chain {
             self.report(FaultKind::WrongVersion, position, message);
         }
     }
-}
-
-fn family(command_type: &str) -> &str {
-    command_type.split_once('.').map_or(command_type, |(family, _)| family)
 }
 
 fn out_of_sequence(previous: Position, found: Position) -> Fault {

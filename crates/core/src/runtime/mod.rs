@@ -29,7 +29,7 @@ pub use entry::{Entry, LoggedEvent, StoredEvent};
 pub use kind::{AnyEvent, AnyState, Kind};
 pub use lenient::{from_lenient_json, suggestion};
 pub use projector::{Batch, Projector, RowSource, TableType, Wanted};
-pub use registry::Registry;
+pub use registry::{Registry, family};
 pub use request::Request;
 pub use row_changes::{CellRef, Packed, RowChanges};
 pub use select::{Comparison, Condition, Select};

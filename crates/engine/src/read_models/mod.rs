@@ -22,7 +22,7 @@ use turnlog_core::{
     Position,
     runtime::{
         Cell, Projector, Registry, Select,
-        store::{Access, Build, StorageErrorKind, Store},
+        store::{Access, Build, StorageError, StorageErrorKind, Store},
     },
 };
 
@@ -126,7 +126,7 @@ impl ReadModels {
         }
     }
 
-    /// Fills new tables beside the live ones, then swaps them in one transaction. Gives the position that they reached.
+    /// Fills new tables beside the live ones, then swaps them in one transaction. Gives the head that it began at.
     pub fn rebuild(&self, projector: &Projector, observer: &Observer<'_>) -> Result<Position, Error> {
         let _span = tracing::info_span!("rebuild", projection = projector.name).entered();
         let (next, head) = self.begin_rebuild(projector)?;
@@ -143,7 +143,7 @@ impl ReadModels {
         let builds = Builds::of(&*transaction, &self.registry, projector)?;
         builds.ensure_not_newer(builds.live.iter().chain(&builds.next))?;
         let next = transaction.create_build(projector, false)?;
-        step::commit(transaction)?;
+        transaction.commit().map_err(StorageError::from)?;
         Ok((next, builds.head))
     }
 

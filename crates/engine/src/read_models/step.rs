@@ -27,10 +27,6 @@ pub(super) enum Purpose<'a> {
     Rebuild(&'a Build),
 }
 
-pub(super) fn commit(transaction: Box<dyn Transaction + '_>) -> Stored<()> {
-    Ok(transaction.commit()?)
-}
-
 impl ReadModels {
     /// Gives the position that it has come to, or nothing if there was nothing left to do.
     ///
@@ -89,17 +85,27 @@ impl ReadModels {
                 if after.position >= until || after.stall.is_some() {
                     return self.save(projector, stretch).map(Some);
                 }
-                let after = after.clone();
-                thread::scope(|threads| {
-                    let work_ahead = || self.work_ahead(projector, after, until, purpose);
-                    let working =
-                        thread::Builder::new().name("turnlog-ahead".to_owned()).spawn_scoped(threads, work_ahead);
-                    let saved = self.save(projector, stretch);
-                    *ahead = working.ok().and_then(|working| working.join().ok()?.ok());
-                    saved.map(Some)
-                })
+                self.save_and_work_ahead(projector, stretch, until, purpose, ahead).map(Some)
             }
         }
+    }
+
+    fn save_and_work_ahead(
+        &self,
+        projector: &Projector,
+        stretch: Stretch,
+        until: Position,
+        purpose: Purpose<'_>,
+        ahead: &mut Option<Stretch>,
+    ) -> Result<Position, Error> {
+        let after = stretch.after.clone();
+        thread::scope(|threads| {
+            let work_ahead = || self.work_ahead(projector, after, until, purpose);
+            let working = thread::Builder::new().name("turnlog-ahead".to_owned()).spawn_scoped(threads, work_ahead);
+            let saved = self.save(projector, stretch);
+            *ahead = working.ok().and_then(|working| working.join().ok()?.ok());
+            saved
+        })
     }
 
     /// The stretch after the one that is being saved. It fails if a handler asks for a stored row, since those are not
@@ -142,6 +148,6 @@ impl ReadModels {
             return Ok(());
         }
         write(&*writing)?;
-        commit(writing)
+        Ok(writing.commit()?)
     }
 }

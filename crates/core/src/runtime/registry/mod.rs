@@ -94,7 +94,7 @@ impl Registry {
 }
 
 /// The first part of a command's or an event's type.
-fn family(command_type: &str) -> &str {
+pub fn family(command_type: &str) -> &str {
     command_type.split_once('.').map_or(command_type, |(family, _)| family)
 }
 
