@@ -2,10 +2,10 @@
 //!
 //! This crate does no I/O and knows no game. Programs use it through the `turnlog` crate, which re-exports it.
 
+#[doc(hidden)]
+pub mod erased;
 mod read_models;
 mod rules;
-#[doc(hidden)]
-pub mod runtime;
 mod values;
 
 pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};

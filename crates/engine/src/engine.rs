@@ -8,36 +8,30 @@ use std::{
         mpsc::{self as sync_channel, RecvTimeoutError, TryRecvError},
     },
     thread::{self, JoinHandle},
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
-use tokio::sync::{mpsc, watch};
-use turnlog_core::{
-    Position, StreamId, Timestamp,
-    runtime::{
-        Registry, Slot,
-        store::{Access, Store, Stored, Transaction},
-    },
+use tokio::sync::{
+    mpsc::{self, error::TrySendError},
+    watch,
+};
+use turnlog_runtime::{Registry, store::Store};
+
+use crate::{
+    Error, Queued, ReadModels, Settings, SubmitError, UNOBSERVED,
+    writer::{Message, Writer},
 };
 
-use crate::{Error, Message, ReadModels, Settings, UNOBSERVED, states, writer::Writer};
-
-/// The writer, the follower of the read models, and what they share. Apart from the queue, every call blocks.
+/// The writer, the follower of the read models, and what they share. Apart from those that enqueue, calls block.
 #[derive(Debug)]
 pub struct Engine {
-    /// The world's database.
-    pub store: Arc<dyn Store>,
-    /// Its rule sets and projections.
-    pub registry: Arc<Registry>,
-    /// Its read models.
-    pub read_models: Arc<ReadModels>,
-    /// How it runs.
-    pub settings: Settings,
-    /// The way to the writer.
-    pub queue: mpsc::Sender<Message>,
-    /// Changes when the log may have grown, and on closing.
-    pub appended: watch::Sender<()>,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) registry: Arc<Registry>,
+    read_models: Arc<ReadModels>,
+    pub(crate) settings: Settings,
+    queue: mpsc::Sender<Message>,
+    appended: watch::Sender<()>,
     is_closed: AtomicBool,
     threads: Mutex<Option<Threads>>,
 }
@@ -53,39 +47,51 @@ struct Threads {
 impl Engine {
     /// Starts the threads. They end with [`Engine::close`], or soon after the engine is dropped.
     pub fn start(store: Arc<dyn Store>, registry: Arc<Registry>, settings: Settings) -> Result<Self, Error> {
-        let (queue, jobs) = mpsc::channel(settings.queue_capacity.clamp(1, 1 << 24));
+        let (queue, commands) = mpsc::channel(settings.queue_capacity.clamp(1, 1 << 24));
         let appended = watch::Sender::new(());
         let read_models = Arc::new(ReadModels::new(store.clone(), registry.clone()));
         let writer = Writer::new(store.clone(), registry.clone(), settings.clone(), appended.clone());
-        let writer = thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || writer.run(jobs))?;
+        let writer = thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || writer.run(commands))?;
         let follower = settings.follow_every.map(|pause| spawn_follower(read_models.clone(), pause)).transpose()?;
         let threads = Mutex::new(Some(Threads { writer, follower }));
         Ok(Self { store, registry, read_models, settings, queue, appended, is_closed: false.into(), threads })
     }
 
-    /// Begins a transaction.
-    pub fn begin(&self, access: Access<'_>) -> Result<Box<dyn Transaction + '_>, Error> {
-        Ok(self.store.begin(access)?)
+    /// The database, for the audit and for transfers, which work beside the engine.
+    pub fn store(&self) -> &dyn Store {
+        &*self.store
     }
 
-    /// The clock that entries are stamped with.
-    pub fn now(&self) -> Result<Timestamp, Error> {
-        Ok(now(&self.settings, &*self.begin(Access::Read)?)?)
+    /// The rule sets and projections.
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.registry
     }
 
-    /// The stream's state at a position, or at the head.
-    pub fn state(&self, stream: &StreamId, at: Option<Position>) -> Result<Slot, Error> {
-        let transaction = self.begin(Access::Read)?;
-        let position = Self::reached(&*transaction, at)?;
-        let slot = states::load(&*transaction, &self.registry, &[stream], position)?.remove(stream).transpose()?;
-        slot.filter(|slot| slot.state.is_some()).ok_or_else(|| Error::NotFound(stream.clone()))
+    /// The read models.
+    pub fn read_models(&self) -> &ReadModels {
+        &self.read_models
     }
 
-    /// `at`, or the head. It fails if the log has not come that far.
-    pub fn reached(transaction: &dyn Transaction, at: Option<Position>) -> Result<Position, Error> {
-        let head = transaction.head()?.position();
-        let position = at.unwrap_or(head);
-        if position > head { Err(Error::PastHead { position, head }) } else { Ok(position) }
+    /// How it runs.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Waits for a place in the writer's queue. A closed queue drops the command, and with it the way to reply.
+    pub async fn enqueue(&self, command: Queued) {
+        let _ = self.queue.send(Message::Command(command)).await;
+    }
+
+    /// Like [`Engine::enqueue`], but answers the command as overloaded if the queue is full.
+    pub fn try_enqueue(&self, command: Queued) {
+        if let Err(TrySendError::Full(Message::Command(command))) = self.queue.try_send(Message::Command(command)) {
+            command.answer(Err(SubmitError::Overloaded));
+        }
+    }
+
+    /// Changes when the log may have grown, and on closing.
+    pub fn appended(&self) -> &watch::Sender<()> {
+        &self.appended
     }
 
     /// Whether [`Engine::close`] has been called.
@@ -109,13 +115,6 @@ impl Engine {
         self.store.close();
         self.appended.send_replace(());
         caught_up
-    }
-}
-
-pub(crate) fn now(settings: &Settings, transaction: &dyn Transaction) -> Stored<Timestamp> {
-    match &settings.clock {
-        Some(clock) => Ok(clock()),
-        None => Ok(transaction.now()?.unwrap_or_else(|| SystemTime::now().into())),
     }
 }
 

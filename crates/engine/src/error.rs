@@ -1,4 +1,5 @@
-use turnlog_core::{Invalid, Position, StreamId, Unreadable, runtime::store::StorageError};
+use turnlog_core::{Invalid, Position, StreamId, Unreadable};
+use turnlog_runtime::store::StorageError;
 
 /// Why a world could not be opened, read, rebuilt or copied.
 #[derive(Debug, thiserror::Error)]

@@ -2,10 +2,13 @@
 //!
 //! Programs use it through the `turnlog` crate, which re-exports what is public API.
 
+mod consumers;
 mod engine;
 mod error;
 mod progress;
 mod read_models;
+mod reads;
+mod repairs;
 mod retry;
 mod settings;
 mod states;
@@ -19,4 +22,4 @@ pub use read_models::{Health, ProjectionStatus, ReadModels};
 pub use retry::retry_conflicts;
 pub use settings::Settings;
 pub use submit_error::SubmitError;
-pub use writer::{Committed, Job, Message, Reply, Sequence};
+pub use writer::{Committed, Queued, Reply, Sequence};

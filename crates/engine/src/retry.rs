@@ -1,4 +1,4 @@
-use turnlog_core::runtime::store::StorageErrorKind;
+use turnlog_runtime::store::StorageErrorKind;
 
 use crate::Error;
 

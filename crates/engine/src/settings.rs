@@ -1,6 +1,11 @@
-use std::{fmt, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use turnlog_core::{Seed, Timestamp};
+use turnlog_runtime::store::{Stored, Transaction};
 
 /// How an engine runs.
 #[derive(Clone)]
@@ -41,5 +46,15 @@ impl Default for Settings {
 impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Settings").finish_non_exhaustive()
+    }
+}
+
+impl Settings {
+    /// The clock that entries are stamped with.
+    pub(crate) fn now(&self, transaction: &dyn Transaction) -> Stored<Timestamp> {
+        match &self.clock {
+            Some(clock) => Ok(clock()),
+            None => Ok(transaction.now()?.unwrap_or_else(|| SystemTime::now().into())),
+        }
     }
 }

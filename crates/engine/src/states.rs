@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use turnlog_core::{
-    Position, StreamId, Unreadable,
-    runtime::{
-        Registry, Slot,
-        store::{Stored, Transaction},
-    },
+use turnlog_core::{Position, StreamId, Unreadable};
+use turnlog_runtime::{
+    Folded, Registry,
+    store::{Stored, Transaction},
 };
 
 /// Each of `streams` as it stood at `until`, in two round trips. One that cannot be read does not spoil the others.
@@ -16,20 +14,20 @@ pub(crate) fn load(
     registry: &Registry,
     streams: &[&StreamId],
     until: Position,
-) -> Stored<HashMap<StreamId, Result<Slot, Unreadable>>> {
-    let mut slots: HashMap<_, _> = streams.iter().map(|&stream| (stream.clone(), Ok(Slot::default()))).collect();
+) -> Stored<HashMap<StreamId, Result<Folded, Unreadable>>> {
+    let mut folds: HashMap<_, _> = streams.iter().map(|&stream| (stream.clone(), Ok(Folded::default()))).collect();
     for snapshot in transaction.snapshots(streams)?.into_iter().filter(|snapshot| snapshot.position <= until) {
-        slots.extend(Slot::restore(registry, &snapshot).map(|slot| (snapshot.stream, Ok(slot))));
+        folds.extend(Folded::restore(registry, &snapshot).map(|folded| (snapshot.stream, Ok(folded))));
     }
     let starts: Vec<_> =
-        slots.iter().filter_map(|(stream, slot)| Some((stream.clone(), slot.as_ref().ok()?.version))).collect();
+        folds.iter().filter_map(|(stream, folded)| Some((stream.clone(), folded.as_ref().ok()?.version))).collect();
     transaction.visit_streams(&starts, until, &mut |logged| {
-        if let Some(result) = slots.get_mut(&logged.event.stream)
-            && let Ok(slot) = result
-            && let Err(unreadable) = slot.apply(registry, logged)
+        if let Some(result) = folds.get_mut(&logged.event.stream)
+            && let Ok(folded) = result
+            && let Err(unreadable) = folded.apply(registry, logged)
         {
             *result = Err(unreadable);
         }
     })?;
-    Ok(slots)
+    Ok(folds)
 }

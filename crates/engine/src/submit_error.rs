@@ -1,8 +1,6 @@
 use serde::Serialize;
-use turnlog_core::{
-    AnyRefusal, Invalid, Key, Position, StreamId, Unreadable, Version,
-    runtime::{Halt, store::StorageError},
-};
+use turnlog_core::{AnyRefusal, Invalid, Key, Position, StreamId, Unreadable, Version};
+use turnlog_runtime::{Halt, store::StorageError};
 
 /// Why a command was not accepted. `R` is its rule set's refusal.
 ///

@@ -6,11 +6,9 @@ use std::time::Duration;
 
 use serde_json::json;
 use turnlog_character::{Create, CreateObject, Heal, Rules, StrikeObject};
-use turnlog_core::{
-    StreamId,
-    runtime::{LoggedEvent, Projector, Registry, StoredEvent, cells},
-};
+use turnlog_core::StreamId;
 use turnlog_history::{History, HistoryLine};
+use turnlog_runtime::{LoggedEvent, Projector, Registry, StoredEvent, cells};
 use turnlog_testkit::Scenario;
 
 fn stream(name: &str) -> StreamId {
@@ -57,7 +55,7 @@ fn an_unreadable_event_gets_a_placeholder_without_its_data() {
         let event =
             StoredEvent { stream: stream(name), version: 3.into(), event_type: event_type.into(), schema, data };
         let logged = LoggedEvent { position: 7.into(), time: "2026-01-05T10:00:00.000000Z", event: &event };
-        let mut batch = projector.new_batch();
+        let mut batch = projector.nothing_projected();
         projector.project(&registry, &logged, &mut batch, &|_, _| Ok(None)).unwrap();
 
         let line: HistoryLine = cells::to_row(&batch.changes[0].rows().next().unwrap().to_cells()).unwrap();

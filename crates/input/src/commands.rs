@@ -1,6 +1,6 @@
 use std::io::Read;
 
-use turnlog_core::runtime::json::{self, MAX_COMMAND_BYTES, Strings};
+use turnlog_json::{self as json, MAX_COMMAND_BYTES, Strings};
 
 use crate::{Frame, Lines, ReadError, document::Document};
 

@@ -1,6 +1,6 @@
 use std::io;
 
-use turnlog_core::Invalid;
+use turnlog_json::Invalid;
 
 /// One command, or one line, cut from the input.
 #[derive(Debug, Clone, PartialEq, Eq)]

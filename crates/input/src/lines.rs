@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use turnlog_core::Invalid;
+use turnlog_json::Invalid;
 
 use crate::{Frame, ReadError, encoding::UTF8_MARK, source::Source};
 

@@ -1,6 +1,6 @@
 use std::io::{self, ErrorKind, Read};
 
-use turnlog_core::Invalid;
+use turnlog_json::Invalid;
 
 use crate::{Frame, encoding::Decoder};
 

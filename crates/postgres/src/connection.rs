@@ -6,7 +6,7 @@ use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::LocalBoxFuture
 use tokio::time::timeout;
 use tokio_postgres::{Client, Config, Error, RowStream, config::SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use turnlog_core::runtime::store::{StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
 use crate::{
     driver::{Driver, Wire},

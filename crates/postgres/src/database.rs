@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use turnlog_core::runtime::store::{Access, Mode, StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{Access, Mode, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Database, Dialect, Session};
 
 use crate::{listener::Listener, opening::Opening, place::Place, pool::Pool, session::PostgresSession};

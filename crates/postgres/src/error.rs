@@ -3,7 +3,7 @@
 use std::{error::Error as _, io, time::Duration};
 
 use tokio_postgres::error::{DbError, Severity, SqlState};
-use turnlog_core::runtime::store::{StorageError, StorageErrorKind as Kind};
+use turnlog_runtime::store::{StorageError, StorageErrorKind as Kind};
 
 use crate::place::Place;
 

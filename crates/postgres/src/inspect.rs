@@ -1,7 +1,7 @@
 //! Compares the log's tables, guards and indexes, as the server prints them, with the text of the migrations.
 
-use turnlog_core::runtime::store::Stored;
 use turnlog_migrations::POSTGRES;
+use turnlog_runtime::store::Stored;
 use turnlog_sql::Session;
 
 use crate::{schema::INDEXES, session::PostgresSession};

@@ -20,7 +20,7 @@ mod url;
 
 use std::time::Duration;
 
-use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_sql::SqlStore;
 
 use crate::{database::Postgres, place::Place};

@@ -1,9 +1,7 @@
 //! How a transaction begins: its settings, its lock, and what it must know once it has that.
 
-use turnlog_core::{
-    Hash, Timestamp,
-    runtime::store::{Access, StorageErrorKind as Kind, Stored},
-};
+use turnlog_core::{Hash, Timestamp};
+use turnlog_runtime::store::{Access, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Cells, Value};
 
 use crate::{place::Place, schema, statement::Statement};

@@ -3,10 +3,8 @@
 use std::{mem, time::Duration};
 
 use tokio_postgres::error::SqlState;
-use turnlog_core::{
-    Timestamp,
-    runtime::store::{CommitError, StorageError, StorageErrorKind as Kind, Stored},
-};
+use turnlog_core::Timestamp;
+use turnlog_runtime::store::{CommitError, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::{
     connection::Connection,

@@ -7,7 +7,7 @@ use tokio_postgres::{
     config::{Host, TargetSessionAttrs},
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
-use turnlog_core::runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::url::Url;
 

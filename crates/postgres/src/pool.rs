@@ -6,7 +6,7 @@ use std::{
 };
 
 use parking_lot::{Condvar, Mutex};
-use turnlog_core::runtime::store::{StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
 use crate::{connection::Connection, place::Place};
 

@@ -1,7 +1,7 @@
 //! Recognises a world, and migrates it.
 
-use turnlog_core::runtime::store::{Mode, StorageErrorKind as Kind, Stored};
 use turnlog_migrations::POSTGRES;
+use turnlog_runtime::store::{Mode, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{DERIVED_TABLES, Database, Session, Value};
 
 use crate::{

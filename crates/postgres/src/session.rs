@@ -8,10 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use turnlog_core::{
-    Timestamp,
-    runtime::store::{CommitError, StorageErrorKind as Kind, Stored},
-};
+use turnlog_core::Timestamp;
+use turnlog_runtime::store::{CommitError, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Cells, Insert, Session, Value};
 
 use crate::{

@@ -1,11 +1,9 @@
 //! The small tables: snapshots, the highest versions, and the consumers' positions.
 
-use turnlog_core::{
-    Position,
-    runtime::{
-        Entry, Snapshot,
-        store::{EntryFilter, Stored, Versions},
-    },
+use turnlog_core::Position;
+use turnlog_runtime::{
+    Entry, Snapshot,
+    store::{EntryFilter, Stored, Versions},
 };
 
 use crate::{

@@ -1,11 +1,10 @@
 //! The tables of read models, and their checkpoints.
 
-use turnlog_core::{
-    Position, Table,
-    runtime::{
-        Packed, Projector, RowChanges, cells, is_identifier,
-        store::{Build, Stored},
-    },
+use turnlog_core::{Position, Table};
+use turnlog_runtime::{
+    Packed, Projector, RowChanges, cells, is_identifier,
+    store::{Build, Stored},
+    total_order,
 };
 
 use crate::{
@@ -116,7 +115,7 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
     for (number, order) in table.indexes.iter().enumerate() {
         // An index keeps its name when its table is promoted, so the name holds the build's id.
         let index = format!("index_{}_{number}_{}", build.id, table.name);
-        let columns = order_list(dialect, table, &table.total_order(order));
+        let columns = order_list(dialect, table, &total_order(table, order));
         sql += &format!("DROP INDEX IF EXISTS {index}; CREATE INDEX {index} ON {name} ({columns});");
     }
     sql

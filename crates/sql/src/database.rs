@@ -2,10 +2,8 @@
 
 use std::{fmt, ops::ControlFlow};
 
-use turnlog_core::{
-    Timestamp,
-    runtime::store::{Access, CommitError, Stored},
-};
+use turnlog_core::Timestamp;
+use turnlog_runtime::store::{Access, CommitError, Stored};
 
 use crate::{Cells, SqlType, Value};
 

@@ -1,9 +1,7 @@
 //! Queries on read models.
 
-use turnlog_core::{
-    Column, Order, Table,
-    runtime::{Cell, Comparison, Condition, Select, cells, store::Stored},
-};
+use turnlog_core::{Column, Order, Table};
+use turnlog_runtime::{Cell, Comparison, Condition, Select, cells, store::Stored, total_order};
 
 use crate::{Cells, Dialect, Value, store::Sql};
 
@@ -53,7 +51,7 @@ pub(crate) fn rows(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<V
         "SELECT {} FROM {table_name} WHERE {} ORDER BY {} LIMIT $1 OFFSET $2",
         quoted(table.columns.iter().map(|column| column.name)),
         tests.join(" AND "),
-        order_list(sql.dialect, table, &table.total_order(order)),
+        order_list(sql.dialect, table, &total_order(table, order)),
     );
     sql.session.require_unswapped(table_name);
     sql.session.collect(&query, &parameters, |row| read_row(table, row))

@@ -2,14 +2,12 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-use turnlog_core::{
-    Head, Key, Position, StreamId, Table, Timestamp, Version,
-    runtime::{
-        Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted, json,
-        store::{
-            Access, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
-            StreamFilter, StreamSummary, Transaction, Versions,
-        },
+use turnlog_core::{Head, Key, Position, StreamId, Table, Timestamp, Version};
+use turnlog_runtime::{
+    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted, json,
+    store::{
+        Access, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
+        StreamFilter, StreamSummary, Transaction, Versions,
     },
 };
 

@@ -2,12 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use turnlog_core::{
-    Position, StreamId, Version,
-    runtime::{
-        LoggedEvent, Wanted,
-        store::{EventPage, Stored, StreamFilter, StreamSummary, TimedEvent},
-    },
+use turnlog_core::{Position, StreamId, Version};
+use turnlog_runtime::{
+    LoggedEvent, Wanted,
+    store::{EventPage, Stored, StreamFilter, StreamSummary, TimedEvent},
 };
 
 use crate::{

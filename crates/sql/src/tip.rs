@@ -1,9 +1,7 @@
 //! What every append needs to know, read in the round trip that takes the lock.
 
-use turnlog_core::{
-    Head,
-    runtime::store::{Stored, Versions},
-};
+use turnlog_core::Head;
+use turnlog_runtime::store::{Stored, Versions};
 
 use crate::{Session, Value, bookkeeping};
 

@@ -1,9 +1,7 @@
 //! Values on their way to and from a database.
 
-use turnlog_core::{
-    Hash, Position, StreamId, Version,
-    runtime::{Cell, CellRef, ColumnType},
-};
+use turnlog_core::{Hash, Position, StreamId, Version};
+use turnlog_runtime::{Cell, CellRef, ColumnType};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SqlType {

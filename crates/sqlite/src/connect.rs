@@ -7,7 +7,7 @@ use std::{
 };
 
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
-use turnlog_core::runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::{
     at_rest::{AtRest, beside},

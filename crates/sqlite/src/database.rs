@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::{FairMutex, FairMutexGuard, Mutex};
 use rusqlite::Connection;
-use turnlog_core::runtime::store::{Access, Mode, StorageError, StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{Access, Mode, StorageError, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Database, Dialect, Session};
 
 use crate::{

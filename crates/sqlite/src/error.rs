@@ -1,7 +1,7 @@
 //! SQLite's errors, in words that say what to do.
 
 use rusqlite::{Error, ErrorCode, ffi};
-use turnlog_core::runtime::store::{CommitError, StorageError, StorageErrorKind as Kind};
+use turnlog_runtime::store::{CommitError, StorageError, StorageErrorKind as Kind};
 
 pub(crate) fn explain(name: &str, error: &Error) -> StorageError {
     let (kind, cause) = match error.sqlite_error_code() {

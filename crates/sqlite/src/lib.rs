@@ -9,7 +9,7 @@ mod session;
 
 use std::{path::Path, time::Duration};
 
-use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_sql::SqlStore;
 
 use crate::{connect::Place, database::Sqlite};

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, thread, time::Instant};
 
 use rusqlite::{Connection, ErrorCode, config::DbConfig};
-use turnlog_core::runtime::store::{Mode, StorageErrorKind as Kind, Stored};
 use turnlog_migrations::SQLITE;
+use turnlog_runtime::store::{Mode, StorageErrorKind as Kind, Stored};
 use turnlog_sql::DERIVED_TABLES;
 
 use crate::connect::{LOCK_POLL, Place};

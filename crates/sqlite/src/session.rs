@@ -3,11 +3,9 @@
 use std::ops::ControlFlow;
 
 use rusqlite::{CachedStatement, Connection, Statement, types::ValueRef};
-use turnlog_core::{
-    Timestamp,
-    runtime::store::{CommitError, Stored},
-};
+use turnlog_core::Timestamp;
 use turnlog_migrations::SQLITE;
+use turnlog_runtime::store::{CommitError, Stored};
 use turnlog_sql::{Cells, Insert, Session, Value};
 
 use crate::{database::Loan, error::explain_commit, schema};

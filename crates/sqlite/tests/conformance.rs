@@ -5,7 +5,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use tempfile::TempDir;
-use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_testkit::conformance::Site;
 
 struct Folder(TempDir);

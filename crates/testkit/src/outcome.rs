@@ -1,6 +1,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
-use turnlog_core::{Aggregate, Invalid, Recorded, Viewer, runtime::Halt};
+use turnlog_core::{Aggregate, Invalid, Recorded, Viewer};
+use turnlog_runtime::Halt;
 
 use crate::{
     Scenario,

@@ -1,10 +1,8 @@
 use std::cmp::Ordering;
 
 use serde::Serialize;
-use turnlog_core::{
-    Projection, Query, Row,
-    runtime::{Batch, Cell, Comparison, Condition, Projector, Select, cells},
-};
+use turnlog_core::{Projection, Query, Row};
+use turnlog_runtime::{Cell, Comparison, Condition, Projected, Projector, Select, cells};
 
 use crate::{
     Scenario,
@@ -13,14 +11,14 @@ use crate::{
 
 /// The tables that a projection made of a [`Scenario`].
 #[derive(Debug)]
-pub struct ReadModel(Batch);
+pub struct ReadModel(Projected);
 
 impl ReadModel {
     #[track_caller]
     pub(crate) fn of<P: Projection>(scenario: &Scenario) -> Self {
         let projector = Projector::of::<P>();
         or_fail(scenario.registry.check_projector(&projector), "the projection cannot be registered");
-        let mut batch = projector.new_batch();
+        let mut batch = projector.nothing_projected();
         for logged in scenario.log.iter().flat_map(|entry| entry.logged_events()) {
             let handled = projector.project(&scenario.registry, &logged, &mut batch, &|_, _| Ok(None));
             or_fail(handled, &format!("the projection stalls on {:?}", logged.event));

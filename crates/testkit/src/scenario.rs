@@ -4,8 +4,8 @@ use serde::Serialize;
 use turnlog_core::{
     Aggregate, Command, Context, Hash, IntoId, Invalid, Position, Projection, RuleSet, Seed, StreamId, Timestamp,
     Viewer,
-    runtime::{Entry, Halt, Registry, Request, Slot, States, StoredEvent},
 };
+use turnlog_runtime::{Entry, Folded, Halt, Registry, Request, States, StoredEvent};
 
 use crate::{
     Outcome, ReadModel,
@@ -16,10 +16,10 @@ use crate::{
 const START: i64 = 1_767_225_600_000_000;
 
 #[derive(Debug, Default)]
-struct Streams(BTreeMap<StreamId, Slot>);
+struct Streams(BTreeMap<StreamId, Folded>);
 
 impl States for Streams {
-    fn slot(&self, stream: &StreamId) -> Result<Slot, Halt> {
+    fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
         Ok(self.0.get(stream).cloned().unwrap_or_default())
     }
 }
@@ -68,7 +68,7 @@ impl Scenario {
     ) -> &mut Self {
         let stream = StreamId::from(or_fail(id.into_id(), "the given id is invalid"));
         let kind = or_fail(self.registry.require_kind(A::KIND), "the given aggregate is not registered");
-        let mut version = self.streams.0.get(&stream).map(|slot| slot.version).unwrap_or_default();
+        let mut version = self.streams.0.get(&stream).map(|folded| folded.version).unwrap_or_default();
         let mut stored = Vec::new();
         for event in events {
             version = version.next();
@@ -89,7 +89,7 @@ impl Scenario {
         data: impl ToString,
     ) -> &mut Self {
         let stream = StreamId::from(or_fail(id.into_id(), "the given id is invalid"));
-        let version = self.streams.0.get(&stream).map(|slot| slot.version).unwrap_or_default().next();
+        let version = self.streams.0.get(&stream).map(|folded| folded.version).unwrap_or_default().next();
         let event_type = format!("{}.{variant}", A::KIND);
         let stored = StoredEvent { stream, version, event_type, schema, data: data.to_string() };
         or_fail(self.append(vec![stored]), "a given event is impossible");
@@ -153,11 +153,12 @@ impl Scenario {
     #[track_caller]
     pub fn view_as<A: Aggregate>(&self, id: impl IntoId<A>, viewer: &Viewer) -> A::View {
         let id = or_fail(id.into_id(), "the id is invalid");
-        let slot = self.streams.0.get(id.stream());
+        let folded = self.streams.0.get(id.stream());
         // A state that does not survive a snapshot would otherwise go unnoticed until a stream grows long.
-        let restored = slot.map(|slot| Slot::restore(&self.registry, &slot.snapshot(&self.registry, id.stream())?));
+        let restored =
+            folded.map(|folded| Folded::restore(&self.registry, &folded.snapshot(&self.registry, id.stream())?));
         let restored = or_fail(restored.ok_or(id.stream()), "there is no such stream");
-        let state = restored.and_then(|slot| slot.state);
+        let state = restored.and_then(|folded| folded.state);
         let state = state.as_deref().and_then(|state| (state as &dyn Any).downcast_ref::<A>());
         or_fail(state.ok_or(id.stream()), "the state does not read back as it is serialized").view(viewer)
     }

@@ -39,7 +39,7 @@ impl World {
         Audit::new(move |scope| {
             Task::on(&world, move |engine, observer| {
                 let _span = tracing::info_span!("audit").entered();
-                turnlog_audit::audit_store(&*engine.store, &engine.registry, scope, observer)
+                turnlog_audit::audit_store(engine.store(), engine.registry(), scope, observer)
             })
         })
     }

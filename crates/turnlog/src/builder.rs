@@ -2,11 +2,11 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use turnlog_core::runtime::{
+use turnlog_engine::{Engine, Settings};
+use turnlog_runtime::{
     Registry, contain,
     store::{Mode, Store},
 };
-use turnlog_engine::{Engine, Settings};
 
 use crate::{
     Catalog, Error, History, Location, Projection, RuleSet, Seed, Timestamp, World, character, duel, factions, game,

@@ -3,8 +3,8 @@
 use std::{any::TypeId, io::Read, sync::Arc};
 
 use schemars::{Schema, SchemaGenerator};
-use turnlog_core::runtime::{CommandType, Registry};
 use turnlog_input::Commands;
+use turnlog_runtime::{CommandType, Registry};
 
 use crate::{Command, Invalid, JsonCommand, Script, StreamId, Table};
 

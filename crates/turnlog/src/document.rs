@@ -1,7 +1,7 @@
 //! JSON that is no command, but that people save and edit too.
 
 use serde::de::DeserializeOwned;
-use turnlog_core::runtime::from_lenient_json;
+use turnlog_runtime::from_lenient_json;
 
 use crate::Invalid;
 

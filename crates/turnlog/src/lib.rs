@@ -71,7 +71,6 @@ pub use turnlog_core::{
     IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Meta, Name, Order, Outdated, Plan, Position, Projection,
     ProjectionError, Query, Recorded, Registrar, Row, Rows, RuleSet, Seat, Secret, Seed, StreamId, Table, Target,
     Timestamp, Unreadable, Vacant, Version, Viewer,
-    runtime::store::{StorageError, StorageErrorKind, StreamSummary},
 };
 #[doc(inline)]
 pub use turnlog_engine::{Error, Health, Progress, ProjectionStatus, Sequence, SubmitError};
@@ -83,6 +82,8 @@ pub use turnlog_game as game;
 pub use turnlog_history::{History, HistoryLine};
 #[doc(inline)]
 pub use turnlog_levels as levels;
+#[doc(inline)]
+pub use turnlog_runtime::store::{StorageError, StorageErrorKind, StreamSummary};
 #[doc(inline)]
 pub use turnlog_standings as standings;
 pub use world::World;

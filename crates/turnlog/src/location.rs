@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use turnlog_core::runtime::store::{Mode, Store};
+use turnlog_runtime::store::{Mode, Store};
 
 use crate::Error;
 

@@ -1,9 +1,8 @@
 //! Deriving read models and the other derived data again.
 
-use turnlog_core::runtime::store::{Access, Stored, Transaction};
 use turnlog_engine::{Engine, Observer};
 
-use crate::{Error, Position, Projection, ProjectionStatus, StorageError, Task, World};
+use crate::{Error, Position, Projection, ProjectionStatus, Task, World};
 
 impl World {
     /// Builds a read model anew from the log, and gives a position that it has reached: the head when it began.
@@ -28,13 +27,9 @@ impl World {
     pub fn rebuild_named(&self, name: impl Into<String>) -> Task<Position> {
         let name = name.into();
         Task::on(self, move |engine, observer| match name.as_str() {
-            "snapshots" => under_lock(engine, |transaction| transaction.delete_snapshots()),
-            "indexes" => under_lock(engine, |transaction| {
-                transaction.derive_versions()?;
-                // Last, since on PostgreSQL readers wait from the swap of the indexes until the commit.
-                transaction.rebuild_indexes()
-            }),
-            name => engine.read_models.rebuild(engine.registry.projector(name)?, observer),
+            "snapshots" => engine.delete_snapshots(),
+            "indexes" => engine.rebuild_indexes(),
+            name => engine.read_models().rebuild(engine.registry().projector(name)?, observer),
         })
     }
 
@@ -47,31 +42,23 @@ impl World {
     ///
     /// Events that a newer program knows better are left to that program, or to a query.
     pub fn catch_up(&self) -> Task<()> {
-        Task::on(self, |engine, observer| engine.read_models.catch_up_all(observer))
+        Task::on(self, |engine, observer| engine.read_models().catch_up_all(observer))
     }
 
     /// Each read model's position, lag and health.
     pub async fn projections(&self) -> Result<Vec<ProjectionStatus>, Error> {
-        self.read(|engine| engine.read_models.statuses()).await
+        self.read(|engine| engine.read_models().statuses()).await
     }
 }
 
 fn rebuild_all(engine: &Engine, observer: &Observer<'_>) -> Result<(), Error> {
     let mut outcome = Ok(());
-    for projector in engine.registry.projectors() {
-        match engine.read_models.rebuild(projector, observer) {
+    for projector in engine.registry().projectors() {
+        match engine.read_models().rebuild(projector, observer) {
             Ok(_) => {}
             Err(own @ (Error::Stalled { .. } | Error::Outdated(_))) => outcome = outcome.and(Err(own)),
             Err(general) => return Err(general),
         }
     }
     outcome
-}
-
-fn under_lock(engine: &Engine, write: impl FnOnce(&dyn Transaction) -> Stored<()>) -> Result<Position, Error> {
-    let transaction = engine.begin(Access::Append)?;
-    write(&*transaction)?;
-    let head = transaction.head()?;
-    transaction.commit().map_err(StorageError::from)?;
-    Ok(head.position())
 }

@@ -10,8 +10,8 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use turnlog_core::runtime::contain;
 use turnlog_engine::{Engine, Observer};
+use turnlog_runtime::contain;
 
 use crate::{Error, Progress, World};
 

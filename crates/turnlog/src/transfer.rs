@@ -5,12 +5,12 @@ use std::{
     sync::Arc,
 };
 
-use turnlog_audit::{Commits, Staging};
-use turnlog_core::runtime::{
-    Registry,
-    store::{Access, Mode, Store},
-};
 use turnlog_engine::{Engine, Observer, ReadModels, Settings};
+use turnlog_runtime::{
+    Registry,
+    store::{Mode, Store},
+};
+use turnlog_transfer::{Commits, Staging};
 
 use crate::{Catalog, Error, Head, Location, Moment, Task, World, WorldBuilder};
 
@@ -31,7 +31,7 @@ impl World {
     /// ```
     pub fn export<W: Write + Send + 'static>(&self, mut writer: W) -> Task<W> {
         Task::on(self, move |engine, observer| {
-            turnlog_audit::export(&*engine.store, &mut writer, observer)?;
+            turnlog_transfer::export(engine.store(), &mut writer, observer)?;
             Ok(writer)
         })
     }
@@ -56,10 +56,10 @@ impl World {
         let (at, location) = (at.into(), destination.into());
         Task::on(self, move |engine, observer| {
             let position = at.position(engine)?;
-            Engine::reached(&*engine.begin(Access::Read)?, Some(position))?;
+            engine.ensure_reached(position)?;
             let destination = Destination::vacant(location, engine)?;
             let copy =
-                |store: &dyn Store, commits| turnlog_audit::fork(&*engine.store, position, store, commits, observer);
+                |store: &dyn Store, commits| turnlog_transfer::fork(engine.store(), position, store, commits, observer);
             let (store, _) = destination.fill(copy, observer)?;
             destination.open(store)
         })
@@ -72,7 +72,7 @@ impl World {
     pub fn backup(&self, destination: impl Into<Location>) -> Task<Head> {
         let location = destination.into();
         Task::on(self, move |engine, observer| {
-            let copy = |store: &dyn Store, commits| turnlog_audit::backup(&*engine.store, store, commits, observer);
+            let copy = |store: &dyn Store, commits| turnlog_transfer::backup(engine.store(), store, commits, observer);
             let (store, head) = Destination::vacant(location, engine)?.fill(copy, observer)?;
             store.close();
             Ok(head)
@@ -92,7 +92,7 @@ impl WorldBuilder {
             let Catalog(registry) = builder.catalog()?;
             let destination = Destination { location, registry: registry.clone(), settings: builder.settings };
             let read =
-                |store: &dyn Store, commits| turnlog_audit::import(&mut reader, &registry, store, commits, observer);
+                |store: &dyn Store, commits| turnlog_transfer::import(&mut reader, &registry, store, commits, observer);
             let (store, _) = destination.fill(read, observer)?;
             destination.open(store)
         })
@@ -112,7 +112,7 @@ impl Destination {
         if location.path().is_some_and(|path| path.metadata().is_ok_and(|found| found.is_dir() || found.len() > 0)) {
             return Err(Error::Occupied(format!("{location} exists already, and is never overwritten")));
         }
-        Ok(Self { location, registry: source.registry.clone(), settings: source.settings.clone() })
+        Ok(Self { location, registry: source.registry().clone(), settings: source.settings().clone() })
     }
 
     /// Has `write` fill the log, derives the read models, and gives the open store.

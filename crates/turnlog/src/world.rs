@@ -8,7 +8,6 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
-use turnlog_core::runtime::store::Access;
 use turnlog_engine::Engine;
 
 use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, task};
@@ -71,14 +70,14 @@ impl World {
 
     /// The commands, aggregates and read models that it was opened with.
     pub fn catalog(&self) -> Catalog {
-        Catalog(self.engine().registry.clone())
+        Catalog(self.engine().registry().clone())
     }
 
     /// The last entry's position and hash. Keep it elsewhere, and a later audit can tell that the log was not rewritten.
     ///
     /// A hash covers the entry's secrets, so a player who is shown it can test guesses at them.
     pub async fn head(&self) -> Result<Head, Error> {
-        self.read(|engine| Ok(engine.begin(Access::Read)?.head()?)).await
+        self.read(Engine::head).await
     }
 
     /// The time by the clock that entries are stamped with, which on PostgreSQL is the server's.

@@ -14,7 +14,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use turnlog::{StorageError, StorageErrorKind, World, WorldBuilder, game::EndTurn};
-use turnlog_core::runtime::store::{Access, Store, Stored, Transaction};
+use turnlog_runtime::store::{Access, Store, Stored, Transaction};
 
 use self::transaction::FaultyTransaction;
 use crate::eventually;

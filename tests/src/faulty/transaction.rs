@@ -1,13 +1,11 @@
 use std::{collections::BTreeMap, sync::atomic::Ordering};
 
-use turnlog_core::{
-    Head, Key, Position, StreamId, Timestamp, Version,
-    runtime::{
-        Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
-        store::{
-            Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
-            StreamSummary, Transaction, Versions,
-        },
+use turnlog_core::{Head, Key, Position, StreamId, Timestamp, Version};
+use turnlog_runtime::{
+    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
+    store::{
+        Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
+        StreamSummary, Transaction, Versions,
     },
 };
 

@@ -6,7 +6,7 @@ use turnlog::{
     duel::{Duel, DuelResult, Side, Troop},
     game::{Game, Level},
 };
-use turnlog_core::runtime::StoredEvent;
+use turnlog_runtime::StoredEvent;
 
 use super::model::{Entry, Model};
 

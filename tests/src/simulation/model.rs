@@ -5,7 +5,7 @@ use std::{any::Any, collections::BTreeMap, fmt::Write, sync::Arc};
 
 use serde_json::{Value, json};
 use turnlog::{Aggregate, Context, Hash, Head, Position, Seed, StreamId, Timestamp, Viewer, character, duel, game};
-use turnlog_core::runtime::{Halt, Registry, Slot, States, StoredEvent};
+use turnlog_runtime::{Folded, Halt, Registry, States, StoredEvent};
 
 /// A command with what its caller says about it.
 #[derive(Debug, Clone)]
@@ -44,15 +44,15 @@ pub(super) enum Answer {
 #[derive(Clone)]
 pub(super) struct Model {
     registry: Arc<Registry>,
-    slots: BTreeMap<StreamId, Slot>,
+    folds: BTreeMap<StreamId, Folded>,
     by_key: BTreeMap<String, Arc<Entry>>,
     head: Head,
     last_changed: Vec<StreamId>,
 }
 
 impl States for Model {
-    fn slot(&self, stream: &StreamId) -> Result<Slot, Halt> {
-        Ok(self.slots.get(stream).cloned().unwrap_or_default())
+    fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
+        Ok(self.folds.get(stream).cloned().unwrap_or_default())
     }
 }
 
@@ -62,8 +62,8 @@ impl Model {
         registry.add_rules::<game::Rules>();
         registry.add_rules::<character::Rules>();
         registry.add_rules::<duel::Rules>();
-        let (slots, by_key, head, last_changed) = Default::default();
-        Self { registry: Arc::new(registry), slots, by_key, head, last_changed }
+        let (folds, by_key, head, last_changed) = Default::default();
+        Self { registry: Arc::new(registry), folds, by_key, head, last_changed }
     }
 
     pub(super) fn head(&self) -> Head {
@@ -71,7 +71,7 @@ impl Model {
     }
 
     pub(super) fn streams(&self) -> impl ExactSizeIterator<Item = &StreamId> {
-        self.slots.keys()
+        self.folds.keys()
     }
 
     /// The streams of the last entry that has events.
@@ -80,16 +80,16 @@ impl Model {
     }
 
     pub(super) fn version(&self, stream: &StreamId) -> u64 {
-        self.slots.get(stream).map_or(0, |slot| slot.version.get())
+        self.folds.get(stream).map_or(0, |folded| folded.version.get())
     }
 
     pub(super) fn view<A: Aggregate>(&self, id: &str) -> Option<A::View> {
-        let state = self.slots.get(&StreamId::from_stored(&[A::KIND, id].join("/")))?.state.as_deref()?;
+        let state = self.folds.get(&StreamId::from_stored(&[A::KIND, id].join("/")))?.state.as_deref()?;
         Some((state as &dyn Any).downcast_ref::<A>()?.view(&Viewer::Public))
     }
 
     pub(super) fn view_as_json(&self, stream: &StreamId) -> String {
-        self.slots[stream].state.as_ref().unwrap().view_as_json(&Viewer::Public).unwrap().to_string()
+        self.folds[stream].state.as_ref().unwrap().view_as_json(&Viewer::Public).unwrap().to_string()
     }
 
     pub(super) fn submit(&mut self, order: &Order, now: Timestamp, seed: Seed) -> Answer {
@@ -118,7 +118,7 @@ impl Model {
         if !changed.is_empty() {
             self.last_changed = changed.iter().map(|(stream, _)| stream.clone()).collect();
         }
-        self.slots.extend(changed);
+        self.folds.extend(changed);
         self.by_key.extend(order.key.clone().map(|key| (key, entry.clone())));
 
         let mut json = format!(r#"{{"position":{position},"time":"{now}""#);

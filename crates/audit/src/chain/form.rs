@@ -1,9 +1,7 @@
 //! Whether an entry's fields are as turnlog writes them.
 
-use turnlog_core::{
-    Actor, Key, Seed, Timestamp,
-    runtime::{Entry, StoredEvent, json},
-};
+use turnlog_core::{Actor, Key, Seed, Timestamp};
+use turnlog_runtime::{Entry, StoredEvent, json};
 
 use super::Origin;
 

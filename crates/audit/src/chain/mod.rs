@@ -1,22 +1,23 @@
 //! The checks that need no rules: each entry by itself, and against the ones before it.
 
 mod form;
+mod import_check;
 mod keys;
 
 use std::collections::{BTreeMap, HashMap};
 
-pub(crate) use keys::{Keys, repeated_key};
-use turnlog_core::{
-    Hash, Head, Position, StreamId, Version,
-    runtime::{Entry, Registry, StoredEvent, family},
+use turnlog_core::{Hash, Head, Position, StreamId, Version};
+use turnlog_runtime::{
+    Entry, Registry, StoredEvent,
+    export::{Line, REFORMATTED},
+    family,
 };
 
 use self::form::Form;
-use crate::{
-    Coverage, Fault, FaultKind,
-    export::{Line, REFORMATTED},
-    report::Findings,
-};
+use crate::{Coverage, Fault, FaultKind, report::Findings};
+
+pub use import_check::ImportCheck;
+pub(crate) use keys::{Keys, repeated_key};
 
 /// Where the entries come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use turnlog_core::runtime::store::{Access, StorageErrorKind, Store, Stored, Versions};
+use turnlog_runtime::store::{Access, StorageErrorKind, Store, Stored, Versions};
 
 use crate::{Excerpt, Fault, FaultKind};
 

@@ -2,11 +2,11 @@
 
 use std::hash::RandomState;
 
-use turnlog_core::runtime::{
+use turnlog_engine::Error;
+use turnlog_runtime::{
     Projector,
     store::{Access, Build, Store},
 };
-use turnlog_engine::Error;
 
 use super::{
     reference::{Reference, Stop, Subject},
@@ -74,30 +74,30 @@ fn compare(
     coverage: &mut DerivedCoverage,
     findings: &mut Findings,
 ) -> Result<(), Stop> {
-    let (hasher, mut stretches) = (RandomState::new(), Vec::new());
+    let (hasher, mut ranges) = (RandomState::new(), Vec::new());
     for InUse { build, has_tables } in builds {
         for known in projector.tables() {
-            match (StoredTable { store: subject.store, build, table: known.table }).survey(&hasher, &mut stretches) {
+            match (StoredTable { store: subject.store, build, table: known.table }).survey(&hasher, &mut ranges) {
                 Err(Stop::Unreadable(_)) if !has_tables => {}
                 surveyed => surveyed?,
             }
         }
     }
-    stretches.sort_by_key(|stretch| stretch.at.position);
-    let Some(reached) = stretches.last().map(|last| last.at.position) else { return Ok(()) };
+    ranges.sort_by_key(|range| range.at.position);
+    let Some(reached) = ranges.last().map(|last| last.at.position) else { return Ok(()) };
 
     let scratch = turnlog_sqlite::scratch()?;
     let scratch = scratch.begin(Access::Derive(projector.name))?;
     let mut reference = Reference::new(subject, projector, &*scratch)?;
     let mut differing = Vec::new();
-    for stretch in &stretches {
-        if !stretch.matches(&mut reference, &hasher)? {
-            differing.push(stretch);
+    for range in &ranges {
+        if !range.matches(&mut reference, &hasher)? {
+            differing.push(range);
         }
     }
-    differing.iter().try_for_each(|stretch| stretch.explain(&mut reference, findings))?;
+    differing.iter().try_for_each(|range| range.explain(&mut reference, findings))?;
     coverage.read_models.insert(projector.name.to_owned(), reached.get());
-    coverage.rows += stretches.iter().map(|stretch| stretch.rows).sum::<u64>();
+    coverage.rows += ranges.iter().map(|range| range.rows).sum::<u64>();
     Ok(())
 }
 

@@ -2,14 +2,12 @@
 
 use std::{cell::OnceCell, collections::BTreeSet};
 
-use turnlog_core::{
-    Position, ProjectionError, Table,
-    runtime::{
-        Cell, Projector, Registry, Select,
-        store::{Access, Build, StorageError, Store, Transaction},
-    },
-};
+use turnlog_core::{Position, ProjectionError, Table};
 use turnlog_engine::{Error, Observer, Progress};
+use turnlog_runtime::{
+    Cell, Projector, Registry, Select,
+    store::{Access, Build, StorageError, Store, Transaction},
+};
 
 const STEP_ENTRIES: u64 = 16_384;
 
@@ -80,7 +78,7 @@ impl<'a> Reference<'a> {
             let rows = self.scratch.select(&self.build, &Select::by_key(*table, key));
             rows.map(|mut rows| rows.pop()).map_err(|cause| ProjectionError::new(failure.get_or_init(|| cause)))
         };
-        let mut batch = self.projector.new_batch();
+        let mut batch = self.projector.nothing_projected();
         let handled = page.events.iter().try_for_each(|event| {
             let handled = self.projector.project(registry, &event.logged(), &mut batch, &row);
             handled.map_err(|cause| Stop::Underivable(format!("it fails at position {}: {cause}", event.position)))

@@ -1,27 +1,25 @@
 //! Compares one table with the reference, while others may be writing to it.
 //!
-//! No transaction may last as long as reading a whole table takes, so the table is read in stretches, each at the
+//! No transaction may last as long as reading a whole table takes, so the table is read in ranges, each at the
 //! checkpoint that it has just then. They are only digested at first, since that outruns any writer. The reference
-//! then visits those checkpoints in turn, and only a stretch whose digest differs is read again, row by row.
+//! then visits those checkpoints in turn, and only a range whose digest differs is read again, row by row.
 
 use std::{
     collections::BTreeMap,
     hash::{BuildHasher, RandomState},
 };
 
-use turnlog_core::{
-    Table,
-    runtime::{
-        Cell, Select, cells,
-        store::{Access, Build, StorageErrorKind, Store},
-    },
-};
+use turnlog_core::Table;
 use turnlog_engine::retry_conflicts;
+use turnlog_runtime::{
+    Cell, Select, cells,
+    store::{Access, Build, StorageErrorKind, Store},
+};
 
 use super::reference::{Reference, Stop};
 use crate::{Excerpt, Fault, FaultKind, report::Findings};
 
-const STRETCH_ROWS: u64 = 4096;
+const RANGE_ROWS: u64 = 4096;
 
 type Row = Vec<Cell>;
 type RowKey = Vec<Cell>;
@@ -35,7 +33,7 @@ pub(super) struct StoredTable<'a> {
 }
 
 /// The rows after one key and up to another, as they stood at one checkpoint.
-pub(super) struct Stretch<'a> {
+pub(super) struct KeyRange<'a> {
     of: StoredTable<'a>,
     pub(super) at: Build,
     after: Option<RowKey>,
@@ -51,12 +49,12 @@ impl<'a> StoredTable<'a> {
     }
 
     fn rows_after(&self, key: &Option<RowKey>) -> Select {
-        Select { after_key: key.clone(), limit: Some(STRETCH_ROWS), ..Select::all(self.table) }
+        Select { after_key: key.clone(), limit: Some(RANGE_ROWS), ..Select::all(self.table) }
     }
 
     /// The key to go on from, if `rows` may not be the last. A key that is no text need not lead onwards.
     fn next_key(&self, rows: &[Row], after: &Option<RowKey>) -> Option<RowKey> {
-        let last = rows.last().filter(|_| rows.len() as u64 == STRETCH_ROWS)?;
+        let last = rows.last().filter(|_| rows.len() as u64 == RANGE_ROWS)?;
         Some(cells::key_of(&self.table, last)).filter(|key| Some(key) > after.as_ref())
     }
 
@@ -78,12 +76,12 @@ impl<'a> StoredTable<'a> {
         retry_conflicts(attempt)?
     }
 
-    pub(super) fn survey(self, hasher: &RandomState, stretches: &mut Vec<Stretch<'a>>) -> Result<(), Stop> {
+    pub(super) fn survey(self, hasher: &RandomState, ranges: &mut Vec<KeyRange<'a>>) -> Result<(), Stop> {
         let mut after = None;
         while let Some((at, rows)) = self.read(&after)? {
             let through = self.next_key(&rows, &after);
             let (digest, rows) = (hasher.hash_one(&rows), rows.len() as u64);
-            stretches.push(Stretch { of: self, at, after, through: through.clone(), rows, digest });
+            ranges.push(KeyRange { of: self, at, after, through: through.clone(), rows, digest });
             let Some(key) = through else { break };
             after = Some(key);
         }
@@ -109,7 +107,7 @@ impl<'a> StoredTable<'a> {
     }
 }
 
-impl Stretch<'_> {
+impl KeyRange<'_> {
     pub(super) fn matches(&self, reference: &mut Reference<'_>, hasher: &RandomState) -> Result<bool, Stop> {
         reference.move_to(&self.at)?;
         Ok(hasher.hash_one(reference.select(&self.of.rows_after(&self.after))?) == self.digest)

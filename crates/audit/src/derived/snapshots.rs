@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
-use turnlog_core::{
-    Position, StreamId,
-    runtime::{
-        Entry, Registry, Snapshot,
-        store::{Access, Store, Stored},
-    },
+use turnlog_core::{Position, StreamId};
+use turnlog_runtime::{
+    Entry, Registry, Snapshot,
+    store::{Access, Store, Stored},
 };
 
 use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
@@ -78,10 +76,10 @@ fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds, registry: &Registr
         return (!is_outdated)
             .then(|| fault(FaultKind::NotCompared, snapshot, "is from logic that this program lacks"));
     }
-    let Some(slot) = folds.get(&snapshot.stream) else {
+    let Some(folded) = folds.get(&snapshot.stream) else {
         return Some(fault(FaultKind::NotCompared, snapshot, "was not compared, since its events cannot be read"));
     };
-    let expected = slot.to_json().unwrap_or_default();
+    let expected = folded.to_json().unwrap_or_default();
     // A state that holds a hash map is written in another order each time.
     let parsed = |state: &str| serde_json::from_str::<Value>(state).ok();
     if snapshot.state == expected || parsed(&snapshot.state).is_some_and(|state| Some(state) == parsed(&expected)) {

@@ -1,10 +1,8 @@
 //! Decides one entry's command again, and compares the outcome with the entry.
 
 use serde_json::Value;
-use turnlog_core::{
-    Context, Seed, Timestamp, Unreadable,
-    runtime::{Entry, Halt, LoggedEvent, Registry, States, StoredEvent},
-};
+use turnlog_core::{Context, Seed, Timestamp, Unreadable};
+use turnlog_runtime::{Entry, Halt, LoggedEvent, ReadyCommand, Registry, States, StoredEvent};
 
 /// Why an entry is not found good.
 pub(super) enum Objection {
@@ -50,7 +48,7 @@ pub(super) fn judge(registry: &Registry, states: &dyn States, entry: &Entry, tim
     if entry.rules > command_type.rules_version {
         return Err(Objection::lacking(format!("version {} of the rules `{}`", entry.rules, command_type.rule_set)));
     }
-    let command = (command_type.read_stored(entry.command.clone(), entry.rules))
+    let command = ReadyCommand::from_stored(command_type, entry.command.clone(), entry.rules)
         .map_err(|cause| Objection::wrong(format!("the command `{name}` cannot be read: {cause}")))?;
     let seed = entry.seed.as_ref().and_then(|seed| seed.parse::<Seed>().ok());
     let context = Context::new(time, entry.rules, seed.unwrap_or([0; 32].into()));

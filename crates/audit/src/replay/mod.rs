@@ -9,14 +9,13 @@ mod states;
 
 use std::collections::HashSet;
 
-pub(crate) use states::Folds;
-use turnlog_core::{
-    Timestamp,
-    runtime::{Entry, Registry},
-};
+use turnlog_core::Timestamp;
+use turnlog_runtime::{Entry, Registry};
 
 use self::judge::{Objection, judge};
 use crate::{Coverage, Excerpt, Fault, FaultKind, report::Findings};
+
+pub(crate) use states::Folds;
 
 /// A forger can make up any number of unknown types.
 const MAX_LACKS: usize = 1000;

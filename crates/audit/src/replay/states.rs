@@ -5,10 +5,8 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use turnlog_core::{
-    StreamId, Unreadable,
-    runtime::{Entry, Halt, Registry, Slot, States},
-};
+use turnlog_core::{StreamId, Unreadable};
+use turnlog_runtime::{Entry, Folded, Halt, Registry, States};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Trust {
@@ -22,7 +20,7 @@ enum Trust {
 
 #[derive(Default)]
 pub(crate) struct Folds {
-    streams: HashMap<StreamId, (Slot, Trust)>,
+    streams: HashMap<StreamId, (Folded, Trust)>,
     met_doubt: Cell<bool>,
 }
 
@@ -31,15 +29,15 @@ impl Folds {
     pub(super) fn fold(&mut self, registry: &Registry, entry: &Entry) -> Option<Unreadable> {
         let mut first_loss = None;
         for logged in entry.logged_events() {
-            let (slot, trust) = match self.streams.get_mut(&logged.event.stream) {
+            let (folded, trust) = match self.streams.get_mut(&logged.event.stream) {
                 Some(known) => known,
                 None => self.streams.entry(logged.event.stream.clone()).or_default(),
             };
             if *trust != Trust::Lost
-                && let Err(cause) = slot.apply(registry, &logged)
+                && let Err(cause) = folded.apply(registry, &logged)
             {
                 first_loss = first_loss.or((*trust == Trust::Sound).then_some(cause));
-                (*slot, *trust) = (Slot::default(), Trust::Lost);
+                (*folded, *trust) = (Folded::default(), Trust::Lost);
             }
         }
         first_loss
@@ -59,19 +57,19 @@ impl Folds {
     pub(super) fn lead_up_to(&self, entry: &Entry) -> bool {
         let mut seen = HashSet::new();
         let mut firsts = entry.events.iter().filter(|event| seen.insert(&event.stream));
-        firsts.all(|event| self.slot(&event.stream).is_ok_and(|slot| slot.version.next() == event.version))
+        firsts.all(|event| self.folded(&event.stream).is_ok_and(|folded| folded.version.next() == event.version))
     }
 
     /// The state, if the stream exists and all its events could be folded.
-    pub(crate) fn get(&self, stream: &StreamId) -> Option<&Slot> {
-        self.streams.get(stream).filter(|(_, trust)| *trust != Trust::Lost).map(|(slot, _)| slot)
+    pub(crate) fn get(&self, stream: &StreamId) -> Option<&Folded> {
+        self.streams.get(stream).filter(|(_, trust)| *trust != Trust::Lost).map(|(folded, _)| folded)
     }
 }
 
 impl States for Folds {
-    fn slot(&self, stream: &StreamId) -> Result<Slot, Halt> {
-        let Some((slot, trust)) = self.streams.get(stream) else { return Ok(Slot::default()) };
+    fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
+        let Some((folded, trust)) = self.streams.get(stream) else { return Ok(Folded::default()) };
         self.met_doubt.set(self.met_doubt.get() || *trust != Trust::Sound);
-        if *trust == Trust::Lost { Err(Halt::Missing(stream.clone())) } else { Ok(slot.clone()) }
+        if *trust == Trust::Lost { Err(Halt::Missing(stream.clone())) } else { Ok(folded.clone()) }
     }
 }

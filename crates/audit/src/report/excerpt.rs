@@ -3,7 +3,7 @@ use std::{borrow::Cow, fmt};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
-use turnlog_core::runtime::{StoredEvent, json};
+use turnlog_runtime::{StoredEvent, json};
 
 /// A command, an event or a row, as JSON text. It may hold secrets, so its `Debug` is blank.
 ///

@@ -4,22 +4,19 @@ mod pass;
 
 use std::io::Read;
 
-use turnlog_core::{
-    Head,
-    runtime::{
-        Registry,
-        store::{Access, Defect, Store},
-    },
-};
+use turnlog_core::Head;
 use turnlog_engine::{Error, Observer, Progress};
+use turnlog_runtime::{
+    Registry,
+    export::lines,
+    store::{Access, Defect, PAGE_BYTES, PAGE_ENTRIES, Store, pages},
+};
 
 use self::pass::Pass;
 use crate::{
     AuditReport, DerivedCoverage, Fault, FaultKind,
     chain::Origin,
     derived::{Snapshots, Subject, check_indexes, check_read_models, check_versions},
-    export::lines,
-    pages::{PAGE_BYTES, PAGE_ENTRIES, pages},
 };
 
 const TASK: &str = "audit";

@@ -6,11 +6,9 @@ use std::{
     thread,
 };
 
-use turnlog_core::{
-    Hash, Head, Position,
-    runtime::{Entry, Registry, store::Versions},
-};
+use turnlog_core::{Hash, Head, Position};
 use turnlog_engine::Error;
+use turnlog_runtime::{Entry, Registry, store::Versions};
 
 use super::Scope;
 use crate::{

@@ -1,6 +1,6 @@
 use serde_json::json;
 use turnlog_character::{Attack, Create, CreateObject, DrawHealth, Heal, Join, Rules, StrikeObject};
-use turnlog_core::runtime::Registry;
+use turnlog_runtime::Registry;
 
 use crate::novices;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use turnlog_character::{Character, Object, Rules};
-use turnlog_core::{Recorded, runtime::Registry};
+use turnlog_core::Recorded;
+use turnlog_runtime::Registry;
 use turnlog_testkit::Scenario;
 
 const SCRIPT: &str = include_str!("../../../../examples/scripts/character.jsonl");

@@ -5,7 +5,6 @@ mod query;
 mod rows;
 mod table;
 
-pub(crate) use projection::Handler;
 pub use projection::{Plan, Projection, ProjectionError};
 pub use query::Query;
 pub use rows::Rows;

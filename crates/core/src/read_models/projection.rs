@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::{
     Aggregate, Recorded, Row, Rows, Unreadable,
-    runtime::{TableType, Wanted},
+    erased::{Handle, Handler, ProjectionType, TableType, Wanted},
 };
 
 /// A read model: tables that are derived from the log, and can be derived again at any time.
@@ -19,24 +19,20 @@ pub trait Projection: 'static {
     fn plan(plan: &mut Plan);
 }
 
-type Handle<E> = Box<dyn Fn(&E, &mut Rows<'_>) -> Result<(), ProjectionError> + Send + Sync>;
-
-pub(crate) struct Handler {
-    pub(crate) wanted: Wanted,
-    pub(crate) handle: Handle<Recorded>,
-}
-
 /// The tables and handlers of one [`Projection`].
-pub struct Plan {
-    pub(crate) tables: Vec<TableType>,
-    pub(crate) handlers: Vec<Handler>,
-    pub(crate) fallback: Option<Handle<Unreadable>>,
-}
+pub struct Plan(ProjectionType);
 
 impl Plan {
+    #[doc(hidden)]
+    pub fn collect<P: Projection>() -> ProjectionType {
+        let mut plan = Self(ProjectionType::default());
+        P::plan(&mut plan);
+        plan.0
+    }
+
     /// Declares the table that holds `R`.
     pub fn table<R: Row>(&mut self) -> &mut Self {
-        self.tables.push(TableType::of::<R>());
+        self.0.tables.push(TableType::of::<R>());
         self
     }
 
@@ -63,7 +59,7 @@ impl Plan {
         &mut self,
         handler: impl Fn(&Recorded, &mut Rows<'_>) -> Result<(), ProjectionError> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.handlers.push(Handler { wanted: Wanted::everything(), handle: Box::new(handler) });
+        self.0.handlers.push(Handler { wanted: Wanted::everything(), handle: Box::new(handler) });
         self
     }
 
@@ -74,7 +70,7 @@ impl Plan {
         &mut self,
         handler: impl Fn(&Unreadable, &mut Rows<'_>) -> Result<(), ProjectionError> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.fallback = Some(Box::new(handler));
+        self.0.fallback = Some(Box::new(handler));
         self
     }
 
@@ -87,14 +83,14 @@ impl Plan {
             Some(event) => handler(event, recorded, rows),
             None => Err(ProjectionError::new(format!("another type is registered as `{}`", A::KIND))),
         });
-        self.handlers.push(Handler { wanted, handle });
+        self.0.handlers.push(Handler { wanted, handle });
         self
     }
 }
 
 impl fmt::Debug for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Plan").field("tables", &self.tables).finish_non_exhaustive()
+        f.debug_struct("Plan").field("tables", &self.0.tables).finish_non_exhaustive()
     }
 }
 

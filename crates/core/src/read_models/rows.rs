@@ -1,39 +1,36 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::{
-    ProjectionError, Row, Table,
-    runtime::{RowChanges, RowSource, cells},
-};
+use crate::{ProjectionError, Row, erased::RowStore};
 
 /// A projection's tables, as its handlers have left them so far.
 ///
 /// A key is the value of the key column, or a tuple of the key columns in the table's order.
-pub struct Rows<'a> {
-    pub(crate) changes: &'a mut [RowChanges],
-    pub(crate) stored: &'a RowSource<'a>,
-}
+pub struct Rows<'a>(&'a mut dyn RowStore);
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
+    #[doc(hidden)]
+    pub fn new(store: &'a mut dyn RowStore) -> Self {
+        Self(store)
+    }
+
     /// The row with this key.
     ///
     /// Pass its error on with `?`, and do not panic on it: it may only mean that the row has yet to be fetched, after
     /// which the handler runs again.
     pub fn get<R: Row>(&mut self, key: impl Serialize) -> Result<Option<R>, ProjectionError> {
-        let key = cells::from_key(&R::TABLE, &key).map_err(ProjectionError::new)?;
-        let row = match self.changes_to(&R::TABLE)?.get(&key) {
-            Some(changed) => changed,
-            None => (self.stored)(&R::TABLE, &key)?,
-        };
-        row.map(|row| cells::to_row(&row).map_err(ProjectionError::new)).transpose()
+        let key = to_json(&key)?;
+        let Some(row) = self.0.get(&R::TABLE, &key)? else { return Ok(None) };
+        let misfit =
+            |error| ProjectionError::new(format!("the row {key} of `{}` cannot be read: {error}", R::TABLE.name));
+        serde_json::from_str(&row).map(Some).map_err(misfit)
     }
 
     /// Adds `row`, or replaces the one with its key.
     pub fn put<R: Row>(&mut self, row: &R) -> Result<(), ProjectionError> {
-        let row = cells::from_row(row).map_err(ProjectionError::new)?;
-        self.changes_to(&R::TABLE)?.put(&row);
-        Ok(())
+        self.0.put(&R::TABLE, &to_json(row)?)
     }
 
     /// Changes the row with this key, which must exist. `change` leaves the key as it is.
@@ -48,17 +45,12 @@ impl Rows<'_> {
 
     /// Removes the row with this key, if there is one.
     pub fn delete<R: Row>(&mut self, key: impl Serialize) -> Result<(), ProjectionError> {
-        let key = cells::from_key(&R::TABLE, &key).map_err(ProjectionError::new)?;
-        self.changes_to(&R::TABLE)?.delete(&key);
-        Ok(())
+        self.0.delete(&R::TABLE, &to_json(&key)?)
     }
+}
 
-    fn changes_to(&mut self, table: &Table) -> Result<&mut RowChanges, ProjectionError> {
-        self.changes
-            .iter_mut()
-            .find(|changes| changes.table.name == table.name)
-            .ok_or_else(|| ProjectionError::new(format!("its plan does not declare the table `{}`", table.name)))
-    }
+fn to_json(value: &impl Serialize) -> Result<Box<RawValue>, ProjectionError> {
+    to_raw_value(value).map_err(ProjectionError::new)
 }
 
 impl fmt::Debug for Rows<'_> {

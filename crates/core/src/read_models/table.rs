@@ -1,6 +1,6 @@
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::runtime::ColumnType;
+use crate::erased::ColumnType;
 
 /// A row of a read model: a struct with one named field for each column of its table.
 ///

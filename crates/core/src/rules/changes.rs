@@ -1,6 +1,6 @@
 use std::ops::Deref;
 
-use crate::{Aggregate, Id, Loaded, StreamId, Vacant, runtime::AnyEvent};
+use crate::{Aggregate, Id, Loaded, StreamId, Vacant, erased::AnyEvent};
 
 /// The events that a command decided on, in order, for any number of streams. They are stored all or not at all.
 #[derive(Debug, Default)]

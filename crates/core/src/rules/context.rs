@@ -61,7 +61,8 @@ impl Context {
         }
     }
 
-    pub(crate) fn used_seed(&self) -> Option<Seed> {
+    #[doc(hidden)]
+    pub fn used_seed(&self) -> Option<Seed> {
         self.seed_used.get().then_some(self.seed)
     }
 }

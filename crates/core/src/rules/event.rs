@@ -33,12 +33,17 @@ pub trait Event: Serialize + DeserializeOwned + fmt::Debug + Send + Sync + 'stat
 
 /// An event or a command that was stored in an earlier shape.
 pub struct Outdated<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) version: u32,
-    pub(crate) json: &'a str,
+    name: &'a str,
+    version: u32,
+    json: &'a str,
 }
 
-impl Outdated<'_> {
+impl<'a> Outdated<'a> {
+    #[doc(hidden)]
+    pub fn new(name: &'a str, version: u32, json: &'a str) -> Self {
+        Self { name, version, json }
+    }
+
     /// An event's variant, such as `survivor_added`, or a command's type.
     pub fn name(&self) -> &str {
         self.name
@@ -51,7 +56,7 @@ impl Outdated<'_> {
 
     /// Reads the stored fields into a struct of the earlier shape.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Impossible> {
-        serde_json::from_str(self.json).map_err(|error| crate::runtime::json::misfit(&error))
+        serde_json::from_str(self.json).map_err(|error| Impossible::new(turnlog_json::misfit(&error)))
     }
 
     /// The error for a shape that the upcaster does not know.

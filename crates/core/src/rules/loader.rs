@@ -2,14 +2,14 @@ use std::{any::Any, fmt, ops::Deref, sync::Arc};
 
 use crate::{
     Aggregate, Draft, Id, Version,
-    runtime::{Halt, States},
+    erased::{Halt, StateSource},
 };
 
 /// Gives a command the states that it names.
 ///
 /// Ask for what must not exist before what must, so that `already_exists` comes before `not_found`.
 pub struct Loader<'a> {
-    pub(crate) states: &'a dyn States,
+    pub(crate) states: &'a StateSource<'a>,
 }
 
 impl Loader<'_> {
@@ -31,12 +31,12 @@ impl Loader<'_> {
 
     /// An aggregate that may or may not exist.
     pub fn find<A: Aggregate>(&self, id: &Id<A>) -> Result<Lookup<A>, LoadError> {
-        let slot = self.states.slot(id.stream()).map_err(LoadError)?;
-        let Some(state) = slot.state else { return Ok(Lookup::Vacant(Vacant { id: id.clone() })) };
+        let found = (self.states)(id.stream()).map_err(LoadError)?;
+        let Some((state, version)) = found else { return Ok(Lookup::Vacant(Vacant { id: id.clone() })) };
         let state = (state as Arc<dyn Any + Send + Sync>).downcast().map_err(|_| {
             LoadError(Halt::Bug(format!("another type than the one it loads is registered as `{}`", A::KIND)))
         })?;
-        Ok(Lookup::Found(Loaded { id: id.clone(), version: slot.version, state }))
+        Ok(Lookup::Found(Loaded { id: id.clone(), version, state }))
     }
 }
 

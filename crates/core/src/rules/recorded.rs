@@ -7,50 +7,51 @@ use serde_json::value::RawValue;
 
 use crate::{
     Aggregate, Position, StreamId, Timestamp, Version,
-    runtime::{AnyEvent, LoggedEvent},
+    erased::{AnyEvent, EventLabel},
 };
 
 /// An event from the log, in today's schema, without the secrets that its viewer may not see.
 #[derive(Debug, Clone)]
 pub struct Recorded {
-    pub(crate) position: Position,
-    pub(crate) time: Timestamp,
-    pub(crate) stream: StreamId,
-    pub(crate) version: Version,
-    pub(crate) event_type: Arc<str>,
-    pub(crate) data: Box<RawValue>,
-    pub(crate) event: Arc<dyn AnyEvent>,
+    label: EventLabel,
+    data: Box<RawValue>,
+    event: Arc<dyn AnyEvent>,
 }
 
 impl Recorded {
+    #[doc(hidden)]
+    pub fn new(label: EventLabel, data: Box<RawValue>, event: Arc<dyn AnyEvent>) -> Self {
+        Self { label, data, event }
+    }
+
     /// The typed event, if it happened to an `A`.
     pub fn of<A: Aggregate>(&self) -> Option<&A::Event> {
-        (&*self.event as &dyn Any).downcast_ref().filter(|_| self.stream.kind() == A::KIND)
+        (&*self.event as &dyn Any).downcast_ref().filter(|_| self.label.stream.kind() == A::KIND)
     }
 
     /// The position of its entry.
     pub fn position(&self) -> Position {
-        self.position
+        self.label.position
     }
 
     /// The time of its entry.
     pub fn time(&self) -> Timestamp {
-        self.time
+        self.label.time
     }
 
     /// The stream that it belongs to.
     pub fn stream(&self) -> &StreamId {
-        &self.stream
+        &self.label.stream
     }
 
     /// Its place in that stream.
     pub fn version(&self) -> Version {
-        self.version
+        self.label.version
     }
 
     /// Its type, such as `game.started`.
     pub fn event_type(&self) -> &str {
-        &self.event_type
+        &self.label.event_type
     }
 
     /// Its fields as a JSON object.
@@ -67,11 +68,11 @@ impl Recorded {
 impl Serialize for Recorded {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Recorded", 7)?;
-        fields.serialize_field("position", &self.position)?;
-        fields.serialize_field("time", &self.time)?;
-        fields.serialize_field("stream", &self.stream)?;
-        fields.serialize_field("version", &self.version)?;
-        fields.serialize_field("type", &self.event_type)?;
+        fields.serialize_field("position", &self.label.position)?;
+        fields.serialize_field("time", &self.label.time)?;
+        fields.serialize_field("stream", &self.label.stream)?;
+        fields.serialize_field("version", &self.label.version)?;
+        fields.serialize_field("type", &self.label.event_type)?;
         fields.serialize_field("text", &self.describe())?;
         fields.serialize_field("data", &self.data)?;
         fields.end()
@@ -80,62 +81,50 @@ impl Serialize for Recorded {
 
 /// An event in the log that this program cannot read: it is damaged, or of a type or schema that the program lacks.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the event `{}` of {} at position {} cannot be read: {}", .0.event_type, .0.stream, .0.position, .0.cause)]
+#[error("the event `{}` of {} at position {} cannot be read: {}", .0.label.event_type, .0.label.stream, .0.label.position, .0.cause)]
 pub struct Unreadable(Box<Details>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Details {
-    position: Position,
-    time: Timestamp,
-    stream: StreamId,
-    version: Version,
-    event_type: String,
+    label: EventLabel,
     unknown: bool,
     cause: String,
 }
 
 impl Unreadable {
-    pub(crate) fn damaged(logged: &LoggedEvent<'_>, cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details {
-            position: logged.position,
-            time: logged.time.parse().unwrap_or_default(),
-            stream: logged.event.stream.clone(),
-            version: logged.event.version,
-            event_type: logged.event.event_type.clone(),
-            unknown: false,
-            cause: cause.to_string(),
-        }))
+    #[doc(hidden)]
+    pub fn damaged(label: EventLabel, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details { label, unknown: false, cause: cause.to_string() }))
     }
 
-    pub(crate) fn unknown(logged: &LoggedEvent<'_>, cause: impl fmt::Display) -> Self {
-        let mut unreadable = Self::damaged(logged, cause);
-        unreadable.0.unknown = true;
-        unreadable
+    #[doc(hidden)]
+    pub fn unknown(label: EventLabel, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details { label, unknown: true, cause: cause.to_string() }))
     }
 
     /// The position of its entry.
     pub fn position(&self) -> Position {
-        self.0.position
+        self.0.label.position
     }
 
     /// The time of its entry, or the start of 1970 if that is damaged too.
     pub fn time(&self) -> Timestamp {
-        self.0.time
+        self.0.label.time
     }
 
     /// The stream that it belongs to.
     pub fn stream(&self) -> &StreamId {
-        &self.0.stream
+        &self.0.label.stream
     }
 
     /// Its place in that stream.
     pub fn version(&self) -> Version {
-        self.0.version
+        self.0.label.version
     }
 
     /// Its type, such as `game.started`.
     pub fn event_type(&self) -> &str {
-        &self.0.event_type
+        &self.0.label.event_type
     }
 
     /// Whether its type or schema is unknown here, so that another program may well read it.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     Aggregate, Command,
-    runtime::{CommandType, Kind},
+    erased::{AggregateType, CommandType, RuleSetType},
 };
 
 /// One game: its aggregates and commands, under one version.
@@ -28,33 +28,33 @@ pub trait RuleSet: Sized + 'static {
 /// Collects the parts of the rule set `R`.
 #[derive(Debug)]
 pub struct Registrar<R> {
-    pub(crate) kinds: Vec<Kind>,
-    pub(crate) commands: Vec<CommandType>,
+    parts: RuleSetType,
     rules: PhantomData<fn() -> R>,
 }
 
 impl<R: RuleSet> Registrar<R> {
-    pub(crate) fn filled() -> Self {
-        let mut registrar = Self { kinds: Vec::new(), commands: Vec::new(), rules: PhantomData };
+    #[doc(hidden)]
+    pub fn collect() -> RuleSetType {
+        let mut registrar = Self { parts: RuleSetType::default(), rules: PhantomData };
         R::register(&mut registrar);
-        registrar
+        registrar.parts
     }
 
     /// Adds an aggregate with its events.
     pub fn aggregate<A: Aggregate>(&mut self) -> &mut Self {
-        self.kinds.push(Kind::of::<A>());
+        self.parts.aggregates.push(AggregateType::of::<A>());
         self
     }
 
     /// Adds a command. The server's OpenAPI document gives only the names of its fields.
     pub fn command<C: Command<Rules = R>>(&mut self) -> &mut Self {
-        self.commands.push(CommandType::of::<C>(None));
+        self.parts.commands.push(CommandType::of::<C>(None));
         self
     }
 
     /// Adds a command whose fields the server's OpenAPI document describes in full.
     pub fn command_with_schema<C: Command<Rules = R> + JsonSchema>(&mut self) -> &mut Self {
-        self.commands.push(CommandType::of::<C>(Some(C::json_schema)));
+        self.parts.commands.push(CommandType::of::<C>(Some(C::json_schema)));
         self
     }
 }

@@ -13,7 +13,7 @@ pub struct StreamId(Arc<str>);
 impl StreamId {
     /// The stream of the aggregate of this kind and id.
     pub fn new(kind: &str, id: &str) -> Result<Self, Invalid> {
-        if !crate::runtime::is_identifier(kind) {
+        if !text::is_identifier(kind) {
             return Err(Invalid::new(format!("{kind:?} is no kind of stream: use a-z, 0-9 and _, as in `game`")));
         }
         Ok(Self([kind, "/", &text::clean(id, "an id")?].concat().into()))

@@ -2,8 +2,9 @@ use std::{fmt, str::FromStr};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use turnlog_json as json;
 
-use crate::{Invalid, runtime::json};
+use crate::Invalid;
 
 /// The caller's own JSON object, kept with an entry. Rules never see it.
 ///

@@ -35,13 +35,13 @@ mod bounded;
 mod counters;
 mod hash;
 mod id;
-mod invalid;
+
 mod labels;
 mod meta;
 mod name;
 pub(crate) mod secret;
 mod seed;
-mod text;
+pub(crate) mod text;
 mod time;
 mod viewer;
 
@@ -49,11 +49,11 @@ pub use bounded::Bounded;
 pub use counters::{Position, Version};
 pub use hash::{Hash, Head};
 pub use id::{Id, IntoId, StreamId};
-pub use invalid::Invalid;
 pub use labels::{Actor, Key};
 pub use meta::Meta;
 pub use name::Name;
 pub use secret::Secret;
 pub use seed::Seed;
 pub use time::Timestamp;
+pub use turnlog_json::Invalid;
 pub use viewer::{Seat, Viewer};

@@ -15,7 +15,7 @@ thread_local! {
 }
 
 /// Runs `work` with every secret serializing as `null`.
-pub(crate) fn concealed<T>(work: impl FnOnce() -> T) -> T {
+pub fn concealed<T>(work: impl FnOnce() -> T) -> T {
     /// Restores the switch after a panic too: left on, it would store secrets as `null`.
     struct Restore(bool);
 
@@ -30,7 +30,7 @@ pub(crate) fn concealed<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Runs `work`, and tells whether it deserialized a secret.
-pub(crate) fn watching<T>(work: impl FnOnce() -> T) -> (T, bool) {
+pub fn watching<T>(work: impl FnOnce() -> T) -> (T, bool) {
     MET_SECRET.set(false);
     let result = work();
     (result, MET_SECRET.get())

@@ -51,3 +51,9 @@ where
 
     deserializer.deserialize_str(Parse(expected, PhantomData))
 }
+
+/// Whether `name` is fit to be part of a type, a stream's name or an SQL identifier.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_lowercase())
+        && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+}

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use turnlog_core::{
     Aggregate, Bounded, Changes, Command, Context, Event, Id, Impossible, LoadError, Loader, Name, Outdated, Registrar,
-    RuleSet, Seat, Secret, Vacant, Viewer, runtime::Registry,
+    RuleSet, Seat, Secret, Vacant, Viewer,
 };
+use turnlog_runtime::Registry;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

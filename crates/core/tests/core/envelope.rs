@@ -1,6 +1,7 @@
 //! The fields that any command may carry, and the limits.
 
-use turnlog_core::{Invalid, Meta, runtime::Request};
+use turnlog_core::{Invalid, Meta};
+use turnlog_runtime::Request;
 
 use crate::{assert_fails, cards::registry};
 

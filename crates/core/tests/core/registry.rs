@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use turnlog_core::{
     Changes, Column, Command, Context, LoadError, Loader, Order, Plan, Projection, Query, Registrar, Row, RuleSet,
-    Table, runtime::Select,
+    Table,
 };
+use turnlog_runtime::Select;
 
 use crate::{
     assert_fails,

@@ -1,7 +1,5 @@
-use turnlog_core::{
-    Id, Name, Recorded, Secret, Seed, Unreadable, Viewer,
-    runtime::{LoggedEvent, StoredEvent},
-};
+use turnlog_core::{Id, Name, Recorded, Secret, Seed, Unreadable, Viewer};
+use turnlog_runtime::{LoggedEvent, StoredEvent};
 use turnlog_testkit::Scenario;
 
 use crate::cards::{Cards, Hand, registry};

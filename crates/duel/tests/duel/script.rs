@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use turnlog_core::{Recorded, runtime::Registry};
+use turnlog_core::Recorded;
 use turnlog_duel::{Duel, Rules, Troop};
+use turnlog_runtime::Registry;
 use turnlog_testkit::Scenario;
 
 fn read(path: &str) -> String {

@@ -1,11 +1,9 @@
 //! Which of a projection's stored builds this program can use.
 
-use turnlog_core::{
-    Position,
-    runtime::{
-        Projector, Registry,
-        store::{Build, Stored, Transaction},
-    },
+use turnlog_core::Position;
+use turnlog_runtime::{
+    Projector, Registry,
+    store::{Build, Stored, Transaction},
 };
 
 use crate::Error;

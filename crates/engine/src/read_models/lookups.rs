@@ -8,12 +8,10 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use turnlog_core::{
-    Position, ProjectionError, Table,
-    runtime::{
-        Cell, Select, cells,
-        store::{Build, StorageError, StorageErrorKind, Stored, Transaction},
-    },
+use turnlog_core::{Position, ProjectionError, Table};
+use turnlog_runtime::{
+    Cell, Select, cells,
+    store::{Build, StorageError, StorageErrorKind, Stored, Transaction},
 };
 
 /// Each round finds one more of an event's lookups. Those that are left are made one by one.

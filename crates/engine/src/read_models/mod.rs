@@ -17,17 +17,16 @@ use std::{
 };
 
 use parking_lot::FairMutex;
-pub use status::{Health, ProjectionStatus};
-use turnlog_core::{
-    Position,
-    runtime::{
-        Cell, Projector, Registry, Select,
-        store::{Access, Build, StorageError, StorageErrorKind, Store},
-    },
+use turnlog_core::Position;
+use turnlog_runtime::{
+    Cell, Projector, Registry, Select,
+    store::{Access, Build, StorageError, StorageErrorKind, Store},
 };
 
 use self::{builds::Builds, step::Purpose};
 use crate::{Error, Observer, Progress, retry_conflicts};
+
+pub use status::{Health, ProjectionStatus};
 
 /// The registered projections of one world.
 #[derive(Debug)]

@@ -2,7 +2,8 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use turnlog_core::{Position, runtime::store::Transaction};
+use turnlog_core::Position;
+use turnlog_runtime::store::Transaction;
 
 use super::builds::Builds;
 use crate::Error;

@@ -2,12 +2,10 @@
 
 use std::thread;
 
-use turnlog_core::{
-    Position,
-    runtime::{
-        Projector,
-        store::{Access, Build, Stored, Transaction},
-    },
+use turnlog_core::Position;
+use turnlog_runtime::{
+    Projector,
+    store::{Access, Build, Stored, Transaction},
 };
 
 use super::{

@@ -1,11 +1,9 @@
 //! Runs a projection's handlers over a stretch of the log. It writes nothing.
 
-use turnlog_core::{
-    Position, ProjectionError, Table,
-    runtime::{
-        Batch, Cell, Projector, RowChanges,
-        store::{Build, EventPage, Stored, TimedEvent, Transaction},
-    },
+use turnlog_core::{Position, ProjectionError, Table};
+use turnlog_runtime::{
+    Cell, Projected, Projector, RowChanges,
+    store::{Build, EventPage, Stored, TimedEvent, Transaction},
 };
 
 use super::{ReadModels, lookups::Lookups, step::Purpose};
@@ -21,7 +19,7 @@ const BYTES_PER_STEP: usize = 16 * 1024 * 1024;
 pub(super) struct Stretch {
     pub(super) before: Build,
     pub(super) after: Build,
-    pub(super) batch: Batch,
+    pub(super) batch: Projected,
 }
 
 impl ReadModels {
@@ -84,10 +82,10 @@ impl ReadModels {
         projector: &Projector,
         build: &Build,
         page: &mut EventPage,
-    ) -> Stored<Result<Batch, (Position, ProjectionError)>> {
+    ) -> Stored<Result<Projected, (Position, ProjectionError)>> {
         let mut lookups = Lookups::new(reading, build);
         loop {
-            let mut batch = projector.new_batch();
+            let mut batch = projector.nothing_projected();
             let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
             let (mut handled, mut left_over) = (Ok(()), None);
             for entry in page.events.chunk_by(|one, next| one.position == next.position) {

@@ -3,12 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use quick_cache::{Weighter, unsync};
-use turnlog_core::{
-    Head, StreamId,
-    runtime::{
-        CommandType, Registry, Slot, StoredEvent,
-        store::{EntryFilter, Stored, Transaction, Versions},
-    },
+use turnlog_core::{Head, StreamId};
+use turnlog_runtime::{
+    CommandType, Folded, Registry, StoredEvent,
+    store::{EntryFilter, Stored, Transaction, Versions},
 };
 
 /// Past this many entries of other processes, it is quicker to load the needed streams anew.
@@ -16,7 +14,7 @@ const MAX_CATCH_UP: u64 = 4096;
 
 #[derive(Clone)]
 struct Weighed {
-    slot: Slot,
+    folded: Folded,
     bytes: u64,
 }
 
@@ -35,21 +33,21 @@ pub(super) struct Cache {
     versions: Versions,
     /// The rule sets that the log has in a newer version than this program, with that version.
     newer_rules: HashMap<&'static str, u32>,
-    slots: unsync::Cache<StreamId, Weighed, ByBytes>,
+    folds: unsync::Cache<StreamId, Weighed, ByBytes>,
 }
 
 impl Cache {
     pub(super) fn new(bytes: u64) -> Self {
-        let slots = unsync::Cache::with_weighter(bytes, ByBytes);
-        Self { head: None, versions: Versions::default(), newer_rules: HashMap::new(), slots }
+        let folds = unsync::Cache::with_weighter(bytes, ByBytes);
+        Self { head: None, versions: Versions::default(), newer_rules: HashMap::new(), folds }
     }
 
     pub(super) fn head(&self) -> Head {
         self.head.unwrap_or_default()
     }
 
-    pub(super) fn get(&self, stream: &StreamId) -> Option<&Slot> {
-        self.slots.get(stream).map(|weighed| &weighed.slot)
+    pub(super) fn get(&self, stream: &StreamId) -> Option<&Folded> {
+        self.folds.get(stream).map(|weighed| &weighed.folded)
     }
 
     /// Takes in what other processes have written. The transaction holds the lock.
@@ -60,21 +58,21 @@ impl Cache {
         }
         self.read_versions(transaction, registry, head)?;
         let known = self.head();
-        let is_near = !self.slots.is_empty() && head.position().since(known.position()) <= MAX_CATCH_UP;
+        let is_near = !self.folds.is_empty() && head.position().since(known.position()) <= MAX_CATCH_UP;
         let until = if is_near { head.position() } else { known.position() };
         let entries = transaction.entries(&EntryFilter::default(), known.position(), until, MAX_CATCH_UP)?.entries;
         // After a restore or a failover the log may be another one than that which the cache was made from.
         let continues =
             entries.first().is_some_and(|next| next.hash == next.hash_after(known.hash(), &mut String::new()));
         if !continues || entries.last().is_none_or(|last| last.head() != head) {
-            self.slots.clear();
+            self.folds.clear();
         }
         for logged in entries.iter().flat_map(|entry| entry.logged_events()) {
-            if let Some((stream, mut weighed)) = self.slots.remove(&logged.event.stream)
-                && weighed.slot.apply(registry, &logged).is_ok()
+            if let Some((stream, mut weighed)) = self.folds.remove(&logged.event.stream)
+                && weighed.folded.apply(registry, &logged).is_ok()
             {
-                weighed.bytes = weigh(&weighed.slot, Some(weighed.bytes));
-                self.slots.insert(stream, weighed);
+                weighed.bytes = weigh(&weighed.folded, Some(weighed.bytes));
+                self.folds.insert(stream, weighed);
             }
         }
         self.head = Some(head);
@@ -114,17 +112,17 @@ impl Cache {
     }
 
     /// Takes in a batch that was committed, or that wrote nothing.
-    pub(super) fn absorb(&mut self, head: Head, slots: BTreeMap<StreamId, Slot>) {
+    pub(super) fn absorb(&mut self, head: Head, folds: BTreeMap<StreamId, Folded>) {
         self.head = Some(head);
-        for (stream, slot) in slots {
-            let bytes = weigh(&slot, self.slots.peek(&stream).map(|earlier| earlier.bytes));
-            self.slots.insert(stream, Weighed { slot, bytes });
+        for (stream, folded) in folds {
+            let bytes = weigh(&folded, self.folds.peek(&stream).map(|earlier| earlier.bytes));
+            self.folds.insert(stream, Weighed { folded, bytes });
         }
     }
 }
 
 /// Guesses a state's memory from its JSON. That takes time, so an earlier guess stands for a while.
-fn weigh(slot: &Slot, earlier: Option<u64>) -> u64 {
-    let is_due = slot.version.get() <= 2 || slot.since_snapshot.is_multiple_of(16);
-    earlier.filter(|_| !is_due).unwrap_or_else(|| 256 + 2 * slot.to_json().map_or(0, |json| json.len() as u64))
+fn weigh(folded: &Folded, earlier: Option<u64>) -> u64 {
+    let is_due = folded.version.get() <= 2 || folded.since_snapshot.is_multiple_of(16);
+    earlier.filter(|_| !is_due).unwrap_or_else(|| 256 + 2 * folded.to_json().map_or(0, |json| json.len() as u64))
 }

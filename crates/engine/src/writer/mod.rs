@@ -1,8 +1,8 @@
 //! The one thread that appends. It takes whatever is queued, decides it under the store's lock, and commits it at once.
 
+mod batch;
 mod cache;
-mod job;
-mod pass;
+mod queue;
 
 use std::{
     collections::VecDeque,
@@ -11,21 +11,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use job::{Committed, Job, Message, Reply, Sequence};
 use tokio::sync::{mpsc, watch};
-use turnlog_core::{
-    Head, Seed,
-    runtime::{
-        Registry, contain,
-        store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
-    },
+use turnlog_core::{Head, Seed};
+use turnlog_runtime::{
+    Registry, contain,
+    store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
 use self::{
+    batch::{Decided, Inputs},
     cache::Cache,
-    pass::{Inputs, Pass},
 };
-use crate::{Settings, SubmitError, engine};
+use crate::{Settings, SubmitError};
+
+pub(crate) use queue::Message;
+pub use queue::{Committed, Queued, Reply, Sequence};
 
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
@@ -76,7 +76,7 @@ impl Writer {
         loop {
             while batch.len() < MAX_BATCH {
                 match if batch.is_empty() { wait_for(&mut queue) } else { queue.try_recv().ok() } {
-                    Some(Message::Job(job)) => batch.extend(job.unless_its_sequence_broke()),
+                    Some(Message::Command(job)) => batch.extend(job.unless_its_sequence_broke()),
                     Some(Message::Close) => queue.close(),
                     None if batch.is_empty() => return self.has_written,
                     None => break,
@@ -87,11 +87,11 @@ impl Writer {
             for reply in contain(|| self.write(jobs)).unwrap_or_else(|panic| self.recover(jobs, &panic)) {
                 batch.pop_front().into_iter().zip([reply]).for_each(|(job, reply)| job.answer(reply));
             }
-            batch = batch.drain(..).filter_map(Job::unless_its_sequence_broke).collect();
+            batch = batch.drain(..).filter_map(Queued::unless_its_sequence_broke).collect();
         }
     }
 
-    fn write(&mut self, jobs: &[Job]) -> Vec<Reply> {
+    fn write(&mut self, jobs: &[Queued]) -> Vec<Reply> {
         let _span = tracing::debug_span!("commit", commands = jobs.len()).entered();
         let start = Instant::now();
         loop {
@@ -116,7 +116,7 @@ impl Writer {
     }
 
     /// Rules fail alone, but a program's clock or entropy may panic too, and the writer must outlive that.
-    fn recover(&mut self, jobs: &[Job], panic: &str) -> Vec<Reply> {
+    fn recover(&mut self, jobs: &[Queued], panic: &str) -> Vec<Reply> {
         self.cache = Cache::new(self.settings.cache_bytes);
         let cause = format!("the writer failed: {panic}");
         let error = || match self.is_committing {
@@ -131,12 +131,12 @@ impl Writer {
             && start.elapsed() < self.settings.storage_timeout
     }
 
-    fn try_to_write(&mut self, jobs: &[Job]) -> Result<Vec<Reply>, Failure> {
+    fn try_to_write(&mut self, jobs: &[Queued]) -> Result<Vec<Reply>, Failure> {
         self.is_committing = false;
         let seeds = self.draw_seeds(jobs.len())?;
         let transaction = self.store.begin(Access::Append)?;
         self.cache.catch_up(&*transaction, &self.registry)?;
-        let now = engine::now(&self.settings, &*transaction)?;
+        let now = self.settings.now(&*transaction)?;
         let inputs = Inputs { registry: &self.registry, cache: &self.cache, jobs, seeds: &seeds, now };
         let mut pass = inputs.decide(&*transaction)?;
         self.is_committing = true;
@@ -150,11 +150,11 @@ impl Writer {
             // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.
             self.store_pass(transaction, &mut pass)?;
         }
-        self.cache.absorb(pass.head, pass.slots);
+        self.cache.absorb(pass.head, pass.folds);
         Ok(pass.replies)
     }
 
-    fn store_pass(&self, transaction: Box<dyn Transaction + '_>, pass: &mut Pass) -> Result<(), Failure> {
+    fn store_pass(&self, transaction: Box<dyn Transaction + '_>, pass: &mut Decided) -> Result<(), Failure> {
         transaction.append(&pass.new_entries())?;
         transaction.save_snapshots(&pass.take_snapshots(&self.registry, self.settings.snapshot_every))?;
         let cause = match transaction.commit() {

@@ -2,10 +2,7 @@
 
 use std::io::Read;
 
-use turnlog_core::{
-    Invalid,
-    runtime::json::{self, MAX_COMMAND_BYTES, MAX_NESTING, Strings},
-};
+use turnlog_json::{self as json, Invalid, MAX_COMMAND_BYTES, MAX_NESTING, Strings};
 
 use super::cursor::{Cursor, Place};
 use crate::{Frame, ReadError};

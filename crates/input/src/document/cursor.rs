@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use turnlog_core::{Invalid, runtime::json::MAX_COMMAND_BYTES};
+use turnlog_json::{Invalid, MAX_COMMAND_BYTES};
 
 use crate::{Frame, ReadError, source::Source};
 

@@ -5,10 +5,10 @@ mod cursor;
 
 use std::io::Read;
 
-use turnlog_core::{Invalid, runtime::json::Strings};
+use cursor::Cursor;
+use turnlog_json::{Invalid, Strings};
 
 use crate::{Frame, ReadError, encoding::UTF8_MARK};
-use cursor::Cursor;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Stage {

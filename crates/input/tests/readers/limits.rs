@@ -1,7 +1,7 @@
 use std::io::{Read, repeat};
 
-use turnlog_core::runtime::json::{MAX_COMMAND_BYTES, MAX_NESTING};
 use turnlog_input::{Commands, Lines, ReadError};
+use turnlog_json::{MAX_COMMAND_BYTES, MAX_NESTING};
 
 use crate::{assert_begin, shown};
 

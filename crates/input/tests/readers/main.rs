@@ -8,8 +8,8 @@ mod random;
 mod saved;
 mod streaming;
 
-use turnlog_core::runtime::Registry;
 use turnlog_input::{Frame, ReadError};
+use turnlog_runtime::Registry;
 
 fn registry() -> Registry {
     let mut registry = Registry::default();

@@ -1,8 +1,6 @@
-use turnlog_core::{
-    Invalid, Order, Query,
-    runtime::{Cell, Comparison, Select},
-};
+use turnlog_core::{Invalid, Order, Query};
 use turnlog_levels::{LevelKind, LevelRow};
+use turnlog_runtime::{Cell, Comparison, Select};
 
 #[track_caller]
 fn then_asks_highest_first(query: Query<LevelRow>, expected: &[(&str, Comparison, &str)]) {

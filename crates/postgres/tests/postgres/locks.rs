@@ -2,7 +2,7 @@
 
 use std::{sync::mpsc, thread, time::Duration};
 
-use turnlog_core::runtime::store::{Access, Mode, StorageErrorKind, Store};
+use turnlog_runtime::store::{Access, Mode, StorageErrorKind, Store};
 use turnlog_testkit::conformance::sample;
 
 use crate::support::*;

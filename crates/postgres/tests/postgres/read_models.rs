@@ -1,7 +1,7 @@
 //! Read models beside writers and rebuilds.
 
 use turnlog::Row;
-use turnlog_core::runtime::{Select, store::StorageErrorKind};
+use turnlog_runtime::{Select, store::StorageErrorKind};
 use turnlog_testkit::conformance::sample::{self, DERIVE, Score};
 
 use crate::support::*;

@@ -1,7 +1,7 @@
 //! What a command costs the network and the server.
 
 use turnlog::character::{Attack, Create};
-use turnlog_core::runtime::{
+use turnlog_runtime::{
     Wanted,
     store::{Access, EntryFilter, StreamFilter},
 };
@@ -77,7 +77,7 @@ async fn a_read_model_takes_no_more_statements_to_change_more_rows() {
 fn nothing_scans_the_log_when_the_statistics_are_from_its_first_entry() {
     let (schema, entries) = (Schema::new(), sample::log(3000));
     let url = with_options(&schema.url, &format!("application_name={}", schema.name));
-    let open = || turnlog_postgres::open(&url, &schema.name, turnlog_core::runtime::store::Mode::Create, LONG).unwrap();
+    let open = || turnlog_postgres::open(&url, &schema.name, turnlog_runtime::store::Mode::Create, LONG).unwrap();
     // A connection has reported what it read by the time it has ended.
     let rows_read = || -> u64 {
         let connections = format!("SELECT pid FROM pg_stat_activity WHERE application_name = '{}'", schema.name);

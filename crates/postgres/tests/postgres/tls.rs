@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use turnlog_core::runtime::store::{Mode, StorageErrorKind};
+use turnlog_runtime::store::{Mode, StorageErrorKind};
 
 use crate::support::*;
 

@@ -2,12 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use turnlog_core::{
-    Position,
-    runtime::{
-        Entry, StoredEvent,
-        store::{Defect, EntryPage, Stored},
-    },
+use turnlog_core::Position;
+use turnlog_runtime::{
+    Entry, StoredEvent,
+    store::{Defect, EntryPage, Stored},
 };
 
 use crate::{Cells, Value, store::Sql};

@@ -5,12 +5,10 @@ mod search;
 
 pub(crate) use load::read_event;
 pub(crate) use search::{page, position_at, window, with_keys};
-use turnlog_core::{
-    Head,
-    runtime::{
-        Entry,
-        store::{Defect, Stored},
-    },
+use turnlog_core::Head;
+use turnlog_runtime::{
+    Entry,
+    store::{Defect, Stored},
 };
 
 use crate::{

@@ -1,11 +1,9 @@
 //! Finds the positions of the entries that are asked for.
 
-use turnlog_core::{
-    Key, Position, Timestamp,
-    runtime::{
-        Entry,
-        store::{EntryFilter, EntryPage, Stored},
-    },
+use turnlog_core::{Key, Position, Timestamp};
+use turnlog_runtime::{
+    Entry,
+    store::{EntryFilter, EntryPage, Stored},
 };
 
 use super::load::{PAGE_BYTES, load};

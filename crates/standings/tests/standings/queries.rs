@@ -1,12 +1,10 @@
 //! The test kit runs no queries, so these check what each helper asks of a store.
 
-use turnlog_core::{
-    Id, Name, Query,
-    runtime::{Condition, Select},
-};
+use turnlog_core::{Id, Name, Query};
+use turnlog_runtime::{Condition, Select};
 use turnlog_standings::{Standing, WaitingDuel};
 
-fn in_words<R>(query: Query<R>) -> String {
+fn in_words<R: turnlog_core::Row>(query: Query<R>) -> String {
     let Select { conditions, order, .. } = Select::of(query).unwrap();
     let filters = conditions
         .iter()

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use turnlog_core::{
-    Hash,
-    runtime::{
-        Entry, Snapshot,
-        store::{Access, Store, Versions},
-    },
+use turnlog_core::Hash;
+use turnlog_runtime::{
+    Entry, Snapshot,
+    store::{Access, Store, Versions},
 };
 
 use super::{

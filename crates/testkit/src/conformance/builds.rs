@@ -1,6 +1,6 @@
 //! The tables of read models, and their checkpoints.
 
-use turnlog_core::runtime::{
+use turnlog_runtime::{
     Cell,
     store::{Build, Store},
 };

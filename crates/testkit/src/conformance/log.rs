@@ -2,12 +2,10 @@
 
 use std::thread;
 
-use turnlog_core::{
-    Head, Position,
-    runtime::{
-        Entry, Wanted,
-        store::{Access, EntryFilter, Store, Stored},
-    },
+use turnlog_core::{Head, Position};
+use turnlog_runtime::{
+    Entry, Wanted,
+    store::{Access, EntryFilter, Store, Stored},
 };
 
 use super::sample::{self, append, everything, fill, paged, read, write};

@@ -12,7 +12,7 @@ pub mod search;
 pub mod sharing;
 pub mod tampering;
 
-use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_runtime::store::{Mode, Store, Stored};
 
 /// A place that is empty at first, and whose world can be opened many times, as by many processes.
 pub trait Site: Sync {

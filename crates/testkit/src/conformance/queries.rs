@@ -1,9 +1,7 @@
 //! Queries on read models agree with [`Cell`]'s own order.
 
-use turnlog_core::{
-    Row,
-    runtime::{Cell, Comparison, Condition, Select, store::Store},
-};
+use turnlog_core::{Order, Row};
+use turnlog_runtime::{Cell, Comparison, Condition, Select, store::Store};
 
 use super::sample::{Score, build, read, scores};
 
@@ -48,7 +46,8 @@ pub fn text_is_ordered_by_its_bytes_and_null_comes_first(store: &dyn Store) {
         for descending in [false, true] {
             let mut expected = rows.clone();
             expected.sort_by(|a, b| if descending { b[index].cmp(&a[index]) } else { a[index].cmp(&b[index]) });
-            let select = all().order_by(column.name, descending).unwrap();
+            let order = if descending { Order::descending(column.name) } else { Order::ascending(column.name) };
+            let select = Select { order: vec![order], ..all() };
             assert_eq!(read(store).select(&build, &select).unwrap(), expected, "{:?}", select.order);
         }
     }

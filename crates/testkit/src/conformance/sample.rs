@@ -3,12 +3,10 @@
 use std::{collections::HashMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use turnlog_core::{
-    Column, Hash, Order, Plan, Position, Projection, Row, StreamId, Table, Timestamp,
-    runtime::{
-        Cell, Entry, Projector, RowChanges, Select, StoredEvent, cells,
-        store::{Access, Build, EntryFilter, Store, Transaction},
-    },
+use turnlog_core::{Column, Hash, Order, Plan, Position, Projection, Row, StreamId, Table, Timestamp};
+use turnlog_runtime::{
+    Cell, Entry, Projector, RowChanges, Select, StoredEvent, cells,
+    store::{Access, Build, EntryFilter, Store, Transaction},
 };
 
 /// Ids that a locale would order otherwise than their bytes, or that mean something to SQL.
@@ -141,7 +139,8 @@ pub fn scores(count: usize) -> Vec<Vec<Cell>> {
         check: [None, Some(false), Some(true)][number / 2 % 3],
         table: serde_json::json!(["\0", number]),
     };
-    let mut rows: Vec<_> = (0..count).map(|number| cells::from_row(&row(number)).unwrap()).collect();
+    let cells = |number| cells::from_row(&Score::TABLE, &serde_json::value::to_raw_value(&row(number)).unwrap());
+    let mut rows: Vec<_> = (0..count).map(|number| cells(number).unwrap()).collect();
     rows.sort();
     rows
 }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use turnlog_core::{
-    Key, Position, Version,
-    runtime::{
-        Entry, Wanted,
-        store::{EntryFilter, Store, StreamFilter, StreamSummary},
-    },
+use turnlog_core::{Key, Position, Version};
+use turnlog_runtime::{
+    Entry, Wanted,
+    store::{EntryFilter, Store, StreamFilter, StreamSummary},
 };
 
 use super::sample::{IDS, fill, paged, read, second, stream};
@@ -73,7 +71,7 @@ pub fn streams_are_visited_from_their_versions(store: &dyn Store) {
     let entries = fill(store, 300);
     let starts: Vec<(_, Version)> = (0..).zip(IDS).map(|(n, id)| (stream("card", id), (n % 3).into())).collect();
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    let mut note = |logged: &turnlog_core::runtime::LoggedEvent<'_>| {
+    let mut note = |logged: &turnlog_runtime::LoggedEvent<'_>| {
         found.entry(logged.event.stream.clone()).or_default().push((logged.position, logged.event.clone()));
     };
     read(store).visit_streams(&starts, 250.into(), &mut note).unwrap();

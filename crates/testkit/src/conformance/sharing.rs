@@ -2,12 +2,10 @@
 
 use std::{sync::Barrier, thread};
 
-use turnlog_core::{
-    Row,
-    runtime::{
-        Select,
-        store::{Access, Mode, StorageErrorKind},
-    },
+use turnlog_core::Row;
+use turnlog_runtime::{
+    Select,
+    store::{Access, Mode, StorageErrorKind},
 };
 
 use super::{

@@ -1,6 +1,6 @@
 //! What other programs may do to a world.
 
-use turnlog_core::runtime::store::{Access, Mode};
+use turnlog_runtime::store::{Access, Mode};
 
 use super::{
     Site,

@@ -1,7 +1,7 @@
 use serde_json::json;
 use turnlog_character::{Character, CharacterEvent, Create, Heal, Rules};
-use turnlog_core::runtime::contain;
 use turnlog_factions::{Factions, Membership};
+use turnlog_runtime::contain;
 use turnlog_testkit::{Outcome, Scenario};
 
 /// Checks that `test` fails in a world with Ann in it, with a message that has all of `words`.

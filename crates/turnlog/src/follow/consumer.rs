@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
-use turnlog_core::runtime::{is_identifier, store::Access};
+use turnlog_engine::Engine;
+use turnlog_runtime::is_identifier;
 
-use crate::{Error, Invalid, Position, Recorded, StorageError, Subscription, World};
+use crate::{Error, Invalid, Position, Recorded, Subscription, World};
 
 const CONSUMERS: &str = "consumers";
 
@@ -63,7 +64,7 @@ impl Consumer {
 impl World {
     /// The name of each durable [`Consumer`], with the last entry that it has acknowledged.
     pub async fn consumers(&self) -> Result<BTreeMap<String, Position>, Error> {
-        self.read(|engine| Ok(engine.begin(Access::Read)?.consumers()?)).await
+        self.read(Engine::consumers).await
     }
 
     /// Forgets a durable consumer's position, so that it is new when it next subscribes.
@@ -81,13 +82,6 @@ impl World {
             return Err(Invalid::new(cause).into());
         }
         let name = name.to_owned();
-        self.derive(CONSUMERS, move |engine| {
-            let transaction = engine.begin(Access::Derive(CONSUMERS))?;
-            let position = update(transaction.consumers()?.remove(&name));
-            transaction.save_consumer(&name, position)?;
-            transaction.commit().map_err(StorageError::from)?;
-            Ok(position)
-        })
-        .await
+        self.derive(CONSUMERS, move |engine| engine.update_consumer(&name, update)).await
     }
 }

@@ -1,6 +1,6 @@
 //! The raw log's entries. Their parts are text as it is stored, so that a damaged entry can still be looked at.
 
-use turnlog_core::runtime::{Entry, StoredEvent};
+use turnlog_runtime::{Entry, StoredEvent};
 
 use crate::{Hash, Position, StreamId, Version};
 

@@ -8,10 +8,7 @@ use std::{
 };
 
 use futures_util::future::BoxFuture;
-use turnlog_core::runtime::{
-    Registry,
-    store::{Access, Stored, Transaction},
-};
+use turnlog_engine::Engine;
 
 use crate::{Error, Position, World};
 
@@ -25,7 +22,7 @@ pub(super) trait Source: Clone + Send + 'static {
     type Item: Send;
 
     /// The next items in `after + 1 ..= until`.
-    fn read(&self, log: &dyn Transaction, registry: &Registry, after: Position, until: Position) -> Stored<Page<Self>>;
+    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error>;
 }
 
 pub(super) struct Page<S: Source> {
@@ -119,13 +116,12 @@ impl<S: Source> Feed<S> {
 }
 
 async fn read<S: Source>(world: &World, source: S, after: Position, end: End) -> Fetched<S> {
-    let read = move |engine: &turnlog_engine::Engine| {
-        let transaction = engine.begin(Access::Read)?;
-        let until = if let End::At(end) = end { end } else { transaction.head()?.position() };
+    let read = move |engine: &Engine| {
+        let until = if let End::At(end) = end { end } else { engine.head()?.position() };
         if until <= after {
             return Ok((Page { items: VecDeque::new(), through: after }, until));
         }
-        Ok((source.read(&*transaction, &engine.registry, after, until)?, until))
+        Ok((source.read(engine, after, until)?, until))
     };
     world.read(read).await
 }

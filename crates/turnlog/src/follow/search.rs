@@ -5,10 +5,8 @@ use std::{
 };
 
 use futures_util::Stream;
-use turnlog_core::runtime::{
-    Registry,
-    store::{EntryFilter, Stored, Transaction},
-};
+use turnlog_engine::Engine;
+use turnlog_runtime::store::EntryFilter;
 
 use super::{
     entry::LogEntry,
@@ -124,8 +122,8 @@ impl Stream for Entries {
 impl Source for EntryFilter {
     type Item = LogEntry;
 
-    fn read(&self, log: &dyn Transaction, _: &Registry, after: Position, until: Position) -> Stored<Page<Self>> {
-        let page = log.entries(self, after, until, PAGE)?;
+    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error> {
+        let page = engine.entries(self, after, until, PAGE)?;
         let items = page.entries.into_iter().map(|entry| (entry.position, Ok(LogEntry(entry)))).collect();
         Ok(Page { items, through: page.through })
     }

@@ -6,10 +6,8 @@ use std::{
 };
 
 use futures_util::Stream;
-use turnlog_core::runtime::{
-    LoggedEvent, Registry, Wanted,
-    store::{EntryFilter, Stored, Transaction},
-};
+use turnlog_engine::Engine;
+use turnlog_runtime::{LoggedEvent, Registry, Wanted, store::EntryFilter};
 
 use super::feed::{End, Feed, PAGE, Page, Source};
 use crate::{Aggregate, Error, Position, Recorded, StreamId, Viewer, World};
@@ -117,16 +115,17 @@ impl Events {
 impl Source for Events {
     type Item = Recorded;
 
-    fn read(&self, log: &dyn Transaction, registry: &Registry, after: Position, until: Position) -> Stored<Page<Self>> {
+    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error> {
+        let registry = engine.registry();
         // The stream's index leaps over a long stretch of log, but is read from the stream's start each time.
         if self.stream.is_some() && until.since(after) > PAGE {
             let filter = EntryFilter { stream: self.stream.clone(), ..EntryFilter::default() };
-            let page = log.entries(&filter, after, until, PAGE)?;
+            let page = engine.entries(&filter, after, until, PAGE)?;
             let events = page.entries.iter().flat_map(|entry| entry.logged_events());
             return Ok(Page { items: self.items(registry, events), through: page.through });
         }
         let wanted = Wanted { everything: self.kinds.is_empty(), kinds: self.kinds.clone(), types: Vec::new() };
-        let page = log.events(&wanted, after, until, PAGE)?;
+        let page = engine.events(&wanted, after, until, PAGE)?;
         Ok(Page { items: self.items(registry, page.events.iter().map(|event| event.logged())), through: page.through })
     }
 }

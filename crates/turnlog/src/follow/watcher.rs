@@ -7,7 +7,6 @@ use std::{
 };
 
 use tokio::sync::watch;
-use turnlog_core::runtime::store::Access;
 
 use crate::{World, world::Shared};
 
@@ -23,23 +22,23 @@ impl World {
                 tracing::error!(%error, "subscribers will not be woken by other processes");
             }
         });
-        self.engine().appended.subscribe()
+        self.engine().appended().subscribe()
     }
 }
 
 fn watch(shared: &Weak<Shared>) {
     if let Some(shared) = shared.upgrade() {
-        let appended = shared.engine.appended.clone();
-        shared.engine.store.on_append(Box::new(move || appended.send_replace(())));
+        let appended = shared.engine.appended().clone();
+        shared.engine.store().on_append(Box::new(move || appended.send_replace(())));
     }
     let mut seen = None;
     while let Some(shared) = shared.upgrade().filter(|shared| !shared.engine.is_closed()) {
         let engine = &shared.engine;
-        if engine.appended.receiver_count() > 0 {
+        if engine.appended().receiver_count() > 0 {
             // A failure wakes the subscribers too, so that they report it instead of waiting for good.
-            let head = engine.store.begin(Access::Read).and_then(|transaction| transaction.head()).ok();
+            let head = engine.head().ok();
             if head.is_none() || head != seen {
-                engine.appended.send_replace(());
+                engine.appended().send_replace(());
             }
             seen = head;
         }

@@ -1,5 +1,5 @@
 use futures_util::future::BoxFuture;
-use turnlog_core::runtime::store::{Access, StreamFilter};
+use turnlog_runtime::store::StreamFilter;
 
 use crate::{Error, Invalid, StreamSummary, World};
 
@@ -61,7 +61,7 @@ impl IntoFuture for Listing {
             if filter.after.chars().chain(filter.containing.chars()).any(char::is_control) {
                 return Err(Invalid::new("no id holds a control character").into());
             }
-            world.read(move |engine| Ok(engine.begin(Access::Read)?.streams(&filter)?)).await
+            world.read(move |engine| engine.streams(&filter)).await
         })
     }
 }

@@ -1,6 +1,5 @@
 use std::str::FromStr;
 
-use turnlog_core::runtime::store::Access;
 use turnlog_engine::Engine;
 
 use crate::{Error, Invalid, Position, Timestamp, World};
@@ -19,7 +18,7 @@ impl Moment {
     pub(crate) fn position(self, engine: &Engine) -> Result<Position, Error> {
         match self {
             Self::Position(position) => Ok(position),
-            Self::Time(time) => Ok(engine.begin(Access::Read)?.position_at(time)?),
+            Self::Time(time) => engine.position_at(time),
         }
     }
 }

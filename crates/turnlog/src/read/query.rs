@@ -2,7 +2,8 @@ use std::time::Instant;
 
 use futures_util::future::BoxFuture;
 use serde_json::value::RawValue;
-use turnlog_core::runtime::{Cell, ColumnType, Comparison, Select, cells};
+use turnlog_core::erased::{Clause, Operand};
+use turnlog_runtime::{Cell, Select, cells};
 
 use crate::{Error, Invalid, Query, Row, World};
 
@@ -37,19 +38,18 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn query_table(&self, table: &str) -> TableQuery {
-        let select = self.engine().registry.table(table).map(|(_, known)| Select::all(known.table));
-        TableQuery { world: self.clone(), select }
+        TableQuery { world: self.clone(), table: table.to_owned(), clauses: Vec::new() }
     }
 
     async fn select<R: Send + 'static>(
         &self,
         select: Select,
-        read: fn(&[Cell]) -> Result<R, Invalid>,
+        read: impl Fn(&[Cell]) -> Result<R, Invalid> + Send + 'static,
     ) -> Result<Vec<R>, Error> {
-        let (name, asked) = (self.engine().registry.table(select.table.name)?.0.name, Instant::now());
+        let (name, asked) = (self.engine().registry().table(select.table.name)?.0.name, Instant::now());
         self.derive(name, move |engine| {
             let rows =
-                engine.read_models.query(&select, engine.settings.query_timeout.saturating_sub(asked.elapsed()))?;
+                engine.read_models().query(&select, engine.settings().query_timeout.saturating_sub(asked.elapsed()))?;
             let misfit = |cause| Error::Defect(format!("the read model `{name}` needs a rebuild: {cause}"));
             rows.iter().map(|row| read(row).map_err(misfit)).collect()
         })
@@ -59,78 +59,18 @@ impl World {
 
 /// A query by the name of a table. Await it.
 ///
-/// Rows that the order does not tell apart come in the order of their keys.
+/// A value is written `Ann`, `12` or `true`, by its column's type. Rows that the order does not tell apart come in
+/// the order of their keys.
 #[derive(Debug)]
 #[must_use = "it does nothing until it is awaited"]
 pub struct TableQuery {
     world: World,
-    select: Result<Select, Invalid>,
+    table: String,
+    clauses: Vec<Clause>,
 }
 
 impl TableQuery {
-    /// Only rows whose `column` holds the value that is written `text`: `Ann`, `12` or `true`, by the column's type.
-    pub fn equal(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::Equal, text)
-    }
-
-    /// Like [`TableQuery::equal`], for rows whose `column` holds anything but that value.
-    pub fn not_equal(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::NotEqual, text)
-    }
-
-    /// Like [`TableQuery::equal`], for rows whose `column` is greater than that value.
-    pub fn above(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::Above, text)
-    }
-
-    /// Like [`TableQuery::equal`], for rows whose `column` is that value or greater.
-    pub fn at_least(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::AtLeast, text)
-    }
-
-    /// Like [`TableQuery::equal`], for rows whose `column` is less than that value.
-    pub fn below(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::Below, text)
-    }
-
-    /// Like [`TableQuery::equal`], for rows whose `column` is that value or less.
-    pub fn at_most(self, column: &str, text: &str) -> Self {
-        self.filter(column, Comparison::AtMost, text)
-    }
-
-    /// Lowest `column` first, among rows that the order so far does not tell apart.
-    pub fn ascending(self, column: &str) -> Self {
-        self.with(|select| select.order_by(column, false))
-    }
-
-    /// Highest `column` first, among rows that the order so far does not tell apart.
-    pub fn descending(self, column: &str) -> Self {
-        self.with(|select| select.order_by(column, true))
-    }
-
-    /// At most this many rows.
-    pub fn limit(self, rows: u64) -> Self {
-        self.with(|select| Ok(Select { limit: Some(rows), ..select }))
-    }
-
-    /// Skips this many rows first.
-    pub fn offset(self, rows: u64) -> Self {
-        self.with(|select| Ok(Select { offset: rows, ..select }))
-    }
-
-    fn filter(self, column: &str, comparison: Comparison, text: &str) -> Self {
-        self.with(|select| {
-            let holds_text = select.column(column)?.column_type == ColumnType::Text;
-            match serde_json::from_str::<&RawValue>(text).ok().filter(|_| !holds_text) {
-                Some(value) => select.filter(column, comparison, &value),
-                None => select.filter(column, comparison, &text),
-            }
-        })
-    }
-
-    fn with(self, change: impl FnOnce(Select) -> Result<Select, Invalid>) -> Self {
-        Self { select: self.select.and_then(change), ..self }
-    }
+    turnlog_core::query_methods!(&str, Operand::text);
 }
 
 impl IntoFuture for TableQuery {
@@ -139,9 +79,8 @@ impl IntoFuture for TableQuery {
 
     fn into_future(self) -> Self::IntoFuture {
         Box::pin(async move {
-            let select = self.select?;
-            let to_json = self.world.engine().registry.table(select.table.name)?.1.to_json;
-            self.world.select(select, to_json).await
+            let known = *self.world.engine().registry().table(&self.table)?.1;
+            self.world.select(Select::new(known.table, self.clauses)?, move |row| cells::present(&known, row)).await
         })
     }
 }

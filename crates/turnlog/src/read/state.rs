@@ -3,7 +3,7 @@ use std::{any::Any, ops::Deref};
 use futures_util::future::BoxFuture;
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::value::RawValue;
-use turnlog_core::runtime::AnyState;
+use turnlog_runtime::AnyState;
 
 use crate::{Aggregate, Error, IntoId, Invalid, Moment, Position, StreamId, Version, Viewer, World};
 
@@ -75,10 +75,10 @@ impl<V: Send + 'static> IntoFuture for StateRequest<V> {
         let Self { world, stream, at, viewer, view } = self;
         let read = move |engine: &turnlog_engine::Engine| {
             let stream = stream?;
-            engine.registry.require_kind(stream.kind())?;
-            let slot = engine.state(&stream, at.map(|moment| moment.position(engine)).transpose()?)?;
-            let state = slot.state.ok_or(Error::NotFound(stream))?;
-            Ok(State { view: view(&*state, &viewer)?, version: slot.version, position: slot.position })
+            engine.registry().require_kind(stream.kind())?;
+            let folded = engine.state(&stream, at.map(|moment| moment.position(engine)).transpose()?)?;
+            let state = folded.state.ok_or(Error::NotFound(stream))?;
+            Ok(State { view: view(&*state, &viewer)?, version: folded.version, position: folded.position })
         };
         Box::pin(async move { world.read(read).await })
     }

@@ -3,8 +3,8 @@ use std::{fmt, sync::OnceLock};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
-use turnlog_core::runtime::Entry;
 use turnlog_engine::Committed;
+use turnlog_runtime::Entry;
 
 use crate::{Catalog, Position, Recorded, StreamId, SubmitError, Unreadable, Version, Viewer};
 

@@ -5,8 +5,8 @@ use std::{
     io::{self, Read},
 };
 
-use turnlog_core::runtime::Request;
 use turnlog_input::{Commands, ReadError};
+use turnlog_runtime::Request;
 
 use crate::{Actor, Catalog, Command, Invalid, Key, Meta, StreamId, Version};
 

@@ -33,7 +33,7 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn submit<C: Command>(&self, command: C) -> Submission<<C::Rules as RuleSet>::Refusal> {
-        Submission::new(self, self.engine().registry.request(&command), |refusal| match refusal.downcast() {
+        Submission::new(self, self.engine().registry().request(&command), |refusal| match refusal.downcast() {
             Ok(typed) => SubmitError::Refused(typed),
             Err(other) => SubmitError::Defect(format!("`{}` got another rule set's refusal: {other}", C::TYPE)),
         })
@@ -56,7 +56,7 @@ impl World {
     pub fn submit_parsed(&self, command: JsonCommand) -> Submission<AnyRefusal> {
         // The catalog that read it need not be this world's.
         let theirs = command.request.command.command_type;
-        let request = match self.engine().registry.command(theirs.name) {
+        let request = match self.engine().registry().command(theirs.name) {
             Some(ours) if ours.type_id == theirs.type_id => Ok(command.request),
             _ => Err(Invalid::new(format!("the command `{}` is not registered", theirs.name))),
         };

@@ -1,8 +1,8 @@
 use futures_util::future::BoxFuture;
 use serde::Serialize;
-use tokio::sync::{mpsc::error::TrySendError, oneshot};
-use turnlog_core::runtime::Request;
-use turnlog_engine::{Job, Message};
+use tokio::sync::oneshot;
+use turnlog_engine::Queued;
+use turnlog_runtime::Request;
 
 use super::pending::Typing;
 use crate::{Accepted, Actor, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version, Viewer, World};
@@ -46,7 +46,7 @@ impl<R> Submission<R> {
     /// Fails as [`SubmitError::VersionConflict`] unless `stream` is at `version`, where 0 means not yet created.
     pub fn expect(self, stream: impl Into<StreamId>, version: impl Into<Version>) -> Self {
         let stream = stream.into();
-        let known = self.world.engine().registry.require_kind(stream.kind()).map(drop);
+        let known = self.world.engine().registry().require_kind(stream.kind()).map(drop);
         self.with("expect", known, |request, ()| {
             request.expect.insert(stream, version.into());
         })
@@ -89,33 +89,30 @@ impl<R> Submission<R> {
     /// # Ok(()) }
     /// ```
     pub async fn enqueue(self) -> Pending<R> {
-        let (world, message, pending) = self.into_parts();
-        if let Some(message) = message {
-            // A closed queue drops the job, which its `Pending` reports.
-            let _ = world.engine().queue.send(message).await;
+        let (world, command, pending) = self.into_parts();
+        if let Some(command) = command {
+            world.engine().enqueue(command).await;
         }
         pending
     }
 
     /// Like [`Submission::enqueue`], but the result is [`SubmitError::Overloaded`] if the queue is full.
     pub fn try_enqueue(self) -> Pending<R> {
-        let (world, message, pending) = self.into_parts();
-        if let Some(message) = message
-            && let Err(TrySendError::Full(Message::Job(job))) = world.engine().queue.try_send(message)
-        {
-            job.answer(Err(SubmitError::Overloaded));
+        let (world, command, pending) = self.into_parts();
+        if let Some(command) = command {
+            world.engine().try_enqueue(command);
         }
         pending
     }
 
-    fn into_parts(self) -> (World, Option<Message>, Pending<R>) {
+    fn into_parts(self) -> (World, Option<Queued>, Pending<R>) {
         let Self { world, request, sequence, viewer, typing } = self;
         let (reply, replied) = oneshot::channel();
         let command = request.as_ref().map_or("", |request| request.command.command_type.name);
         let pending = Pending::new(replied, world.catalog(), viewer, typing, tracing::debug_span!("submit", command));
         let error = match request {
             Ok(_) if world.is_closed() => SubmitError::Closed,
-            Ok(request) => return (world, Some(Message::Job(Job { request, sequence, reply })), pending),
+            Ok(request) => return (world, Some(Queued { request, sequence, reply }), pending),
             Err(invalid) => invalid.into(),
         };
         let _ = reply.send(Err(error));

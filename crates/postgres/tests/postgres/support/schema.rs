@@ -9,7 +9,7 @@ use std::{
 
 use tokio_postgres::{NoTls, SimpleQueryMessage};
 use turnlog::{Location, World, WorldBuilder};
-use turnlog_core::runtime::store::{Mode, Store, Stored};
+use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_testkit::conformance::Site;
 
 /// For what must not time out, however loaded the machine is.

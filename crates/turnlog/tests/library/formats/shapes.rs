@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs};
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::Value;
 use turnlog::{Aggregate, character, duel, game};
-use turnlog_core::runtime::Registry;
+use turnlog_runtime::Registry;
 
 use super::folder;
 use crate::{forgery::Outcome, support::Test};

@@ -1,0 +1,29 @@
+//! The seam to `turnlog-runtime`: a game's types behind trait objects and function pointers.
+//!
+//! A rule author needs nothing in this folder. It is not public API, and may change in any release.
+
+#![allow(missing_docs, reason = "names say enough where no promise is made")]
+
+mod aggregate;
+mod command;
+mod event;
+mod projection;
+mod query;
+
+pub use aggregate::{AggregateType, AnyState};
+pub use command::{AnyCommand, CommandType, Halt, StateSource};
+pub use event::{AnyEvent, EventLabel};
+pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, TableType, Wanted};
+pub use query::{Clause, Comparison, Operand};
+
+pub use crate::values::{
+    secret::{concealed, watching},
+    text::is_identifier,
+};
+
+/// What a [`RuleSet`](crate::RuleSet) has registered.
+#[derive(Debug, Default)]
+pub struct RuleSetType {
+    pub aggregates: Vec<AggregateType>,
+    pub commands: Vec<CommandType>,
+}

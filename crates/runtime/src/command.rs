@@ -1,0 +1,67 @@
+//! Reads commands, from input or from the log.
+
+use std::{any::Any, fmt, sync::Arc};
+
+use turnlog_core::{
+    Command, Impossible, Invalid, Outdated,
+    erased::{AnyCommand, CommandType},
+};
+use turnlog_json::{Object, Source};
+
+use crate::{contain, json};
+
+/// A valid command, with the form that the log stores.
+#[derive(Clone)]
+pub struct ReadyCommand {
+    pub command_type: CommandType,
+    pub json: String,
+    pub(crate) typed: Arc<dyn AnyCommand>,
+}
+
+impl ReadyCommand {
+    /// Reads the command's own fields as a person may have written them.
+    pub(crate) fn from_input(command_type: &CommandType, fields: Object<'_>) -> Result<Self, Invalid> {
+        let json = contain(|| (command_type.from_input)(fields)?.to_json()).map_err(Invalid::new).flatten()?;
+        json::check_limits(&json, 0)?;
+        // What is decided is what a replay will read, whatever the command's own serde code does.
+        Self::from_stored(command_type, json, command_type.rules_version).map_err(|cause| {
+            Invalid::new(format!("`{}` does not read back as it is written: {cause}", command_type.name))
+        })
+    }
+
+    /// Reads a typed command as if it had come as JSON, so that it cannot hold what JSON input would reject.
+    pub(crate) fn from_typed<C: Command>(command_type: &CommandType, command: &C) -> Result<Self, Invalid> {
+        let json = serde_json::to_string(command).map_err(Invalid::new)?;
+        json::check_limits(&json, 0)?;
+        Self::from_input(command_type, Object::parse(Source::new(&json, None))?)
+    }
+
+    /// Reads a command from an entry that was decided under `rules_version`.
+    pub fn from_stored(command_type: &CommandType, json: String, rules_version: u32) -> Result<Self, Impossible> {
+        let fields = (json.strip_prefix(r#"{"type":""#))
+            .and_then(|rest| rest.strip_prefix(command_type.name)?.strip_prefix('"'))
+            .map(|rest| ["{", rest.strip_prefix(',').unwrap_or(rest)].concat())
+            .ok_or_else(|| Impossible::new("it does not begin with its type"))?;
+        let stored = Outdated::new(command_type.name, rules_version, &fields);
+        let typed = contain(|| (command_type.from_stored)(stored)).map_err(Impossible::new).flatten()?;
+        Ok(Self { command_type: *command_type, json, typed })
+    }
+
+    pub fn downcast<C: Command>(&self) -> Option<&C> {
+        (&*self.typed as &dyn Any).downcast_ref()
+    }
+
+    /// Whether an entry that holds `json`, decided under `rules_version`, holds this same command.
+    pub fn is_same_as(&self, json: &str, rules_version: u32) -> bool {
+        let in_todays_shape =
+            || Self::from_stored(&self.command_type, json.to_owned(), rules_version).ok()?.typed.to_json().ok();
+        self.json == json || contain(in_todays_shape).is_ok_and(|json| json.as_ref() == Some(&self.json))
+    }
+}
+
+/// Leaves out the fields, which may hold secrets.
+impl fmt::Debug for ReadyCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.command_type.name)
+    }
+}

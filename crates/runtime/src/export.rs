@@ -1,0 +1,103 @@
+//! Reads an export's lines back into entries.
+
+use std::io::{self, Read};
+
+use serde::Deserialize;
+use serde_json::{error::Category, value::RawValue};
+use turnlog_core::{Hash, Invalid, Position, StreamId, Version};
+use turnlog_input::{Frame, Lines, ReadError};
+
+use crate::{Entry, StoredEvent, json};
+
+/// An entry at its longest, with its hash and the punctuation around them.
+const MAX_LINE_BYTES: usize = Entry::MAX_BYTES + 128;
+
+pub const REFORMATTED: &str = "the export has been reformatted, but its hashes are those of the exact bytes that \
+                           `turnlog export` wrote, one entry a line: use the original file";
+
+#[derive(Debug)]
+pub struct Line {
+    pub number: u64,
+    pub bytes: usize,
+    pub entry: Entry,
+    /// It says what the entry says, in other bytes.
+    pub is_reformatted: bool,
+}
+
+#[derive(Deserialize)]
+struct Hashed<'a> {
+    hash: Hash,
+    #[serde(borrow)]
+    entry: Fields<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Fields<'a> {
+    position: Position,
+    time: String,
+    actor: Option<String>,
+    key: Option<String>,
+    #[serde(borrow)]
+    meta: Option<&'a RawValue>,
+    seed: Option<String>,
+    rules: u32,
+    command: &'a RawValue,
+    events: Vec<EventFields<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EventFields<'a> {
+    #[serde(borrow)]
+    stream: json::Text<'a>,
+    version: Version,
+    #[serde(rename = "type")]
+    event_type: String,
+    schema: u32,
+    data: &'a RawValue,
+}
+
+pub fn lines(reader: impl Read) -> impl Iterator<Item = io::Result<Result<Line, Invalid>>> {
+    let mut rewritten = String::new();
+    Lines::new(reader, MAX_LINE_BYTES).map(move |frame| match frame {
+        Ok(frame) => Ok(read(&frame, &mut rewritten)),
+        Err(ReadError::Invalid(cause)) => Ok(Err(cause)),
+        Err(ReadError::Io(error)) => Err(error),
+    })
+}
+
+fn read(frame: &Frame, rewritten: &mut String) -> Result<Line, Invalid> {
+    let text = frame.text.trim_ascii();
+    let hashed = serde_json::from_str::<Hashed<'_>>(text);
+    let entry = Entry::from(hashed.map_err(|error| Invalid::new(explain(text, &error)).on_line(frame.line))?);
+    rewritten.clear();
+    entry.write_line(rewritten);
+    Ok(Line { number: frame.line, bytes: text.len(), entry, is_reformatted: rewritten != text })
+}
+
+fn explain(text: &str, error: &serde_json::Error) -> String {
+    let is_pretty_printed = text == "{" || text.starts_with('[') || text.ends_with(',') && error.is_syntax();
+    match error.classify() {
+        _ if is_pretty_printed => REFORMATTED.to_owned(),
+        Category::Eof => "the line ends in the middle of an entry: the export is cut short".to_owned(),
+        _ if text.starts_with(r#"{"hash":"#) => format!("the entry is damaged: {}", json::misfit(error)),
+        _ => r#"this is no line of an export, which reads {"hash":"…","entry":{…}}"#.to_owned(),
+    }
+}
+
+impl From<Hashed<'_>> for Entry {
+    fn from(Hashed { hash, entry }: Hashed<'_>) -> Self {
+        let Fields { position, time, actor, key, meta, seed, rules, command, events } = entry;
+        let event = |EventFields { stream, version, event_type, schema, data }| StoredEvent {
+            stream: StreamId::from_stored(&stream.0),
+            version,
+            event_type,
+            schema,
+            data: data.get().to_owned(),
+        };
+        let (meta, command) = (meta.map(|meta| meta.get().to_owned()), command.get().to_owned());
+        let events = events.into_iter().map(event).collect();
+        Self { position, hash, time, actor, key, meta, seed, rules, command, events }
+    }
+}

@@ -1,0 +1,39 @@
+//! What turnlog's own crates share: the stored format, the stores' traits, and the one way to decide and to fold.
+//!
+//! It opens no file and knows no game. None of it is public API, but for what the `turnlog` crate re-exports.
+
+#![allow(missing_docs, reason = "names say enough where no promise is made")]
+
+pub mod cells;
+mod command;
+mod contain;
+mod decision;
+mod entry;
+pub mod export;
+mod folded;
+mod kind;
+mod overlay;
+mod projector;
+mod registry;
+mod request;
+mod row_changes;
+mod select;
+pub mod store;
+
+pub use cells::Cell;
+pub use command::ReadyCommand;
+pub use contain::contain;
+pub use decision::{Proposal, States};
+pub use entry::{Entry, LoggedEvent, StoredEvent};
+pub use folded::{Folded, Snapshot};
+pub use kind::Kind;
+pub use overlay::RowSource;
+pub use projector::{Projected, Projector};
+pub use registry::{Registry, family};
+pub use request::Request;
+pub use row_changes::{CellRef, Packed, RowChanges};
+pub use select::{Condition, Select, total_order};
+pub use turnlog_core::erased::{
+    AnyEvent, AnyState, ColumnType, CommandType, Comparison, Halt, TableType, Wanted, is_identifier,
+};
+pub use turnlog_json::{self as json, from_lenient_json, suggestion};

@@ -1,0 +1,87 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use turnlog_core::{Position, StreamId, Table};
+
+use super::Stored;
+use crate::{Cell, Entry, Projector, RowChanges, Select, Snapshot};
+
+/// What a world holds beside its log.
+pub trait Derived {
+    fn snapshots(&self, streams: &[&StreamId]) -> Stored<Vec<Snapshot>>;
+    /// In the order of their streams' names.
+    fn snapshots_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Snapshot>>;
+    fn save_snapshots(&self, snapshots: &[Snapshot]) -> Stored<()>;
+    fn delete_snapshots(&self) -> Stored<()>;
+
+    /// As they are stored, which is empty if they were deleted.
+    fn versions(&self) -> Stored<Versions>;
+    /// Reads the whole log to store them anew.
+    fn derive_versions(&self) -> Stored<Versions>;
+
+    /// What is wrong with the indexes on the log. It reads them whole.
+    fn inspect_indexes(&self) -> Stored<Vec<String>>;
+    fn rebuild_indexes(&self) -> Stored<()>;
+
+    fn builds(&self) -> Stored<Vec<Build>>;
+    fn has_tables(&self, build: &Build) -> Stored<bool>;
+    /// Makes empty tables, in place of the projection's live or next build.
+    fn create_build(&self, projector: &Projector, is_live: bool) -> Stored<Build>;
+    /// Writes rows together with the checkpoint that they lead to.
+    fn advance_build(&self, build: &Build, changes: &[RowChanges]) -> Stored<()>;
+    /// Puts the next build in the live one's place.
+    fn promote_build(&self, build: &Build) -> Stored<()>;
+    fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>>;
+    /// The rows that have one of these keys, which all differ. They come in any order.
+    fn rows_with_keys(&self, build: &Build, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
+        keys.iter()
+            .filter_map(|key| self.select(build, &Select::by_key(*table, key)).map(|mut rows| rows.pop()).transpose())
+            .collect()
+    }
+
+    /// Each durable consumer's name and position.
+    fn consumers(&self) -> Stored<BTreeMap<String, Position>>;
+    /// Without a position, forgets the consumer.
+    fn save_consumer(&self, name: &str, position: Option<Position>) -> Stored<()>;
+}
+
+/// One set of a projection's tables, with its checkpoint.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Build {
+    pub name: String,
+    /// Tells it from the builds before and after it.
+    pub id: u64,
+    /// Queries read the live build. A rebuild fills the next one beside it.
+    pub is_live: bool,
+    pub version: u32,
+    pub position: Position,
+    pub tables: Vec<String>,
+    /// Why the entry after `position` could not be handled.
+    pub stall: Option<String>,
+    /// A program that knows one of these types in this schema would derive other rows, and so builds it anew.
+    pub unknown: BTreeSet<(String, u32)>,
+}
+
+/// The highest versions in a log, by which a program learns that it is outdated without reading the log.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Versions {
+    /// The rules version, by type of command.
+    pub rules: BTreeMap<String, u32>,
+    /// The schema, by type of event.
+    pub schemas: BTreeMap<String, u32>,
+}
+
+impl Versions {
+    pub fn note(&mut self, entry: &Entry) {
+        raise(&mut self.rules, entry.command_type(), entry.rules);
+        for event in &entry.events {
+            raise(&mut self.schemas, &event.event_type, event.schema);
+        }
+    }
+}
+
+fn raise(highest: &mut BTreeMap<String, u32>, name: &str, version: u32) {
+    match highest.get_mut(name) {
+        Some(known) => *known = version.max(*known),
+        None => drop(highest.insert(name.to_owned(), version)),
+    }
+}

@@ -1,0 +1,121 @@
+use serde::Serialize;
+use turnlog_core::{Actor, Head, Key, Position, StreamId, Timestamp, Version};
+
+use super::Stored;
+use crate::{Entry, LoggedEvent, StoredEvent, Wanted};
+
+/// The entries and their events. Reads take damaged rows as they stand.
+pub trait Log {
+    fn head(&self) -> Stored<Head>;
+
+    /// The server's clock, if there is a server.
+    fn now(&self) -> Stored<Option<Timestamp>>;
+
+    /// Adds entries after the head, and raises the [`Versions`](super::Versions) that they raise.
+    fn append(&self, entries: &[&Entry]) -> Stored<()>;
+
+    /// The next entries in `after + 1 ..= until` that pass `filter`: at most `limit`, and fewer when they are large.
+    fn entries(&self, filter: &EntryFilter, after: Position, until: Position, limit: u64) -> Stored<EntryPage>;
+
+    fn entries_with_keys(&self, keys: &[&Key]) -> Stored<Vec<Entry>>;
+
+    /// The wanted events of the next entries in `after + 1 ..= until`: of at most `limit`, and of fewer when they are large.
+    fn events(&self, wanted: &Wanted, after: Position, until: Position, limit: u64) -> Stored<EventPage>;
+
+    /// Visits each stream's events after its given version and up to `until`, in order. Their time is left blank.
+    fn visit_streams(
+        &self,
+        streams: &[(StreamId, Version)],
+        until: Position,
+        visit: &mut dyn FnMut(&LoggedEvent<'_>),
+    ) -> Stored<()>;
+
+    /// In the order of their ids' bytes.
+    fn streams(&self, filter: &StreamFilter) -> Stored<Vec<StreamSummary>>;
+
+    /// The last entry whose time is `time` or earlier, or zero.
+    fn position_at(&self, time: Timestamp) -> Stored<Position>;
+
+    /// Missing or changed guards and tables, and rows that lie outside `1 ..= head`.
+    fn inspect_log(&self) -> Stored<Vec<Defect>>;
+}
+
+/// Entries pass if they meet every condition that is given.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct EntryFilter {
+    pub stream: Option<StreamId>,
+    /// The type of the command or of one of its events.
+    pub of_type: Option<String>,
+    pub actor: Option<Actor>,
+    pub since: Option<Timestamp>,
+    pub until: Option<Timestamp>,
+}
+
+#[derive(Debug, Default)]
+pub struct EntryPage {
+    pub entries: Vec<Entry>,
+    /// Where the next page begins: nothing up to here was left out.
+    pub through: Position,
+    /// What is wrong with the rows and does not show in `entries`.
+    pub defects: Vec<Defect>,
+}
+
+#[derive(Debug, Default)]
+pub struct EventPage {
+    pub events: Vec<TimedEvent>,
+    /// Where the next page begins: nothing up to here was left out.
+    pub through: Position,
+}
+
+#[derive(Debug)]
+pub struct TimedEvent {
+    pub position: Position,
+    pub time: String,
+    pub event: StoredEvent,
+}
+
+impl TimedEvent {
+    pub fn logged(&self) -> LoggedEvent<'_> {
+        LoggedEvent { position: self.position, time: &self.time, event: &self.event }
+    }
+}
+
+/// Something wrong with how the log is stored.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Defect {
+    pub position: Option<Position>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct StreamFilter {
+    pub kind: String,
+    /// Only ids after this one.
+    pub after: String,
+    /// Only ids that hold this text, with A to Z in either case.
+    pub containing: String,
+    pub limit: u64,
+}
+
+/// A stream, with its last activity.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct StreamSummary {
+    /// Its kind and id.
+    pub stream: StreamId,
+    /// Its id alone.
+    pub id: String,
+    /// How many events it holds.
+    pub version: Version,
+    /// The entry that holds its last event.
+    pub position: Position,
+    /// The time of that entry.
+    pub time: Timestamp,
+}
+
+impl StreamSummary {
+    #[doc(hidden)]
+    pub fn new(stream: StreamId, version: Version, position: Position, time: Timestamp) -> Self {
+        Self { id: stream.id().to_owned(), stream, version, position, time }
+    }
+}

@@ -1,0 +1,21 @@
+//! Reads a log in short transactions, so that a slow reader holds up nobody.
+
+use turnlog_core::Position;
+
+use crate::store::{Access, EntryFilter, EntryPage, Store, Stored};
+
+/// Few enough that a page is still in the processor's cache when it is checked.
+pub const PAGE_ENTRIES: u64 = 1024;
+/// A page of an export ends with the entry that takes it past this size.
+pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
+
+/// The entries up to `until`. No transaction is open between two pages.
+pub fn pages(store: &dyn Store, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
+    let mut after = Position::ZERO;
+    std::iter::from_fn(move || {
+        let read = || store.begin(Access::Read)?.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES);
+        let page = (after < until).then(read)?;
+        after = page.as_ref().map_or(until, |page| page.through);
+        Some(page)
+    })
+}
