@@ -1,9 +1,9 @@
 //! What several tests need.
 
-use futures_util::future::join_all;
+use futures_util::{FutureExt, future::join_all};
 use serde_json::{Value, json};
 use turnlog::{
-    Accepted, Submission, SubmitError, World, WorldBuilder,
+    Accepted, Submission, SubmitError, Subscription, World, WorldBuilder,
     character::{Attack, Character, Create},
     duel::{self, General, Muster, Tuning},
 };
@@ -56,6 +56,16 @@ pub(crate) async fn damage(world: &World) -> u32 {
 
 pub(crate) async fn entries(world: &World) -> u64 {
     world.head().await.unwrap().position().get()
+}
+
+/// Takes the events that are stored, after which it waits on its process's tail. Nobody may write meanwhile.
+pub(crate) async fn listening(mut events: Subscription, world: &World) -> Subscription {
+    let head = world.head().await.unwrap().position();
+    while events.position() < head {
+        eventually(events.next()).await.unwrap().unwrap();
+    }
+    assert!(events.next().now_or_never().is_none());
+    events
 }
 
 /// Each of these troops has a player, and a force of its own.

@@ -14,6 +14,6 @@ pub use rules::{
     Outdated, Recorded, Registrar, RuleSet, Target, Unreadable, Vacant,
 };
 pub use values::{
-    Actor, Bounded, Hash, Head, Id, IntoId, Invalid, Key, Meta, Name, Position, Seat, Secret, Seed, StreamId,
+    Actor, Bounded, Hash, Head, Id, IntoId, Invalid, Key, Mark, Meta, Name, Position, Seat, Secret, Seed, StreamId,
     Timestamp, Version, Viewer,
 };

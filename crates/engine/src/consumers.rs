@@ -1,11 +1,11 @@
-//! The positions of durable consumers.
+//! The positions of durable consumers. None is stored or given out for a log that has lost what its consumer has seen.
 
 use std::collections::BTreeMap;
 
-use turnlog_core::Position;
-use turnlog_runtime::store::{Access, StorageError};
+use turnlog_core::{Mark, Position};
+use turnlog_runtime::store::{Access, StorageError, Transaction};
 
-use crate::{Engine, Error};
+use crate::{Engine, Error, Seen, seen::mark_at};
 
 impl Engine {
     /// Each consumer's name and position.
@@ -13,16 +13,40 @@ impl Engine {
         Ok(self.reading()?.consumers()?)
     }
 
-    /// Stores and gives what `update` makes of a consumer's position. Without a position the consumer is forgotten.
-    pub fn update_consumer(
-        &self,
-        name: &str,
-        update: impl FnOnce(Option<Position>) -> Option<Position>,
-    ) -> Result<Option<Position>, Error> {
+    /// Where the consumer goes on: where it last acknowledged, or after `start` if it is new.
+    pub fn start_consumer(&self, name: &str, start: Position, seen: Seen) -> Result<Mark, Error> {
+        self.write_consumers(|writing| {
+            let head = seen.ensure_in(writing)?.position();
+            match writing.consumers()?.remove(name) {
+                Some(position) if position > head => Err(Error::Rewound { position }),
+                Some(position) => Ok(mark_at(writing, position)?),
+                None if start > head => Err(Error::PastHead { position: start, head }),
+                None => {
+                    writing.save_consumer(name, Some(start))?;
+                    Ok(mark_at(writing, start)?)
+                }
+            }
+        })
+    }
+
+    /// Stores that the consumer has `reached` a position, unless one of its name has come further.
+    pub fn advance_consumer(&self, name: &str, reached: Position, seen: Seen) -> Result<(), Error> {
+        self.write_consumers(|writing| {
+            seen.ensure_in(writing)?;
+            let saved = writing.consumers()?.remove(name);
+            Ok(writing.save_consumer(name, saved.max(Some(reached)))?)
+        })
+    }
+
+    /// Makes the consumer new again.
+    pub fn forget_consumer(&self, name: &str) -> Result<(), Error> {
+        self.write_consumers(|writing| Ok(writing.save_consumer(name, None)?))
+    }
+
+    fn write_consumers<T>(&self, work: impl FnOnce(&dyn Transaction) -> Result<T, Error>) -> Result<T, Error> {
         let writing = self.store.begin(Access::Derive("consumers"))?;
-        let position = update(writing.consumers()?.remove(name));
-        writing.save_consumer(name, position)?;
+        let result = work(&*writing)?;
         writing.commit().map_err(StorageError::from)?;
-        Ok(position)
+        Ok(result)
     }
 }

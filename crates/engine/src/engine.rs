@@ -3,7 +3,7 @@
 use std::{
     ops::ControlFlow,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
         mpsc::{self as sync_channel, RecvTimeoutError, TryRecvError},
     },
@@ -12,14 +12,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::{
-    mpsc::{self, error::TrySendError},
-    watch,
-};
+use tokio::sync::mpsc::{self, error::TrySendError};
 use turnlog_runtime::{Registry, store::Store};
 
 use crate::{
-    Error, Queued, ReadModels, Settings, SubmitError, UNOBSERVED,
+    Error, OnCommit, Queued, ReadModels, Settings, SubmitError, UNOBSERVED,
     writer::{Message, Writer},
 };
 
@@ -31,7 +28,7 @@ pub struct Engine {
     read_models: Arc<ReadModels>,
     pub(crate) settings: Settings,
     queue: mpsc::Sender<Message>,
-    appended: watch::Sender<()>,
+    on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
     is_closed: AtomicBool,
     threads: Mutex<Option<Threads>>,
 }
@@ -48,13 +45,13 @@ impl Engine {
     /// Starts the threads. They end with [`Engine::close`], or soon after the engine is dropped.
     pub fn start(store: Arc<dyn Store>, registry: Arc<Registry>, settings: Settings) -> Result<Self, Error> {
         let (queue, commands) = mpsc::channel(settings.queue_capacity.clamp(1, 1 << 24));
-        let appended = watch::Sender::new(());
+        let on_commit = Arc::new(OnceLock::new());
         let read_models = Arc::new(ReadModels::new(store.clone(), registry.clone()));
-        let writer = Writer::new(store.clone(), registry.clone(), settings.clone(), appended.clone());
+        let writer = Writer::new(store.clone(), registry.clone(), settings.clone(), on_commit.clone());
         let writer = thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || writer.run(commands))?;
         let follower = settings.follow_every.map(|pause| spawn_follower(read_models.clone(), pause)).transpose()?;
         let threads = Mutex::new(Some(Threads { writer, follower }));
-        Ok(Self { store, registry, read_models, settings, queue, appended, is_closed: false.into(), threads })
+        Ok(Self { store, registry, read_models, settings, queue, on_commit, is_closed: false.into(), threads })
     }
 
     /// The database, for the audit and for transfers, which work beside the engine.
@@ -89,9 +86,9 @@ impl Engine {
         }
     }
 
-    /// Changes when the log may have grown, and on closing.
-    pub fn appended(&self) -> &watch::Sender<()> {
-        &self.appended
+    /// Has the writer hand over whatever it commits from now on. Only the first call counts.
+    pub fn on_commit(&self, receiver: Arc<dyn OnCommit>) {
+        let _ = self.on_commit.set(receiver);
     }
 
     /// Whether [`Engine::close`] has been called.
@@ -113,7 +110,6 @@ impl Engine {
         }
         let caught_up = if has_written { self.read_models.catch_up_all(UNOBSERVED) } else { Ok(()) };
         self.store.close();
-        self.appended.send_replace(());
         caught_up
     }
 }

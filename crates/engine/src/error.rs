@@ -20,6 +20,13 @@ pub enum Error {
         /// The last entry.
         head: Position,
     },
+    /// The log has lost an entry that a reader knew of, as in a restore or a failover. It may have another in its place.
+    #[error("the log has gone back, as in a restore or a failover: it no longer has what was its entry {position}")]
+    #[non_exhaustive]
+    Rewound {
+        /// That entry. Earlier ones may be lost too.
+        position: Position,
+    },
     /// The destination of an import, a fork or a backup is in use. Nothing was overwritten.
     #[error("{0}")]
     Occupied(String),
@@ -66,4 +73,11 @@ pub enum Error {
     /// The world has been closed.
     #[error("the world is closed")]
     Closed,
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn past_head(position: Position, head: Position) -> Self {
+        Self::PastHead { position, head }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use turnlog_core::{Hash, Head, Position, StreamId, Version, erased::EventLabel};
+use turnlog_core::{Hash, Head, Mark, Position, StreamId, Version, erased::EventLabel};
 
 use crate::json::push_string;
 
@@ -65,6 +65,11 @@ impl Entry {
     /// The head of a log that ends with this entry.
     pub fn head(&self) -> Head {
         Head::new(self.position, self.hash)
+    }
+
+    /// A damaged time counts as the start of 1970.
+    pub fn mark(&self) -> Mark {
+        Mark::new(self.position, self.time.parse().unwrap_or_default())
     }
 
     /// The `type` of its command, or nothing if that is damaged.

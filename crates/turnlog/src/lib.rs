@@ -68,9 +68,9 @@ pub use turnlog_character as character;
 #[doc(inline)]
 pub use turnlog_core::{
     Actor, Aggregate, AnyRefusal, Bounded, Changes, Column, Command, Context, Draft, Event, Hash, Head, Id, Impossible,
-    IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Meta, Name, Order, Outdated, Plan, Position, Projection,
-    ProjectionError, Query, Recorded, Registrar, Row, Rows, RuleSet, Seat, Secret, Seed, StreamId, Table, Target,
-    Timestamp, Unreadable, Vacant, Version, Viewer,
+    IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Mark, Meta, Name, Order, Outdated, Plan, Position,
+    Projection, ProjectionError, Query, Recorded, Registrar, Row, Rows, RuleSet, Seat, Secret, Seed, StreamId, Table,
+    Target, Timestamp, Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
 pub use turnlog_engine::{Error, Health, Progress, ProjectionStatus, Sequence, SubmitError};

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use turnlog_engine::Engine;
 
-use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, task};
+use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, task};
 
 /// How many reads, and how many queries of each read model, take a thread and a connection at once.
 const READERS: usize = 8;
@@ -25,6 +25,8 @@ pub struct World(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub(crate) engine: Engine,
     pub(crate) location: Location,
+    pub(crate) tail: Arc<Tail>,
+    /// Starts what supplies the tail.
     pub(crate) watching: Once,
     reads: Arc<Semaphore>,
     /// Queries may wait long for a read model that is being built, and must not hold up anything else meanwhile.
@@ -34,7 +36,14 @@ pub(crate) struct Shared {
 impl World {
     pub(crate) fn new(engine: Engine, location: Location) -> Self {
         let reads = Arc::new(Semaphore::new(READERS));
-        Self(Arc::new(Shared { engine, location, watching: Once::new(), reads, derived: Mutex::default() }))
+        Self(Arc::new(Shared {
+            engine,
+            location,
+            tail: Arc::default(),
+            watching: Once::new(),
+            reads,
+            derived: Mutex::default(),
+        }))
     }
 
     /// Opens the world at a path or a `postgres://` URL with the [built-in](WorldBuilder::built_in) games, and creates
@@ -91,7 +100,12 @@ impl World {
     /// that was acknowledged: its read models catch up when it is next opened.
     pub async fn close(&self) -> Result<(), Error> {
         let world = self.clone();
-        task::blocking(move || world.engine().close()).await
+        task::blocking(move || {
+            let closed = world.engine().close();
+            world.0.tail.clear();
+            closed
+        })
+        .await
     }
 
     /// Whether [`World::close`] has been called on any clone.

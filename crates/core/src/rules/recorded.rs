@@ -1,6 +1,10 @@
 //! Events as their readers get them from the log.
 
-use std::{any::Any, fmt, sync::Arc};
+use std::{
+    any::Any,
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use serde_json::value::RawValue;
@@ -12,69 +16,78 @@ use crate::{
 
 /// An event from the log, in today's schema, without the secrets that its viewer may not see.
 #[derive(Debug, Clone)]
-pub struct Recorded {
+pub struct Recorded(Arc<Decoded>);
+
+#[derive(Debug)]
+struct Decoded {
     label: EventLabel,
     data: Box<RawValue>,
     event: Arc<dyn AnyEvent>,
+    json: OnceLock<String>,
 }
 
 impl Recorded {
     #[doc(hidden)]
     pub fn new(label: EventLabel, data: Box<RawValue>, event: Arc<dyn AnyEvent>) -> Self {
-        Self { label, data, event }
+        Self(Arc::new(Decoded { label, data, event, json: OnceLock::new() }))
     }
 
     /// The typed event, if it happened to an `A`.
     pub fn of<A: Aggregate>(&self) -> Option<&A::Event> {
-        (&*self.event as &dyn Any).downcast_ref().filter(|_| self.label.stream.kind() == A::KIND)
+        (&*self.0.event as &dyn Any).downcast_ref().filter(|_| self.0.label.stream.kind() == A::KIND)
     }
 
     /// The position of its entry.
     pub fn position(&self) -> Position {
-        self.label.position
+        self.0.label.position
     }
 
     /// The time of its entry.
     pub fn time(&self) -> Timestamp {
-        self.label.time
+        self.0.label.time
     }
 
     /// The stream that it belongs to.
     pub fn stream(&self) -> &StreamId {
-        &self.label.stream
+        &self.0.label.stream
     }
 
     /// Its place in that stream.
     pub fn version(&self) -> Version {
-        self.label.version
+        self.0.label.version
     }
 
     /// Its type, such as `game.started`.
     pub fn event_type(&self) -> &str {
-        &self.label.event_type
+        &self.0.label.event_type
     }
 
     /// Its fields as a JSON object.
     pub fn data(&self) -> &RawValue {
-        &self.data
+        &self.0.data
     }
 
     /// What happened, in a sentence.
     pub fn describe(&self) -> String {
-        self.event.sentence()
+        self.0.event.sentence()
+    }
+
+    /// All of it as the JSON object that it serializes to. That is made once for all subscribers who share the event.
+    pub fn json(&self) -> &str {
+        self.0.json.get_or_init(|| serde_json::to_string(self).unwrap_or_default())
     }
 }
 
 impl Serialize for Recorded {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Recorded", 7)?;
-        fields.serialize_field("position", &self.label.position)?;
-        fields.serialize_field("time", &self.label.time)?;
-        fields.serialize_field("stream", &self.label.stream)?;
-        fields.serialize_field("version", &self.label.version)?;
-        fields.serialize_field("type", &self.label.event_type)?;
+        fields.serialize_field("position", &self.0.label.position)?;
+        fields.serialize_field("time", &self.0.label.time)?;
+        fields.serialize_field("stream", &self.0.label.stream)?;
+        fields.serialize_field("version", &self.0.label.version)?;
+        fields.serialize_field("type", &self.0.label.event_type)?;
         fields.serialize_field("text", &self.describe())?;
-        fields.serialize_field("data", &self.data)?;
+        fields.serialize_field("data", &self.0.data)?;
         fields.end()
     }
 }

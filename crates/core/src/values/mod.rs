@@ -37,6 +37,7 @@ mod hash;
 mod id;
 
 mod labels;
+mod mark;
 mod meta;
 mod name;
 pub(crate) mod secret;
@@ -50,6 +51,7 @@ pub use counters::{Position, Version};
 pub use hash::{Hash, Head};
 pub use id::{Id, IntoId, StreamId};
 pub use labels::{Actor, Key};
+pub use mark::Mark;
 pub use meta::Meta;
 pub use name::Name;
 pub use secret::Secret;

@@ -6,12 +6,12 @@ mod queue;
 
 use std::{
     collections::VecDeque,
-    sync::Arc,
+    sync::{Arc, OnceLock},
     thread,
     time::{Duration, Instant},
 };
 
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 use turnlog_core::{Head, Seed};
 use turnlog_runtime::{
     Registry, contain,
@@ -25,7 +25,7 @@ use self::{
 use crate::{Settings, SubmitError};
 
 pub(crate) use queue::Message;
-pub use queue::{Committed, Queued, Reply, Sequence};
+pub use queue::{Committed, OnCommit, Queued, Reply, Sequence};
 
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
@@ -39,7 +39,7 @@ pub(crate) struct Writer {
     store: Arc<dyn Store>,
     registry: Arc<Registry>,
     settings: Settings,
-    appended: watch::Sender<()>,
+    on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
     cache: Cache,
     /// Whether the batch in hand has come as far as its commit.
     is_committing: bool,
@@ -64,10 +64,10 @@ impl Writer {
         store: Arc<dyn Store>,
         registry: Arc<Registry>,
         settings: Settings,
-        appended: watch::Sender<()>,
+        on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
     ) -> Self {
         let cache = Cache::new(settings.cache_bytes);
-        Self { store, registry, settings, appended, cache, is_committing: false, has_written: false }
+        Self { store, registry, settings, on_commit, cache, is_committing: false, has_written: false }
     }
 
     /// Runs until the queue is closed and empty. Tells whether it stored anything.
@@ -145,7 +145,9 @@ impl Writer {
             let stored = self.store_pass(transaction, &mut pass);
             self.has_written |= !matches!(stored, Err(Failure::Certain(_)));
             stored?;
-            self.appended.send_replace(());
+            if let Some(receiver) = self.on_commit.get() {
+                receiver.committed(self.cache.head(), &pass.new_entries());
+            }
         } else if pass.replies.iter().any(Result::is_ok) {
             // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.
             self.store_pass(transaction, &mut pass)?;

@@ -1,8 +1,12 @@
 //! What goes into the writer's queue, and what comes back.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use tokio::sync::oneshot;
+use turnlog_core::Head;
 use turnlog_runtime::{
     Entry, Request,
     store::{StorageError, StorageErrorKind},
@@ -41,6 +45,12 @@ pub struct Committed {
     pub entry: Entry,
     /// Whether it was there before, under the command's key.
     pub is_repeat: bool,
+}
+
+/// Is handed each commit's new entries, on the writer's thread and before their callers are answered.
+pub trait OnCommit: fmt::Debug + Send + Sync {
+    /// `entries` follow `previous`.
+    fn committed(&self, previous: Head, entries: &[&Entry]);
 }
 
 /// Ties together commands that are queued without awaiting each result, so that none is applied out of its order.

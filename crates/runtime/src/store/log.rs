@@ -51,6 +51,19 @@ pub struct EntryFilter {
     pub until: Option<Timestamp>,
 }
 
+impl EntryFilter {
+    /// Whether [`Log::entries`] would give this entry.
+    pub fn passes(&self, entry: &Entry) -> bool {
+        let has_type =
+            |name: &String| entry.command_type() == name || entry.events.iter().any(|event| event.event_type == *name);
+        self.stream.as_ref().is_none_or(|stream| entry.events.iter().any(|event| event.stream == *stream))
+            && self.of_type.as_ref().is_none_or(has_type)
+            && self.actor.as_ref().is_none_or(|actor| entry.actor.as_deref() == Some(actor.as_str()))
+            && self.since.is_none_or(|since| entry.time >= since.to_string())
+            && self.until.is_none_or(|until| entry.time <= until.to_string())
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct EntryPage {
     pub entries: Vec<Entry>,

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use turnlog_engine::Engine;
 use turnlog_runtime::is_identifier;
 
-use crate::{Error, Invalid, Position, Recorded, Subscription, World};
+use crate::{Error, Invalid, Mark, Position, Recorded, Subscription, World};
 
 const CONSUMERS: &str = "consumers";
 
@@ -11,6 +11,9 @@ const CONSUMERS: &str = "consumers";
 ///
 /// Each event comes at least once: what was not acknowledged comes again after a restart. So make the effect safe to
 /// repeat, for which an event's stream and version make a good key. Two consumers of one name both get every event.
+///
+/// If the log goes back, [`Consumer::next`] and [`Consumer::acknowledge`] fail as [`Error::Rewound`]. Subscribe anew to
+/// go on from the position that the restored world holds.
 ///
 /// ```
 /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -35,10 +38,13 @@ impl Subscription {
     /// Resumes where the consumer `name` last acknowledged. A new consumer begins where this subscription does.
     ///
     /// A name has up to 64 of a-z, 0-9 and `_`, and begins with a letter.
+    ///
+    /// It fails as [`Error::Rewound`] if the log has lost the entry that the consumer last acknowledged, or that of a
+    /// mark which this subscription was to [resume](Self::resume) from. [`World::forget_consumer`] makes it new.
     pub async fn durable(self, name: &str) -> Result<Consumer, Error> {
-        let start = self.position();
-        let saved = self.0.world.update_consumer(name, move |saved| saved.or(Some(start))).await?.unwrap_or(start);
-        Ok(Consumer { name: name.to_owned(), subscription: self.after(saved), saved })
+        let (world, start, seen) = (&self.0.world, self.position(), self.0.seen);
+        let saved = world.with_consumer(name, move |engine, name| engine.start_consumer(name, start, seen)).await?;
+        Ok(Consumer { name: name.to_owned(), subscription: self.resume(saved), saved: saved.position() })
     }
 }
 
@@ -48,13 +54,20 @@ impl Consumer {
         self.subscription.next().await
     }
 
+    /// As [`Subscription::mark`]. A restore takes the world's own record of a consumer back too, so keep this beside the
+    /// effects if you must learn after a restart that some were for entries that are lost.
+    pub fn mark(&self) -> Mark {
+        self.subscription.mark()
+    }
+
     /// Records on disk that every event handed out so far has been dealt with. An entry counts once all its events have.
     ///
     /// It takes a commit, so a busy consumer calls it after many events instead of after each.
     pub async fn acknowledge(&mut self) -> Result<(), Error> {
         let reached = self.subscription.position();
         if reached > self.saved {
-            self.subscription.0.world.update_consumer(&self.name, move |saved| saved.max(Some(reached))).await?;
+            let (world, seen) = (&self.subscription.0.world, self.subscription.0.seen);
+            world.with_consumer(&self.name, move |engine, name| engine.advance_consumer(name, reached, seen)).await?;
             self.saved = reached;
         }
         Ok(())
@@ -69,19 +82,19 @@ impl World {
 
     /// Forgets a durable consumer's position, so that it is new when it next subscribes.
     pub async fn forget_consumer(&self, name: &str) -> Result<(), Error> {
-        self.update_consumer(name, |_| None).await.map(drop)
+        self.with_consumer(name, Engine::forget_consumer).await
     }
 
-    async fn update_consumer(
+    async fn with_consumer<T: Send + 'static>(
         &self,
         name: &str,
-        update: impl FnOnce(Option<Position>) -> Option<Position> + Send + 'static,
-    ) -> Result<Option<Position>, Error> {
+        work: impl FnOnce(&Engine, &str) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
         if !is_identifier(name) || name.len() > 64 {
             let cause = format!("{name:?} is no name for a consumer: use up to 64 of a-z, 0-9 and _, as in `mailer`");
             return Err(Invalid::new(cause).into());
         }
         let name = name.to_owned();
-        self.derive(CONSUMERS, move |engine| engine.update_consumer(&name, update)).await
+        self.derive(CONSUMERS, move |engine| work(engine, &name)).await
     }
 }

@@ -2,7 +2,7 @@
 
 use turnlog_runtime::{Entry, StoredEvent};
 
-use crate::{Hash, Position, StreamId, Version};
+use crate::{Hash, Mark, Position, StreamId, Version};
 
 /// One accepted command with all its events, as it is stored. It holds secrets, which its `Debug` leaves out.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,6 +21,11 @@ impl LogEntry {
     /// The hash that chains it to the entry before.
     pub fn hash(&self) -> Hash {
         self.0.hash
+    }
+
+    /// Where to [resume](crate::LogSearch::resume) after it.
+    pub fn mark(&self) -> Mark {
+        self.0.mark()
     }
 
     /// When it was decided, which parses as a [`Timestamp`](crate::Timestamp).

@@ -1,37 +1,27 @@
-//! Pages through the log as its reader asks. A reader that stalls holds one page, and no transaction.
+//! Pages through the log as its reader asks, and listens to the tail once it has reached the head.
+//!
+//! A reader that stalls holds one page, and no transaction.
 
 use std::{
-    collections::VecDeque,
     fmt,
     task::{Context, Poll, ready},
     time::Duration,
 };
 
 use futures_util::future::BoxFuture;
-use turnlog_engine::Engine;
+use parking_lot::Mutex;
+use turnlog_engine::{Engine, Seen};
+use turnlog_runtime::contain;
 
-use crate::{Error, Position, World};
-
-/// The most entries in a page.
-pub(super) const PAGE: u64 = 256;
+use super::{
+    source::{PAGE, Page, Source},
+    tail::{Heard, Listener},
+};
+use crate::{Error, Head, Mark, Position, World};
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
-/// Makes items of a stretch of the log.
-pub(super) trait Source: Clone + Send + 'static {
-    type Item: Send;
-
-    /// The next items in `after + 1 ..= until`.
-    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error>;
-}
-
-pub(super) struct Page<S: Source> {
-    pub(super) items: VecDeque<(Position, Result<S::Item, Error>)>,
-    /// Nothing up to here was left out.
-    pub(super) through: Position,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
     /// When the world is closed.
     Never,
@@ -40,90 +30,183 @@ pub(super) enum End {
     At(Position),
 }
 
-/// A page, with the position that it could have gone to.
-type Fetched<S> = Result<(Page<S>, Position), Error>;
+/// Where a reader begins.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Start {
+    pub(super) after: Mark,
+    pub(super) seen: Seen,
+}
+
+impl Start {
+    pub(super) fn after(mark: impl Into<Mark>) -> Self {
+        let mark = mark.into();
+        Self { after: mark, seen: Seen::Mark(mark) }
+    }
+}
+
+/// Where the next page comes from.
+enum Supply<S: Source> {
+    /// The database, which has not been asked yet.
+    Stored,
+    /// In a mutex only so that a feed is `Sync`.
+    Fetching(Mutex<BoxFuture<'static, Result<Fetched<S>, Error>>>),
+    Tail(Listener),
+}
+
+enum Fetched<S: Source> {
+    /// With the head of the log that it is from.
+    Page(Page<S>, Head),
+    Listener(Listener),
+}
 
 pub(super) struct Feed<S: Source> {
     pub(super) world: World,
     pub(super) source: S,
+    /// Each read makes sure that the log still has this.
+    pub(super) seen: Seen,
+    /// Where it began, or the last entry whose items it has all handed out.
+    pub(super) mark: Mark,
     end: End,
     page: Page<S>,
-    /// In a mutex only so that a feed is `Sync`.
-    fetching: Option<parking_lot::Mutex<BoxFuture<'static, Fetched<S>>>>,
-    has_failed: bool,
+    supply: Supply<S>,
 }
 
 impl<S: Source> Feed<S> {
-    pub(super) fn new(world: &World, source: S, after: Position, end: End) -> Self {
-        let page = Page { items: VecDeque::new(), through: after };
-        Self { world: world.clone(), source, end, page, fetching: None, has_failed: false }
+    pub(super) fn new(world: &World, source: S, Start { after, seen }: Start, end: End) -> Self {
+        let page = Page::empty(after.position());
+        Self { world: world.clone(), source, seen, mark: after, end, page, supply: Supply::Stored }
     }
 
-    /// The last entry of which every item has been handed out.
+    /// The last entry of which every item has been handed out, also if it had none.
     pub(super) fn position(&self) -> Position {
-        self.page.items.front().map_or(self.page.through, |(next, _)| next.previous())
+        self.page.items.front().map_or(self.page.through, |(next, _)| next.position().previous())
     }
 
-    /// Forgets what was read ahead, and goes on after `position`.
-    pub(super) fn seek(&mut self, position: Position) {
-        *self = Self::new(&self.world, self.source.clone(), position, self.end);
+    /// Forgets what was read ahead, and begins anew.
+    pub(super) fn seek(&mut self, start: Start) {
+        *self = Self::new(&self.world, self.source.clone(), start, self.end);
     }
 
     pub(super) fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Option<Result<S::Item, Error>>> {
         loop {
-            if let Some((_, item)) = self.page.items.pop_front() {
+            if let Some(item) = self.pop() {
                 return Poll::Ready(Some(item));
             }
             if matches!(self.end, End::At(end) if self.page.through >= end) {
                 return Poll::Ready(None);
             }
-            let fetching = match self.fetching.take() {
-                Some(begun) => self.fetching.insert(begun),
-                None => self.fetching.insert(self.fetch().into()),
-            };
-            let fetched = ready!(fetching.get_mut().as_mut().poll(context));
-            (self.fetching, self.has_failed) = (None, fetched.is_err());
-            match (fetched, self.end) {
-                (Ok((page, _)), End::Never) => self.page = page,
-                (Ok((page, until)), _) => (self.page, self.end) = (page, End::At(until)),
-                (Err(Error::Closed), End::Never) => return Poll::Ready(None),
-                (Err(error), End::Never) => return Poll::Ready(Some(Err(error))),
-                (Err(error), _) => {
-                    self.end = End::At(Position::ZERO);
-                    return Poll::Ready(Some(Err(error)));
+            match &mut self.supply {
+                Supply::Stored => self.fetch(self.read()),
+                Supply::Tail(listener) => {
+                    let heard = ready!(listener.poll_next(context, PAGE));
+                    self.hear(heard);
+                }
+                Supply::Fetching(fetching) => {
+                    let fetched = ready!(fetching.get_mut().as_mut().poll(context));
+                    match self.receive(fetched) {
+                        Ok(()) => {}
+                        Err(Error::Closed) if self.end == End::Never => return Poll::Ready(None),
+                        Err(error) => return Poll::Ready(Some(Err(error))),
+                    }
                 }
             }
         }
     }
 
-    fn fetch(&self) -> BoxFuture<'static, Fetched<S>> {
-        let (world, source, after, end) = (self.world.clone(), self.source.clone(), self.page.through, self.end);
-        let has_failed = self.has_failed;
-        Box::pin(async move {
-            if has_failed {
-                tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
-            }
-            let mut appended = matches!(end, End::Never).then(|| world.appended());
-            loop {
-                let (page, until) = read(&world, source.clone(), after, end).await?;
-                match &mut appended {
-                    Some(appended) if until <= after => appended.changed().await.map_err(|_| Error::Closed)?,
-                    _ => return Ok((page, until)),
-                }
-            }
-        })
-    }
-}
-
-async fn read<S: Source>(world: &World, source: S, after: Position, end: End) -> Fetched<S> {
-    let read = move |engine: &Engine| {
-        let until = if let End::At(end) = end { end } else { engine.head()?.position() };
-        if until <= after {
-            return Ok((Page { items: VecDeque::new(), through: after }, until));
+    fn pop(&mut self) -> Option<Result<S::Item, Error>> {
+        let (mark, item) = self.page.items.pop_front()?;
+        match self.page.items.front() {
+            Some((next, _)) if *next == mark => {}
+            Some(_) => self.mark = mark,
+            // Thousands of readers wait at a time, and none should keep the room for a page meanwhile.
+            None => (self.mark, self.page) = (mark, Page::empty(self.page.through)),
         }
-        Ok((source.read(engine, after, until)?, until))
-    };
-    world.read(read).await
+        Some(item)
+    }
+
+    fn hear(&mut self, heard: Option<Heard>) {
+        let Some(Heard { entries, through, head }) = heard else {
+            self.supply = Supply::Stored;
+            return;
+        };
+        let (after, registry) = (self.page.through, self.world.engine().registry());
+        let mut page = Page::empty(through.max(after));
+        let new = entries.iter().filter(|shared| shared.entry().position > after);
+        match contain(|| new.for_each(|shared| self.source.pick(shared, registry, &mut page.items))) {
+            Ok(()) => (self.page, self.seen) = (page, Seen::Head(head)),
+            // A game's own code has panicked. It will again when the entry is read, which reports it.
+            Err(_) => self.supply = Supply::Stored,
+        }
+    }
+
+    fn receive(&mut self, fetched: Result<Fetched<S>, Error>) -> Result<(), Error> {
+        self.supply = Supply::Stored;
+        match fetched {
+            Ok(Fetched::Page(page, head)) => return self.turn_to(page, head),
+            Ok(Fetched::Listener(mut listener)) => {
+                if let Some(stream) = self.source.stream() {
+                    listener.only([stream.clone()]);
+                }
+                self.supply = Supply::Tail(listener);
+            }
+            Err(Error::Closed) if self.end == End::Never => return Err(Error::Closed),
+            Err(error) if self.end == End::Never => {
+                let read = self.read();
+                self.fetch(async {
+                    tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+                    read.await
+                });
+                return Err(error);
+            }
+            Err(error) => {
+                self.end = End::At(Position::ZERO);
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn turn_to(&mut self, page: Page<S>, head: Head) -> Result<(), Error> {
+        let is_first = matches!(self.seen, Seen::Mark(_));
+        (self.page, self.seen) = (page, Seen::Head(head));
+        if self.end == End::Head {
+            self.end = End::At(head.position());
+        }
+        if self.end != End::Never || self.page.through < head.position() {
+            return Ok(());
+        }
+        let (world, read) = (self.world.clone(), self.read());
+        self.fetch(async move {
+            match world.listen(head).await? {
+                Some(listener) => Ok(Fetched::Listener(listener)),
+                None => read.await,
+            }
+        });
+        // Such a position is most likely from before a restore, and to wait for it in silence would skip entries.
+        if is_first && self.page.through > head.position() {
+            return Err(Error::past_head(self.page.through, head.position()));
+        }
+        Ok(())
+    }
+
+    fn fetch(&mut self, fetch: impl Future<Output = Result<Fetched<S>, Error>> + Send + 'static) {
+        self.supply = Supply::Fetching(Mutex::new(Box::pin(fetch)));
+    }
+
+    fn read(&self) -> impl Future<Output = Result<Fetched<S>, Error>> + Send + use<S> {
+        let (world, source) = (self.world.clone(), self.source.clone());
+        let (seen, after, end) = (self.seen, self.page.through, self.end);
+        let read = move |engine: &Engine| {
+            engine.read_on(seen, |log, head| {
+                let until = if let End::At(end) = end { end } else { head.position() };
+                if until <= after {
+                    return Ok(Fetched::Page(Page::empty(after), head));
+                }
+                Ok(Fetched::Page(source.read(log, engine.registry(), after, until)?, head))
+            })
+        };
+        async move { world.read(read).await }
+    }
 }
 
 impl<S: Source> fmt::Debug for Feed<S> {

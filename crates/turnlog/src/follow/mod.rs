@@ -2,9 +2,12 @@
 
 mod consumer;
 mod entry;
+mod events;
 mod feed;
 mod search;
+mod source;
 mod subscription;
+pub(crate) mod tail;
 mod watcher;
 
 pub use consumer::Consumer;

@@ -5,14 +5,18 @@ use std::{
 };
 
 use futures_util::Stream;
-use turnlog_engine::Engine;
-use turnlog_runtime::store::EntryFilter;
+use turnlog_runtime::{
+    Registry,
+    store::{EntryFilter, Log, Stored},
+};
 
 use super::{
     entry::LogEntry,
-    feed::{End, Feed, PAGE, Page, Source},
+    feed::{End, Feed, Start},
+    source::{Items, PAGE, Page, Source},
+    tail::SharedEntry,
 };
-use crate::{Actor, Error, Position, StreamId, Timestamp, World};
+use crate::{Actor, Error, Mark, Position, StreamId, Timestamp, World};
 
 impl World {
     /// The raw log, with its secrets. It needs no rules, and gives damaged entries as they stand.
@@ -27,7 +31,7 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn log(&self) -> LogSearch {
-        LogSearch { world: self.clone(), filter: EntryFilter::default(), after: Position::ZERO }
+        LogSearch { world: self.clone(), filter: EntryFilter::default(), after: Mark::default() }
     }
 }
 
@@ -37,13 +41,18 @@ impl World {
 pub struct LogSearch {
     world: World,
     filter: EntryFilter,
-    after: Position,
+    after: Mark,
 }
 
 impl LogSearch {
     /// Only entries after `position`.
     pub fn after(self, position: impl Into<Position>) -> Self {
-        Self { after: position.into(), ..self }
+        self.resume(position.into().into())
+    }
+
+    /// Only entries after that of `mark`. Reading fails as [`Error::Rewound`] unless the log still has that very entry.
+    pub fn resume(self, mark: Mark) -> Self {
+        Self { after: mark, ..self }
     }
 
     /// Only entries with an event of this stream.
@@ -90,12 +99,12 @@ impl LogSearch {
 
     /// All that are stored now, a page at a time. An error ends them.
     pub fn read(self) -> Entries {
-        Entries(Feed::new(&self.world, self.filter, self.after, End::Head))
+        Entries(Feed::new(&self.world, self.filter, Start::after(self.after), End::Head))
     }
 
     /// All that are stored, and then those that any process appends, in the manner of a [`Subscription`](crate::Subscription).
     pub fn follow(self) -> Entries {
-        Entries(Feed::new(&self.world, self.filter, self.after, End::Never))
+        Entries(Feed::new(&self.world, self.filter, Start::after(self.after), End::Never))
     }
 }
 
@@ -122,9 +131,20 @@ impl Stream for Entries {
 impl Source for EntryFilter {
     type Item = LogEntry;
 
-    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error> {
-        let page = engine.entries(self, after, until, PAGE)?;
-        let items = page.entries.into_iter().map(|entry| (entry.position, Ok(LogEntry(entry)))).collect();
+    fn stream(&self) -> Option<&StreamId> {
+        self.stream.as_ref()
+    }
+
+    fn read(&self, log: &dyn Log, _: &Registry, after: Position, until: Position) -> Stored<Page<Self>> {
+        let page = log.entries(self, after, until, PAGE)?;
+        let items = page.entries.into_iter().map(|entry| (entry.mark(), Ok(LogEntry(entry)))).collect();
         Ok(Page { items, through: page.through })
+    }
+
+    fn pick(&self, shared: &SharedEntry, _: &Registry, items: &mut Items<Self>) {
+        let entry = shared.entry();
+        if self.passes(entry) {
+            items.push_back((entry.mark(), Ok(LogEntry(entry.clone()))));
+        }
     }
 }

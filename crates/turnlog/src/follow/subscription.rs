@@ -1,16 +1,17 @@
 use std::{
-    collections::VecDeque,
     future::poll_fn,
     pin::Pin,
     task::{Context, Poll},
 };
 
 use futures_util::Stream;
-use turnlog_engine::Engine;
-use turnlog_runtime::{LoggedEvent, Registry, Wanted, store::EntryFilter};
+use turnlog_engine::Seen;
 
-use super::feed::{End, Feed, PAGE, Page, Source};
-use crate::{Aggregate, Error, Position, Recorded, StreamId, Viewer, World};
+use super::{
+    events::Events,
+    feed::{End, Feed, Start},
+};
+use crate::{Aggregate, Error, Mark, Position, Recorded, StreamId, Viewer, World};
 
 impl World {
     /// Every event from the start: first what is stored, then what any process appends, once each and in order.
@@ -32,7 +33,15 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn subscribe(&self) -> Subscription {
-        Subscription(Feed::new(self, Events::default(), Position::ZERO, End::Never))
+        Subscription(Feed::new(self, Events::default(), Start::after(Position::ZERO), End::Never))
+    }
+
+    /// Makes sure that the log still has the entry of `mark`, and gives that entry's mark with its time.
+    ///
+    /// It fails as [`Error::Rewound`] if not, or as [`Error::PastHead`] for a position alone that the log has not reached.
+    pub async fn confirm(&self, mark: impl Into<Mark>) -> Result<Mark, Error> {
+        let mark = mark.into();
+        self.read(move |engine| engine.confirm(mark)).await
     }
 }
 
@@ -40,14 +49,28 @@ impl World {
 ///
 /// An error does not end it. After a failure of the database it goes on where it was, and an event that cannot be read
 /// is an [`Error::Unreadable`] in its place. A subscriber that falls behind loses nothing and holds up nobody.
+///
+/// If the log goes back, as in a restore, it gives [`Error::Rewound`] once a second and no more events, until it is told
+/// where to go on with [`Subscription::after`]. To find that out across a restart, keep its [mark](Subscription::mark).
 #[derive(Debug)]
 #[must_use = "it does nothing until it is polled"]
 pub struct Subscription(pub(super) Feed<Events>);
 
 impl Subscription {
-    /// Begins with the entry after `position`.
-    pub fn after(mut self, position: impl Into<Position>) -> Self {
-        self.0.seek(position.into());
+    /// Begins with the entry after `position`. If the log ends before that, it gives [`Error::PastHead`] once, and waits.
+    pub fn after(self, position: impl Into<Position>) -> Self {
+        self.resume(position.into().into())
+    }
+
+    /// Begins with the entry after that of `mark`, provided that the log still has that very entry.
+    pub fn resume(mut self, mark: Mark) -> Self {
+        self.0.seek(Start::after(mark));
+        self
+    }
+
+    /// Like [`Subscription::resume`], but begins with the entry of `mark` itself, of which only some events were read.
+    pub fn resume_at(mut self, mark: Mark) -> Self {
+        self.0.seek(Start { after: mark.position().previous().into(), seen: Seen::Mark(mark) });
         self
     }
 
@@ -68,13 +91,20 @@ impl Subscription {
 
     fn with(mut self, change: impl FnOnce(&mut Events)) -> Self {
         change(&mut self.0.source);
-        let position = self.position();
-        self.after(position)
+        let (mark, position) = (self.mark(), self.position());
+        let after = if mark.position() == position { mark } else { position.into() };
+        self.0.seek(Start { after, seen: self.0.seen });
+        self
     }
 
     /// The last entry of which every event has been handed out. A subscription [after](Self::after) it misses nothing.
     pub fn position(&self) -> Position {
         self.0.position()
+    }
+
+    /// Where to [resume](Self::resume) after a restart: the last entry whose events it has all handed out, or where it began.
+    pub fn mark(&self) -> Mark {
+        self.0.mark
     }
 
     /// The next event, once there is one. No event is lost if this future is dropped.
@@ -88,44 +118,5 @@ impl Stream for Subscription {
 
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         self.get_mut().0.poll_next(context)
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Events {
-    stream: Option<StreamId>,
-    kinds: Vec<&'static str>,
-    viewer: Viewer,
-}
-
-impl Events {
-    fn items<'a>(
-        &self,
-        registry: &Registry,
-        events: impl Iterator<Item = LoggedEvent<'a>>,
-    ) -> VecDeque<(Position, Result<Recorded, Error>)> {
-        events
-            .filter(|logged| self.stream.as_ref().is_none_or(|stream| *stream == logged.event.stream))
-            .filter(|logged| self.kinds.is_empty() || self.kinds.contains(&logged.event.stream.kind()))
-            .map(|logged| (logged.position, registry.read_event(&logged, &self.viewer).map_err(Error::from)))
-            .collect()
-    }
-}
-
-impl Source for Events {
-    type Item = Recorded;
-
-    fn read(&self, engine: &Engine, after: Position, until: Position) -> Result<Page<Self>, Error> {
-        let registry = engine.registry();
-        // The stream's index leaps over a long stretch of log, but is read from the stream's start each time.
-        if self.stream.is_some() && until.since(after) > PAGE {
-            let filter = EntryFilter { stream: self.stream.clone(), ..EntryFilter::default() };
-            let page = engine.entries(&filter, after, until, PAGE)?;
-            let events = page.entries.iter().flat_map(|entry| entry.logged_events());
-            return Ok(Page { items: self.items(registry, events), through: page.through });
-        }
-        let wanted = Wanted { everything: self.kinds.is_empty(), kinds: self.kinds.clone(), types: Vec::new() };
-        let page = engine.events(&wanted, after, until, PAGE)?;
-        Ok(Page { items: self.items(registry, page.events.iter().map(|event| event.logged())), through: page.through })
     }
 }

@@ -1,4 +1,4 @@
-//! Tells a process's subscribers when another process has appended.
+//! Keeps the tail supplied: by this process's writer, and by one thread that reads what other processes append.
 
 use std::{
     sync::{Arc, Weak},
@@ -6,43 +6,80 @@ use std::{
     time::Duration,
 };
 
-use tokio::sync::watch;
+use turnlog_engine::{Engine, Seen};
+use turnlog_runtime::store::{EntryFilter, PAGE_ENTRIES};
 
-use crate::{World, world::Shared};
+use super::tail::{Listener, Tail};
+use crate::{Error, Head, World, world::Shared};
 
 const POLL_EVERY: Duration = Duration::from_millis(100);
 
+/// Past this many entries, it is quicker for each listener to read what it wants of them.
+const MAX_LAG: u64 = 16 * PAGE_ENTRIES;
+
 impl World {
-    /// Changes whenever the log may have grown, and on closing. However many wait, one thread polls the store.
-    pub(super) fn appended(&self) -> watch::Receiver<()> {
-        self.0.watching.call_once(|| {
-            let shared = Arc::downgrade(&self.0);
-            if let Err(error) = thread::Builder::new().name("turnlog-watcher".to_owned()).spawn(move || watch(&shared))
-            {
-                tracing::error!(%error, "subscribers will not be woken by other processes");
-            }
-        });
-        self.engine().appended().subscribe()
+    /// A listener for every entry after `head`. There is none if the tail does not have that entry, since the log has
+    /// gone far on, or back: then read from the database, and ask again with the head found there.
+    pub(crate) async fn listen(&self, head: Head) -> Result<Option<Listener>, Error> {
+        let tail = self.0.tail.clone();
+        self.0.watching.call_once(|| self.start_watching());
+        let mut listener = tail.listen(head);
+        if listener.is_none() {
+            let behind = tail.clone();
+            self.read(move |engine| read_next(engine, &behind)).await?;
+            listener = tail.listen(head);
+        }
+        // Closing lets go of the listeners that it finds, and this one may have come later.
+        if self.is_closed() { Err(Error::Closed) } else { Ok(listener) }
+    }
+
+    fn start_watching(&self) {
+        let (shared, tail) = (Arc::downgrade(&self.0), self.0.tail.clone());
+        match thread::Builder::new().name("turnlog-watcher".to_owned()).spawn(move || watch(&shared)) {
+            Ok(watcher) => tail.supplied_by(watcher.thread().clone()),
+            Err(error) => tracing::error!(%error, "subscribers will not be woken by other processes"),
+        }
+        self.engine().on_commit(tail);
     }
 }
 
 fn watch(shared: &Weak<Shared>) {
     if let Some(shared) = shared.upgrade() {
-        let appended = shared.engine.appended().clone();
-        shared.engine.store().on_append(Box::new(move || appended.send_replace(())));
+        let watcher = thread::current();
+        shared.engine.store().on_append(Box::new(move || watcher.unpark()));
     }
-    let mut seen = None;
     while let Some(shared) = shared.upgrade().filter(|shared| !shared.engine.is_closed()) {
-        let engine = &shared.engine;
-        if engine.appended().receiver_count() > 0 {
-            // A failure wakes the subscribers too, so that they report it instead of waiting for good.
-            let head = engine.head().ok();
-            if head.is_none() || head != seen {
-                engine.appended().send_replace(());
-            }
-            seen = head;
-        }
+        let has_more = read_next(&shared.engine, &shared.tail).unwrap_or_else(|_| {
+            // They meet the failure themselves, and report it instead of waiting for good.
+            shared.tail.clear();
+            false
+        });
         drop(shared);
-        thread::sleep(POLL_EVERY);
+        if !has_more {
+            thread::park_timeout(POLL_EVERY);
+        }
+    }
+}
+
+/// Adds a page of what the tail lacks, and tells whether there is more. Empties a tail that cannot go on.
+fn read_next(engine: &Engine, tail: &Tail) -> Result<bool, Error> {
+    // Taken before the transaction begins, so that a log which lacks it has really lost it.
+    let Some(known) = tail.head() else { return Ok(false) };
+    let read = engine.read_on(Seen::Head(known), |log, head| {
+        if head.position().since(known.position()) > MAX_LAG {
+            return Ok(None);
+        }
+        Ok(Some((log.entries(&EntryFilter::default(), known.position(), head.position(), PAGE_ENTRIES)?, head)))
+    });
+    match read {
+        Ok(Some((page, head))) => {
+            tail.append(known, page.entries.into_iter());
+            Ok(page.through < head.position())
+        }
+        Ok(None) | Err(Error::Rewound { .. }) => {
+            tail.clear();
+            Ok(false)
+        }
+        Err(error) => Err(error),
     }
 }
