@@ -52,10 +52,17 @@ impl<R: Read> Iterator for Commands<R> {
 
 /// The command on a line, if it has one.
 fn without_comment(Frame { line, text }: Frame) -> Option<Frame> {
-    let mut strings = Strings::default();
-    let comment = text.bytes().enumerate().position(|(offset, byte)| {
-        strings.is_outside(byte) && (byte == b'#' || byte == b'/' && text.as_bytes().get(offset + 1) == Some(&b'/'))
-    });
-    let command = comment.and_then(|start| text.get(..start)).unwrap_or(&text).trim_ascii();
+    let command = before_comment(&text).trim_ascii();
     (!command.is_empty()).then(|| Frame { line, text: command.to_owned() })
+}
+
+fn before_comment(text: &str) -> &str {
+    let mut strings = Strings::default();
+    for (offset, byte) in text.bytes().enumerate() {
+        let is_double_slash = byte == b'/' && text.as_bytes().get(offset + 1) == Some(&b'/');
+        if strings.is_outside(byte) && (byte == b'#' || is_double_slash) {
+            return text.split_at(offset).0;
+        }
+    }
+    text
 }

@@ -2,7 +2,7 @@
 
 pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// Stands for broken UTF-16. It is no UTF-8 either, so the frame that holds it is refused on its own line.
+/// Is written in place of broken UTF-16. This byte is never valid UTF-8, so the error is reported later, with its line.
 const NOT_TEXT: u8 = 0xFF;
 
 const MARKS: [(&[u8], Encoding); 3] = [
@@ -35,7 +35,9 @@ impl Decoder {
             return self.unify_line_ends(piece, text);
         }
         bytes.extend_from_slice(piece);
-        self.encoding = self.encoding.or_else(|| take_mark(&mut bytes, is_last));
+        if self.encoding.is_none() {
+            self.encoding = take_mark(&mut bytes, is_last);
+        }
         match self.encoding {
             None => self.held = bytes,
             Some(Encoding::Utf8) => self.unify_line_ends(&bytes, text),
@@ -70,11 +72,13 @@ fn take_mark(bytes: &mut Vec<u8>, is_last: bool) -> Option<Encoding> {
         bytes.drain(..mark.len());
         return Some(*encoding);
     }
-    (is_last || !MARKS.iter().any(|(mark, _)| mark.starts_with(bytes))).then_some(Encoding::Utf8)
+    let may_become_a_mark = !is_last && MARKS.iter().any(|(mark, _)| mark.starts_with(bytes));
+    if may_become_a_mark { None } else { Some(Encoding::Utf8) }
 }
 
 /// Removes the whole characters from `bytes`, and gives them as UTF-8.
 fn take_utf16(bytes: &mut Vec<u8>, unit: fn([u8; 2]) -> u16, is_last: bool) -> Vec<u8> {
+    // The first half of a surrogate pair waits for its second.
     let pairs = match bytes.as_chunks().0 {
         [whole @ .., last] if (0xD800..0xDC00).contains(&unit(*last)) => whole,
         whole => whole,

@@ -24,21 +24,23 @@ impl<R: Read> Lines<R> {
 
     fn read(&mut self) -> Result<Option<Frame>, ReadError> {
         if std::mem::take(&mut self.is_in_long_line) {
-            self.pass_line(|_| true)?;
+            self.take_line(|_| true)?;
         }
         while !self.source.available()?.is_empty() {
             self.line += 1;
             let (mut bytes, max_bytes) = (Vec::new(), self.max_bytes);
-            self.is_in_long_line = !self.pass_line(|part| {
+            self.is_in_long_line = !self.take_line(|part| {
                 let fits = bytes.len() + part.len() <= max_bytes;
-                bytes.extend_from_slice(if fits { part } else { &[] });
+                if fits {
+                    bytes.extend_from_slice(part);
+                }
                 fits
             })?;
             if self.is_in_long_line {
                 let cause = format!("the line is longer than {max_bytes} bytes");
                 return Err(Invalid::too_large(cause).on_line(self.line).into());
             }
-            // Files that were joined end to end each bring their own mark.
+            // Any line can begin with a byte order mark, where files were joined end to end.
             if bytes.starts_with(UTF8_MARK) {
                 bytes.drain(..UTF8_MARK.len());
             }
@@ -50,7 +52,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Offers the rest of the line to `take`, part by part, and says whether it took them all.
-    fn pass_line(&mut self, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
+    fn take_line(&mut self, mut take: impl FnMut(&[u8]) -> bool) -> io::Result<bool> {
         loop {
             let available = self.source.available()?;
             let end = memchr::memchr(b'\n', available);

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use turnlog_json::{self as json, Invalid, MAX_COMMAND_BYTES, MAX_NESTING, Strings};
 
-use super::cursor::{Cursor, Place};
+use super::scanner::{Place, Scanner};
 use crate::{Frame, ReadError};
 
 /// A command that has been read in part.
@@ -23,32 +23,32 @@ struct Partial {
     fault: Option<Invalid>,
 }
 
-/// Reads from the opening bracket under the cursor to its closing one.
-pub(super) fn read(cursor: &mut Cursor<impl Read>) -> Result<Frame, ReadError> {
-    let mut command = Partial::new(cursor.place);
-    while let Some(byte) = cursor.peek()? {
+/// Reads from the opening bracket at the scanner's place to its closing one.
+pub(super) fn read(scanner: &mut Scanner<impl Read>) -> Result<Frame, ReadError> {
+    let mut command = Partial::new(scanner.place);
+    while let Some(byte) = scanner.peek()? {
         if byte == b'\n' {
-            command.end_line(cursor.place.line);
+            command.end_line(scanner.place.line);
         }
         if command.strings.is_outside(byte) {
-            if matches!(byte, b'#' | b'/') && command.skips_comment(cursor)? {
+            if matches!(byte, b'#' | b'/') && command.skips_comment(scanner)? {
                 continue;
             }
-            if byte == b'{' && command.may_be_followed_at(cursor.place) {
-                command.successor.get_or_insert((cursor.place, command.bytes.len()));
+            if byte == b'{' && command.may_be_followed_at(scanner.place) {
+                command.successor.get_or_insert((scanner.place, command.bytes.len()));
                 if !command.awaits_value() {
                     break;
                 }
             }
             command.nest(byte)?;
         }
-        command.push(byte, cursor.place)?;
-        cursor.step(byte);
+        command.push(byte, scanner.place)?;
+        scanner.step(byte);
         if command.closers.is_empty() {
             return Ok(command.finish()?);
         }
     }
-    Ok(command.abandon(cursor)?)
+    Ok(command.abandon(scanner)?)
 }
 
 impl Partial {
@@ -65,16 +65,18 @@ impl Partial {
         }
     }
 
-    /// No JSON string spans lines, so a missing quote must not turn the following lines inside out.
+    /// Closes a string that is still open. No JSON string spans lines, and the following ones must not be read as part of it.
     fn end_line(&mut self, line: u64) {
-        if !std::mem::take(&mut self.strings).is_outside(b' ') {
+        let is_in_string = !self.strings.is_outside(b' ');
+        self.strings = Strings::default();
+        if is_in_string {
             self.fault.get_or_insert(Invalid::new("not valid JSON: a string lacks its closing `\"`").on_line(line));
             self.previous = b'"';
         }
     }
 
-    fn skips_comment(&mut self, cursor: &mut Cursor<impl Read>) -> Result<bool, ReadError> {
-        match cursor.step_over_comment() {
+    fn skips_comment(&mut self, scanner: &mut Scanner<impl Read>) -> Result<bool, ReadError> {
+        match scanner.step_over_comment() {
             Err(ReadError::Invalid(invalid)) if !invalid.is_too_large() => {
                 self.fault.get_or_insert(invalid);
                 Ok(true)
@@ -121,13 +123,16 @@ impl Partial {
 
     fn finish(self) -> Result<Frame, Invalid> {
         let frame = Frame::new(self.start.line, self.bytes)?;
-        self.fault.map_or(Ok(frame), Err)
+        match self.fault {
+            Some(fault) => Err(fault),
+            None => Ok(frame),
+        }
     }
 
-    /// Gives back the lines that belong to later commands, and reports this one.
-    fn abandon(mut self, cursor: &mut Cursor<impl Read>) -> Result<Frame, Invalid> {
+    /// Reports a command that is never closed, and rewinds to where the next one begins.
+    fn abandon(mut self, scanner: &mut Scanner<impl Read>) -> Result<Frame, Invalid> {
         if let Some((place, offset)) = self.successor {
-            cursor.rewind(place, &self.bytes.split_off(offset));
+            scanner.rewind(place, &self.bytes.split_off(offset));
             self.fault.take_if(|fault| fault.line() >= Some(place.line));
         }
         let unclosed = Invalid::new("not valid JSON: the command that begins here is never closed");

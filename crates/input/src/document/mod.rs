@@ -1,11 +1,11 @@
 //! What stands between the commands of a file: white space, comments, and an array's brackets and commas.
 
 mod command;
-mod cursor;
+mod scanner;
 
 use std::io::Read;
 
-use cursor::Cursor;
+use scanner::Scanner;
 use turnlog_json::{Invalid, Strings};
 
 use crate::{Frame, ReadError, encoding::UTF8_MARK};
@@ -14,39 +14,39 @@ use crate::{Frame, ReadError, encoding::UTF8_MARK};
 enum Stage {
     Start,
     /// Among commands that simply follow each other.
-    Row,
+    Series,
     Array {
         opened_on: u64,
-        last: Token,
+        last: ArrayPart,
     },
     AfterArray,
     Done,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Token {
+enum ArrayPart {
     Bracket,
     Item,
     Comma,
-    /// An item that was reported. It may have swallowed its comma, so none is missed after it.
+    /// An invalid item. Skipping it may have skipped its comma too, so a missing comma after it is not reported.
     Broken,
 }
 
 #[derive(Debug)]
 pub(crate) struct Document<R> {
-    cursor: Cursor<R>,
+    scanner: Scanner<R>,
     stage: Stage,
 }
 
 impl<R: Read> Document<R> {
     pub(crate) fn new(reader: R) -> Self {
-        Self { cursor: Cursor::new(reader), stage: Stage::Start }
+        Self { scanner: Scanner::new(reader), stage: Stage::Start }
     }
 
     fn read(&mut self) -> Result<Option<Frame>, ReadError> {
         while self.stage != Stage::Done {
             let next = self.skip_gap()?;
-            let line = self.cursor.place.line;
+            let line = self.scanner.place.line;
             let wrong = |cause: &str| Err(Invalid::new(cause).on_line(line).into());
             match (self.stage, next) {
                 (Stage::Array { opened_on, .. }, None) => {
@@ -55,26 +55,28 @@ impl<R: Read> Document<R> {
                     return Err(Invalid::new(cause).on_line(opened_on).into());
                 }
                 (_, None) => self.stage = Stage::Done,
-                (Stage::Start, Some(b'[')) => self.pass(b'[', Stage::Array { opened_on: line, last: Token::Bracket }),
+                (Stage::Start, Some(b'[')) => {
+                    self.step_into(b'[', Stage::Array { opened_on: line, last: ArrayPart::Bracket })
+                }
                 (Stage::Array { opened_on, last }, Some(b',')) => {
-                    self.pass(b',', Stage::Array { opened_on, last: Token::Comma });
-                    if matches!(last, Token::Bracket | Token::Comma) {
+                    self.step_into(b',', Stage::Array { opened_on, last: ArrayPart::Comma });
+                    if matches!(last, ArrayPart::Bracket | ArrayPart::Comma) {
                         return wrong("not valid JSON: expected a command before this `,`");
                     }
                 }
                 (Stage::Array { last, .. }, Some(b']')) => {
-                    self.pass(b']', Stage::AfterArray);
-                    if last == Token::Comma {
+                    self.step_into(b']', Stage::AfterArray);
+                    if last == ArrayPart::Comma {
                         return wrong("not valid JSON: expected a command between `,` and `]`");
                     }
                 }
-                (Stage::Array { opened_on, last: Token::Item }, Some(b'{')) => {
-                    self.stage = Stage::Array { opened_on, last: Token::Comma };
+                (Stage::Array { opened_on, last: ArrayPart::Item }, Some(b'{')) => {
+                    self.stage = Stage::Array { opened_on, last: ArrayPart::Comma };
                     return wrong("not valid JSON: expected `,` before this command");
                 }
                 (Stage::Array { opened_on, .. }, Some(first)) => {
                     let item = self.item(first, b",]{");
-                    let last = if item.is_ok() { Token::Item } else { Token::Broken };
+                    let last = if item.is_ok() { ArrayPart::Item } else { ArrayPart::Broken };
                     self.stage = Stage::Array { opened_on, last };
                     return item.map(Some);
                 }
@@ -83,11 +85,11 @@ impl<R: Read> Document<R> {
                     return wrong("expected nothing more after the array of commands");
                 }
                 (_, Some(b',')) => {
-                    self.pass(b',', Stage::Row);
+                    self.step_into(b',', Stage::Series);
                     return wrong("a `,` stands between commands only in an array; remove it, or add `[` and `]`");
                 }
                 (_, Some(first)) => {
-                    self.stage = Stage::Row;
+                    self.stage = Stage::Series;
                     return self.item(first, b"").map(Some);
                 }
             }
@@ -95,8 +97,8 @@ impl<R: Read> Document<R> {
         Ok(None)
     }
 
-    fn pass(&mut self, byte: u8, stage: Stage) {
-        self.cursor.step(byte);
+    fn step_into(&mut self, byte: u8, stage: Stage) {
+        self.scanner.step(byte);
         self.stage = stage;
     }
 
@@ -104,14 +106,14 @@ impl<R: Read> Document<R> {
     fn skip_gap(&mut self) -> Result<Option<u8>, ReadError> {
         let mut blanks = 0;
         loop {
-            self.cursor.ensure_short(blanks)?;
-            match self.cursor.peek()? {
+            self.scanner.ensure_short(blanks)?;
+            match self.scanner.peek()? {
                 Some(byte) if byte.is_ascii_whitespace() => {
                     blanks = if byte == b'\n' { 0 } else { blanks + 1 };
-                    self.cursor.step(byte);
+                    self.scanner.step(byte);
                 }
-                // Files that were joined end to end each bring their own mark.
-                Some(_) if self.cursor.step_over(UTF8_MARK)? || self.cursor.step_over_comment()? => blanks += 1,
+                // A byte order mark can stand here too, where files were joined end to end.
+                Some(_) if self.scanner.step_over(UTF8_MARK)? || self.scanner.step_over_comment()? => blanks += 1,
                 next => return Ok(next),
             }
         }
@@ -120,14 +122,14 @@ impl<R: Read> Document<R> {
     /// Reads what begins with `first`. What is no command is skipped up to one of `ends`, or to the end of its line.
     fn item(&mut self, first: u8, ends: &[u8]) -> Result<Frame, ReadError> {
         if matches!(first, b'{' | b'[') {
-            return command::read(&mut self.cursor);
+            return command::read(&mut self.scanner);
         }
         let mut strings = Strings::default();
-        let found = self.cursor.take_until(|byte| strings.is_outside(byte) && ends.contains(&byte))?;
+        let found = self.scanner.take_until(|byte| strings.is_outside(byte) && ends.contains(&byte))?;
         // Only its first character is shown, since the rest may be a secret of a broken command.
         let found: String = found.chars().take(1).flat_map(char::escape_debug).collect();
         let cause = format!("expected a command, which is a JSON object and begins with `{{`, not `{found}`");
-        Err(Invalid::new(cause).on_line(self.cursor.place.line).into())
+        Err(Invalid::new(cause).on_line(self.scanner.place.line).into())
     }
 }
 
@@ -136,10 +138,13 @@ impl<R: Read> Iterator for Document<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let item = self.read().transpose()?;
-        match &item {
-            Err(ReadError::Invalid(invalid)) if !invalid.is_too_large() => {}
-            Err(_) => self.stage = Stage::Done,
-            Ok(_) => {}
+        let is_last = match &item {
+            Ok(_) => false,
+            Err(ReadError::Invalid(invalid)) => invalid.is_too_large(),
+            Err(ReadError::Io(_)) => true,
+        };
+        if is_last {
+            self.stage = Stage::Done;
         }
         Some(item)
     }

@@ -6,7 +6,7 @@ use crate::{Frame, ReadError, source::Source};
 
 /// Walks through the input byte by byte, and knows where it is.
 #[derive(Debug)]
-pub(super) struct Cursor<R> {
+pub(super) struct Scanner<R> {
     source: Source<R>,
     pub(super) place: Place,
 }
@@ -26,7 +26,7 @@ impl Place {
     }
 }
 
-impl<R: Read> Cursor<R> {
+impl<R: Read> Scanner<R> {
     pub(super) fn new(reader: R) -> Self {
         Self { source: Source::new(reader), place: Place::start_of(1) }
     }
@@ -87,7 +87,7 @@ impl<R: Read> Cursor<R> {
         Ok(Frame::new(self.place.line, bytes)?.text)
     }
 
-    /// What is no command is held to a command's size too, so that a huge file of the wrong kind is refused at once.
+    /// Limits blanks, comments and stray text to a command's size, so that a huge file of the wrong kind is refused at once.
     pub(super) fn ensure_short(&self, bytes_so_far: usize) -> Result<(), Invalid> {
         if bytes_so_far < MAX_COMMAND_BYTES {
             return Ok(());
