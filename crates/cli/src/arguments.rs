@@ -1,82 +1,54 @@
 //! The command line's grammar, cut to what a program has registered.
 
-use std::ffi::OsString;
-
 use clap::{
-    ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand,
+    Args, Command, Subcommand,
     builder::{PossibleValuesParser, Styles, styling::AnsiColor},
-    parser::ValueSource,
 };
 use turnlog::Catalog;
 
 use crate::{
-    Program,
-    verbs::{self, Verb},
+    Verb,
+    name::ProgramName,
+    options::Options,
+    verbs::{self, BuiltIn},
 };
 
 const STYLES: Styles = Styles::styled().literal(AnsiColor::Cyan.on_default());
 
-// The options that may stand before or after any verb.
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Global options")]
-pub(crate) struct Options {
-    /// The world: a file, or a postgres:// URL
-    #[arg(long, global = true, value_name = "PATH|URL", hide_env_values = true, value_hint = clap::ValueHint::FilePath)]
-    pub(crate) db: OsString,
-    /// The PostgreSQL schema that holds the world
-    #[arg(long, global = true, value_name = "SCHEMA", hide_env_values = true)]
-    pub(crate) world: Option<String>,
-    /// Print only JSON, one object a line
-    #[arg(long, global = true)]
-    pub(crate) json: bool,
-    /// Trace the work on standard error; repeat it for more
-    #[arg(long, short, global = true, action = ArgAction::Count)]
-    pub(crate) verbose: u8,
-    /// Whether `--db` stands among the arguments.
-    #[arg(skip)]
-    pub(crate) names_db: bool,
-}
+pub(crate) fn grammar(name: &ProgramName, catalog: &Catalog, own_verbs: &[Verb]) -> Command {
+    let built_in = BuiltIn::augment_subcommands(Command::new("verbs"));
+    #[cfg(feature = "server")]
+    let built_in = built_in.mut_subcommand("serve", |verb| verb.after_help(verbs::serve::Serve::help_on_tokens(name)));
 
-impl Options {
-    pub(crate) fn and_verb(matches: &ArgMatches) -> Result<(Self, Verb), clap::Error> {
-        let names_db = matches.value_source("db") == Some(ValueSource::CommandLine);
-        Ok((Self { names_db, ..Self::from_arg_matches(matches)? }, Verb::from_arg_matches(matches)?))
+    let mut grammar = Options::augment_args(Command::new(&name.0))
+        .mut_arg("db", |db| db.required(false).env(name.variable("DB")).default_value(name.default_file()))
+        .mut_arg("world", |world| world.env(name.variable("WORLD")))
+        .subcommands(own_verbs.iter().map(Verb::grammar));
+    for verb in built_in.get_subcommands() {
+        let is_replaced = grammar.find_subcommand(verb.get_name()).is_some();
+        if !is_replaced && verbs::is_offered(verb.get_name(), catalog) {
+            grammar = grammar.subcommand(with_choices(verb.clone(), catalog));
+        }
     }
-}
-
-pub(crate) fn command(program: &Program, catalog: &Catalog) -> Command {
-    let all = Verb::augment_subcommands(Command::new("verbs"));
-    let offered = all.get_subcommands().filter(|verb| verbs::is_offered(verb.get_name(), catalog));
-    let command = Options::augment_args(Command::new(&program.name))
-        .mut_arg("db", |db| db.required(false).env(program.variable("DB")).default_value(default_file(program)))
-        .mut_arg("world", |world| world.env(program.variable("WORLD")))
-        .subcommands(offered.map(|verb| with_choices(verb.clone(), catalog)))
+    grammar
         .next_help_heading(None)
-        .bin_name(&program.name)
+        .bin_name(&name.0)
         .subcommand_required(true)
         .subcommand_value_name("VERB")
         .subcommand_help_heading("Verbs")
         .arg_required_else_help(true)
         .max_term_width(110)
         .styles(STYLES)
-        .after_help("Exit status: 0 success, 1 refused, not found or faulty, 2 invalid input, 3 storage failure.");
-    #[cfg(feature = "server")]
-    let command = command.mut_subcommand("serve", |verb| verb.after_help(verbs::serve::Serve::help_on_tokens(program)));
-    let command = program.about.iter().fold(command, Command::about);
-    program.version.iter().fold(command, Command::version)
-}
-
-pub(crate) fn default_file(program: &Program) -> String {
-    format!("{}.db", program.name)
+        .after_help("Exit status: 0 success, 1 refused, not found or faulty, 2 invalid input, 3 storage failure.")
 }
 
 /// Lets help, errors and completions name this program's kinds, tables and read models.
 fn with_choices(verb: Command, catalog: &Catalog) -> Command {
     verb.mut_args(|argument| {
-        let choices: Vec<_> = match argument.get_id().as_str() {
-            "stream_kind" => catalog.kinds().collect(),
-            "table" => catalog.tables().map(|table| table.name()).collect(),
-            "derived" => catalog.projections().chain(["snapshots", "indexes"]).collect(),
+        let choices: Vec<String> = match argument.get_id().as_str() {
+            "stream_kind" => catalog.kinds().map(String::from).collect(),
+            "table" => catalog.tables().map(|table| table.name().to_owned()).collect(),
+            "derived" => catalog.derived().map(|derived| derived.to_string()).collect(),
             _ => return argument,
         };
         argument.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
@@ -90,7 +62,7 @@ mod tests {
     use super::*;
 
     fn grammar(worlds: WorldBuilder) -> Command {
-        command(&Program::new("card-game", worlds.clone()).version("7.1"), &worlds.catalog().unwrap())
+        super::grammar(&ProgramName("card-game".to_owned()), &worlds.catalog().unwrap(), &[])
     }
 
     #[test]
@@ -112,7 +84,6 @@ mod tests {
         let help = command.render_help().to_string();
         assert!(["Usage: card-game", "CARD_GAME_DB", "card-game.db"].iter().all(|word| help.contains(word)), "{help}");
         assert!(!help.to_lowercase().contains("turnlog"), "{help}");
-        assert_eq!(command.render_version(), "card-game 7.1\n");
         assert!(command.try_get_matches_from_mut(["card-game", "show", "Character", "ann"]).is_ok());
         assert!(command.try_get_matches_from_mut(["card-game", "show", "game", "g1"]).is_err());
     }

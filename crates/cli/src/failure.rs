@@ -1,82 +1,62 @@
-//! How a program ends.
+//! Why a verb could not go on.
 
-use std::{fmt::Display, io, process::ExitCode};
+use std::{
+    fmt::{self, Display},
+    io,
+};
 
 use turnlog::{Error, Invalid, StorageErrorKind, SubmitError};
 
 use crate::{
     output::{self, Tone},
-    signals::Signal,
+    status::Status,
 };
 
-/// An exit status. Of several, the highest wins.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
-    #[default]
-    Success,
-    /// Something was refused or not found, or a check found a fault.
-    Refused,
-    /// Bad usage or invalid input.
-    Invalid,
-    /// The storage failed, or holds something that this program cannot work with.
-    Failed,
-    /// A signal stopped the work before its end.
-    Stopped(Signal),
-}
-
-impl Status {
-    pub(crate) fn code(self) -> u8 {
-        match self {
-            Self::Success => 0,
-            Self::Refused => 1,
-            Self::Invalid => 2,
-            Self::Failed => 3,
-            Self::Stopped(Signal::Interrupt) => 130,
-            Self::Stopped(Signal::Terminate) => 143,
-        }
-    }
-
-    pub(crate) fn of_check(has_passed: bool) -> Self {
-        if has_passed { Self::Success } else { Self::Refused }
-    }
-
-    pub(crate) fn of_command(error: &SubmitError) -> Self {
-        match error {
-            SubmitError::Invalid(_) => Self::Invalid,
-            _ if error.refusal_code().is_some() => Self::Refused,
-            _ => Self::Failed,
-        }
-    }
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        status.code().into()
-    }
-}
-
-/// What comes of a verb. With `Ok` it has said all there is to say.
+/// How a verb ended. With `Ok` it has printed its own result, even a bad one; a `Failure` is yet to be printed.
 pub(crate) type Outcome = Result<Status, Failure>;
 
-/// Why a verb could not go on.
+/// Why a verb or a task could not go on: a message for standard error, and the exit status that goes with it.
+///
+/// `?` makes one of the library's errors, with the status that the built-in verbs give them.
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub struct Failure {
     status: Status,
     message: String,
     hint: Option<String>,
 }
 
 impl Failure {
+    /// Something was refused or not found, or a check found a fault. The exit status is 1.
+    pub fn refused(message: impl Display) -> Self {
+        Self::new(Status::Refused, message)
+    }
+
+    /// The arguments or the input are wrong. The exit status is 2.
+    pub fn invalid(message: impl Display) -> Self {
+        Self::new(Status::Invalid, message)
+    }
+
+    /// The storage, or something else that the program relies on, has failed. The exit status is 3.
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(Status::Failed, message)
+    }
+
     pub(crate) fn new(status: Status, message: impl Display) -> Self {
         Self { status, message: message.to_string(), hint: None }
     }
 
+    /// For arguments that fit the grammar, and that their verb still cannot take.
+    pub(crate) fn usage(error: clap::Error) -> Self {
+        Self::invalid(error.to_string().trim_start_matches("error: ").trim_end())
+    }
+
     pub(crate) fn cannot_write(cause: &io::Error) -> Self {
-        Self::new(Status::Failed, format!("cannot write to standard output: {cause}"))
+        Self::failed(format!("cannot write to standard output: {cause}"))
     }
 
     /// Adds what the user can do about it.
-    pub(crate) fn hint(self, hint: impl Display) -> Self {
+    #[must_use]
+    pub fn hint(self, hint: impl Display) -> Self {
         Self { hint: Some(hint.to_string()), ..self }
     }
 
@@ -93,6 +73,14 @@ impl Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
@@ -107,12 +95,18 @@ impl From<Error> for Failure {
 
 impl From<Invalid> for Failure {
     fn from(invalid: Invalid) -> Self {
-        Self::new(Status::Invalid, invalid)
+        Self::invalid(invalid)
     }
 }
 
-impl From<SubmitError> for Failure {
-    fn from(error: SubmitError) -> Self {
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::failed(cause)
+    }
+}
+
+impl<R: std::error::Error> From<SubmitError<R>> for Failure {
+    fn from(error: SubmitError<R>) -> Self {
         Self::new(Status::of_command(&error), error)
     }
 }

@@ -9,10 +9,7 @@ use std::{
 
 use turnlog::Error;
 
-use crate::{
-    failure::{Failure, Status},
-    output,
-};
+use crate::{failure::Failure, output};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Input(PathBuf);
@@ -37,7 +34,7 @@ impl Input {
             return Ok(Box::new(io::stdin()));
         }
         let file = File::open(&self.0).map_err(|cause| self.unreadable(&cause))?;
-        // A folder opens like a file, and would fail only later, among errors that are not the input's.
+        // A folder can be opened too. Reading it would fail later, where the error would not name the input.
         match file.metadata() {
             Ok(found) if found.is_dir() => Err(self.unreadable(&io::ErrorKind::IsADirectory.into())),
             _ => Ok(Box::new(file)),
@@ -45,7 +42,7 @@ impl Input {
     }
 
     pub(crate) fn unreadable(&self, cause: &io::Error) -> Failure {
-        Failure::new(Status::Invalid, format!("cannot read {}: {cause}", self.name()))
+        Failure::invalid(format!("cannot read {}: {cause}", self.name()))
     }
 
     /// An empty world's export is empty, but so is the file that a failed export leaves.
@@ -58,7 +55,7 @@ impl Input {
     /// Names this file in an error that is about its content.
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Failure {
         match error.into() {
-            Error::Invalid(invalid) => Failure::new(Status::Invalid, format!("{}: {invalid}", self.name())),
+            Error::Invalid(invalid) => Failure::invalid(format!("{}: {invalid}", self.name())),
             other => other.into(),
         }
     }

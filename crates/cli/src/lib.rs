@@ -13,21 +13,31 @@
 //! ```
 //!
 //! That program runs scripts of your commands, shows your states and histories, queries your read models, and audits
-//! the log by your rules. See [`Program`].
+//! the log by your rules. See [`Program`], and [`Verb`] for verbs of your own.
 //!
 //! | Feature | Adds | By default |
 //! |---|---|---|
 //! | `postgres` | Worlds in PostgreSQL | on |
-//! | `server` | The verb `serve` | on |
+//! | `server` | The verb `serve`, with background tasks | on |
 
 mod arguments;
 mod failure;
 mod input;
+mod name;
+mod options;
 mod output;
+mod own_verb;
 mod program;
+#[cfg(feature = "server")]
+mod serving;
 mod session;
 mod signals;
+mod status;
 mod trace;
 mod verbs;
 
+/// The parser that a [`Verb`]'s arguments are derived with.
+pub use clap;
+pub use failure::Failure;
+pub use own_verb::Verb;
 pub use program::Program;

@@ -2,19 +2,24 @@
 
 use std::{env, process::ExitCode, time::Duration};
 
-use clap::ArgMatches;
+use clap::{ArgMatches, Command, FromArgMatches};
 use turnlog::{Catalog, Error, WorldBuilder};
 
+#[cfg(feature = "server")]
+use crate::serving::Serving;
 use crate::{
-    arguments::{self, Options},
-    failure::{Failure, Outcome, Status},
+    Verb, arguments,
+    failure::{Failure, Outcome},
+    name::ProgramName,
+    options::Options,
     output::{self, Tone},
     session::Session,
+    status::Status,
     trace,
-    verbs::Verb,
+    verbs::{BuiltIn, ProgramParts},
 };
 
-/// How long interrupted work has to tidy up. A thread that waits for input would never end.
+/// How long interrupted work has to tidy up. There is a limit because a thread that waits for input never ends.
 const TIDYING_UP: Duration = Duration::from_secs(3);
 
 /// A command-line program for the rule sets and read models of a [`WorldBuilder`].
@@ -36,24 +41,26 @@ const TIDYING_UP: Duration = Duration::from_secs(3);
 #[derive(Debug, Clone)]
 #[must_use = "it does nothing until it is run"]
 pub struct Program {
-    pub(crate) name: String,
-    pub(crate) version: Option<String>,
-    pub(crate) about: Option<String>,
-    pub(crate) worlds: WorldBuilder,
+    name: ProgramName,
+    version: Option<String>,
+    about: Option<String>,
+    worlds: WorldBuilder,
+    own_verbs: Vec<Verb>,
     #[cfg(feature = "server")]
-    pub(crate) adjust_server: fn(turnlog_server::Server) -> turnlog_server::Server,
+    serving: Serving,
 }
 
 impl Program {
     /// A program that users call as `name`, and that opens worlds with `worlds`.
     pub fn new(name: impl Into<String>, worlds: WorldBuilder) -> Self {
         Self {
-            name: name.into(),
+            name: ProgramName(name.into()),
             version: None,
             about: None,
             worlds,
+            own_verbs: Vec::new(),
             #[cfg(feature = "server")]
-            adjust_server: std::convert::identity,
+            serving: Serving::new(),
         }
     }
 
@@ -67,11 +74,39 @@ impl Program {
         Self { about: Some(about.into()), ..self }
     }
 
+    /// Adds a verb. It takes the place of any other of its name, so a later release's verbs cannot clash with yours.
+    pub fn verb(mut self, verb: Verb) -> Self {
+        self.own_verbs.retain(|known| known.name() != verb.name());
+        self.own_verbs.push(verb);
+        self
+    }
+
+    /// Has the verb `serve` run `work` beside the server, and drop it once the last request is answered.
+    ///
+    /// If it fails or panics, that is logged under `name` and it begins again, after a pause that doubles from a second
+    /// to a minute. If it returns `Ok`, it is done. Each server of a world runs it, so give its commands keys.
+    #[cfg(feature = "server")]
+    pub fn task<F>(
+        mut self,
+        name: impl Into<String>,
+        work: impl Fn(turnlog::World) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), Failure>> + Send + 'static,
+    {
+        self.serving.add_task(name.into(), work);
+        self
+    }
+
     /// Lets `adjust` have the last word on the server of the verb `serve`, as to give your game its
     /// [`Seats`](turnlog_server::Seats).
     #[cfg(feature = "server")]
-    pub fn server(self, adjust: fn(turnlog_server::Server) -> turnlog_server::Server) -> Self {
-        Self { adjust_server: adjust, ..self }
+    pub fn server(
+        mut self,
+        adjust: impl Fn(turnlog_server::Server) -> turnlog_server::Server + Send + Sync + 'static,
+    ) -> Self {
+        self.serving.adjust = std::sync::Arc::new(adjust);
+        self
     }
 
     /// Does what the process's arguments say. Return the result from `main`.
@@ -82,45 +117,54 @@ impl Program {
         self.try_run().unwrap_or_else(Failure::report).into()
     }
 
-    /// The name of one of its environment variables.
-    pub(crate) fn variable(&self, suffix: &str) -> String {
-        format!("{}_{suffix}", self.name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+    fn grammar(&self, catalog: &Catalog) -> Command {
+        let mut grammar = arguments::grammar(&self.name, catalog, &self.own_verbs);
+        if let Some(about) = &self.about {
+            grammar = grammar.about(about);
+        }
+        if let Some(version) = &self.version {
+            grammar = grammar.version(version);
+        }
+        grammar
     }
 
     fn try_run(self) -> Outcome {
         let catalog = self.worlds.catalog()?;
-        match arguments::command(&self, &catalog).try_get_matches() {
-            Ok(matches) => self.carry_out(catalog, &matches),
-            Err(error) => Ok(explain(&error)),
-        }
-    }
-
-    fn carry_out(self, catalog: Catalog, matches: &ArgMatches) -> Outcome {
-        let (options, verb) = match Options::and_verb(matches) {
-            Ok(parsed) => parsed,
+        let matches = match self.grammar(&catalog).try_get_matches() {
+            Ok(matches) => matches,
             Err(error) => return Ok(explain(&error)),
         };
-        trace::begin(options.verbose, &self.variable("LOG"))?;
-        let session = Session::new(self, catalog, options)?;
+        let options = Options::of(&matches).map_err(Failure::usage)?;
+        trace::begin(options.verbose, &self.name.variable("LOG"))?;
+        let session = Session::new(self.name.clone(), self.worlds.clone(), catalog, options)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(Error::from)?;
-        let outcome = runtime.block_on(in_session(verb, &session));
+        let status = runtime.block_on(async { session.end(self.run_verb(&session, &matches).await).await });
         runtime.shutdown_timeout(TIDYING_UP);
-        outcome
+        Ok(status)
     }
-}
 
-async fn in_session(verb: Verb, session: &Session) -> Outcome {
-    let outcome = verb.run(session).await;
-    session.out.flush();
-    let status = outcome.unwrap_or_else(Failure::report);
-    Ok(status.max(session.end().await.map_or_else(Failure::report, |()| Status::Success)))
+    async fn run_verb(&self, session: &Session, matches: &ArgMatches) -> Outcome {
+        if let Some((name, arguments)) = matches.subcommand()
+            && let Some(verb) = self.own_verbs.iter().find(|verb| verb.name() == name)
+        {
+            return verb.run(session, arguments).await;
+        }
+        let parts = ProgramParts {
+            grammar: &|| self.grammar(&session.catalog),
+            #[cfg(feature = "server")]
+            serving: &self.serving,
+        };
+        BuiltIn::from_arg_matches(matches).map_err(Failure::usage)?.run(session, parts).await
+    }
 }
 
 /// Prints help, the version, or what is wrong with the arguments.
 fn explain(error: &clap::Error) -> Status {
-    // Clap repeats a wrong argument as it came.
+    // Clap would quote a wrong argument without escaping its control characters.
     if error.use_stderr() && env::args_os().any(|word| word.to_string_lossy().contains(output::is_unprintable)) {
-        error.to_string().lines().for_each(|line| output::tell(Tone::Plain.of(line)));
+        for line in error.to_string().lines() {
+            output::tell(Tone::Plain.of(line));
+        }
     } else {
         let _ = error.print();
     }

@@ -1,21 +1,24 @@
 //! What every verb works with: the world's location, the ways to open it, and the output.
 
-use std::{cell::RefCell, time::Duration};
+use std::{cell::RefCell, ffi::OsString, time::Duration};
 
 use turnlog::{Catalog, Error, Location, ProjectionStatus, StorageErrorKind, World, WorldBuilder};
 
 use crate::{
-    Program,
-    arguments::{self, Options},
-    failure::{Failure, Status},
+    failure::{Failure, Outcome},
+    name::ProgramName,
+    options::Options,
     output::{Bar, Output},
+    status::Status,
 };
 
 const LOOK_AT_PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Debug)]
 pub(crate) struct Session {
-    pub(crate) program: Program,
+    pub(crate) name: ProgramName,
+    /// As the program gave it. Most verbs want [`Session::worlds`].
+    pub(crate) builder: WorldBuilder,
     pub(crate) catalog: Catalog,
     pub(crate) options: Options,
     pub(crate) location: Location,
@@ -24,18 +27,31 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(program: Program, catalog: Catalog, options: Options) -> Result<Self, Failure> {
+    pub(crate) fn new(
+        name: ProgramName,
+        builder: WorldBuilder,
+        catalog: Catalog,
+        options: Options,
+    ) -> Result<Self, Failure> {
         if options.db.is_empty() {
-            let message = format!("--db or {} is empty: give a path or a postgres:// URL", program.variable("DB"));
-            return Err(Failure::new(Status::Invalid, message));
+            let message = format!("--db or {} is empty: give a path or a postgres:// URL", name.variable("DB"));
+            return Err(Failure::invalid(message));
         }
-        let location = options.world.iter().fold(Location::from(options.db.clone()), Location::world);
-        Ok(Self { program, catalog, location, out: Output::new(options.json), options, opened: RefCell::default() })
+        let location = location_of(options.db.clone(), options.world.as_deref());
+        Ok(Self {
+            name,
+            builder,
+            catalog,
+            location,
+            out: Output::new(options.json),
+            options,
+            opened: RefCell::default(),
+        })
     }
 
-    /// Whoever waits for a read model here sees its progress, and can press Ctrl-C.
+    /// A builder whose queries never time out, since the user sees their progress and can press Ctrl-C.
     pub(crate) fn worlds(&self) -> WorldBuilder {
-        self.program.worlds.clone().query_timeout(Duration::MAX)
+        self.builder.clone().query_timeout(Duration::MAX)
     }
 
     /// For verbs that submit commands.
@@ -43,7 +59,7 @@ impl Session {
         self.keep(self.worlds().open(&self.location).await)
     }
 
-    /// For verbs that move the read models they need, and no others.
+    /// Read models do not follow in the background here: only those that the verb queries are brought up to date.
     pub(crate) async fn open_existing(&self) -> Result<World, Failure> {
         self.keep(self.worlds().catch_up_every(None).open_existing(&self.location).await)
     }
@@ -52,7 +68,7 @@ impl Session {
         self.keep(self.worlds().open_read_only(&self.location).await)
     }
 
-    /// Has a world closed when the session ends.
+    /// Remembers a world, to close it when the session ends. If there is none, it adds a hint to the error.
     pub(crate) fn keep(&self, opened: Result<World, Error>) -> Result<World, Failure> {
         match opened {
             Ok(world) => {
@@ -69,25 +85,47 @@ impl Session {
 
     /// What the user would type to do `words` in this world. It never shows a URL, which may hold a password.
     pub(crate) fn command_line(&self, words: &str) -> String {
-        let name = &self.program.name;
-        let place = match self.location.path().map(|path| path.to_string_lossy()) {
-            Some(path) if self.options.names_db && path != arguments::default_file(&self.program) => {
-                format!(" --db {}", shell_word(&path))
+        let mut line = self.name.to_string();
+        if let Some(path) = self.location.path() {
+            let path = path.to_string_lossy();
+            if self.options.names_db && path != self.name.default_file() {
+                line += &format!(" --db {}", shell_word(&path));
             }
-            Some(_) => String::new(),
-            None => {
-                let schema = self.options.world.as_deref().map(|world| format!(" --world {}", shell_word(world)));
-                format!("{}{}", if self.options.names_db { " --db URL" } else { "" }, schema.unwrap_or_default())
+        } else {
+            if self.options.names_db {
+                line += " --db URL";
             }
-        };
-        format!("{name}{place} {words}")
+            if let Some(schema) = &self.options.world {
+                line += &format!(" --world {}", shell_word(schema));
+            }
+        }
+        format!("{line} {words}")
     }
 
-    pub(crate) async fn end(&self) -> Result<(), Failure> {
+    /// Reports the verb's failure, if it had one, and closes its worlds.
+    pub(crate) async fn end(&self, outcome: Outcome) -> Status {
+        self.out.flush();
+        let status = outcome.unwrap_or_else(Failure::report);
+        match self.close().await {
+            Ok(()) => status,
+            Err(failure) => status.max(failure.report()),
+        }
+    }
+
+    async fn close(&self) -> Result<(), Failure> {
         for world in self.opened.take() {
             world.close().await?;
         }
-        self.out.finish()
+        self.out.finish().map_err(Failure::cannot_write)
+    }
+}
+
+/// The world at a path or a URL, which in PostgreSQL lies in `schema`.
+pub(crate) fn location_of(place: OsString, schema: Option<&str>) -> Location {
+    let location = Location::from(place);
+    match schema {
+        Some(schema) => location.world(schema),
+        None => location,
     }
 }
 
@@ -100,7 +138,8 @@ pub(crate) async fn with_progress<T>(world: &World, query: impl IntoFuture<Outpu
 }
 
 async fn draw_moving_read_model(world: &World) -> std::convert::Infallible {
-    let (bar, mut before) = (Bar::new(), Vec::<ProjectionStatus>::new());
+    let bar = Bar::new();
+    let mut before = Vec::<ProjectionStatus>::new();
     loop {
         tokio::time::sleep(LOOK_AT_PROGRESS_EVERY).await;
         let now = world.projections().await.unwrap_or_default();

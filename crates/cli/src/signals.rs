@@ -1,17 +1,14 @@
-//! Ctrl-C and SIGTERM, for the verbs that have something to finish first. The others simply end.
+//! Ctrl-C and SIGTERM, for the verbs that have something to finish first. Any other verb dies of the signal at once.
 
 use std::{future, io, process};
 
 use tokio::sync::watch;
 use turnlog::Error;
 
-use crate::failure::{Failure, Status};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Signal {
-    Interrupt,
-    Terminate,
-}
+use crate::{
+    failure::Failure,
+    status::{Signal, Status},
+};
 
 /// Hears of the first signal. A second one ends the process at once.
 #[derive(Debug, Clone)]
@@ -19,7 +16,8 @@ pub(crate) struct Signals(watch::Receiver<Option<Signal>>);
 
 impl Signals {
     pub(crate) fn listen() -> Result<Self, Error> {
-        let (mut source, (announce, heard)) = (Source::new()?, watch::channel(None));
+        let mut source = Source::new()?;
+        let (announce, heard) = watch::channel(None);
         tokio::spawn(async move {
             announce.send_replace(Some(source.next().await));
             process::exit(Status::Stopped(source.next().await).code().into());

@@ -6,7 +6,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::{filter::Targets, fmt::format::FmtSpan, prelude::*};
 
 use crate::{
-    failure::{Failure, Status},
+    failure::Failure,
     output::{self, Tone},
 };
 
@@ -14,9 +14,7 @@ use crate::{
 pub(crate) fn begin(verbosity: u8, variable: &str) -> Result<(), Failure> {
     let filter = match (verbosity, env::var(variable).ok().filter(|filter| !filter.is_empty())) {
         (0, None) => return Ok(()),
-        (0, Some(filter)) => {
-            filter.parse().map_err(|cause| Failure::new(Status::Invalid, format!("{variable}: {cause}")))?
-        }
+        (0, Some(filter)) => filter.parse().map_err(|cause| Failure::invalid(format!("{variable}: {cause}")))?,
         (1, _) => Targets::new().with_default(LevelFilter::INFO),
         (2, _) => Targets::new().with_default(LevelFilter::DEBUG),
         _ => Targets::new().with_default(LevelFilter::TRACE),
@@ -37,7 +35,7 @@ fn install(filter: Targets) {
     let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(filter));
 }
 
-/// Is handed one whole record at a time, which may quote damaged data.
+/// Escapes each record, since it may quote damaged data. The subscriber writes a whole record in one call.
 struct Escaped;
 
 impl io::Write for Escaped {

@@ -64,6 +64,21 @@ pub enum SubmitError<R = AnyRefusal> {
 }
 
 impl<R> SubmitError<R> {
+    /// Whether a valid command was turned down, by the rules or for what the log holds. Nothing has failed then.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Refused(_)) || self.engine_refusal_code().is_some()
+    }
+
+    fn engine_refusal_code(&self) -> Option<&'static str> {
+        match self {
+            Self::NotFound(_) => Some("not_found"),
+            Self::AlreadyExists(_) => Some("already_exists"),
+            Self::KeyReused { .. } => Some("key_reused"),
+            Self::VersionConflict { .. } => Some("version_conflict"),
+            _ => None,
+        }
+    }
+
     #[doc(hidden)]
     pub fn map_refusal<T>(self, map: impl FnOnce(R) -> SubmitError<T>) -> SubmitError<T> {
         match self {
@@ -98,11 +113,7 @@ impl SubmitError {
     pub fn refusal_code(&self) -> Option<&str> {
         match self {
             Self::Refused(refusal) => Some(refusal.code()),
-            Self::NotFound(_) => Some("not_found"),
-            Self::AlreadyExists(_) => Some("already_exists"),
-            Self::KeyReused { .. } => Some("key_reused"),
-            Self::VersionConflict { .. } => Some("version_conflict"),
-            _ => None,
+            other => other.engine_refusal_code(),
         }
     }
 

@@ -95,7 +95,8 @@ impl Entry {
         line.push('}');
     }
 
-    fn write_json(&self, json: &mut String) {
+    /// Appends the text that its hash covers.
+    pub fn write_json(&self, json: &mut String) {
         let _ = write!(json, r#"{{"position":{},"time":"#, self.position);
         push_string(json, &self.time);
         push_optional(json, r#","actor":"#, self.actor.as_deref());

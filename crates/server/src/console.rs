@@ -64,10 +64,12 @@ const FILES: &[(&str, &str)] = embed![
 ];
 
 pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    FILES.iter().fold(Router::new(), |router, &(name, text)| {
+    let mut router = Router::new();
+    for &(name, text) in FILES {
         let path = if name == "index.html" { "/".to_owned() } else { format!("/console/{name}") };
-        router.route(&path, get(async move || ([(CONTENT_TYPE, media_type(name))], text)))
-    })
+        router = router.route(&path, get(async move || ([(CONTENT_TYPE, media_type(name))], text)));
+    }
+    router
 }
 
 fn media_type(name: &str) -> &'static str {

@@ -10,8 +10,6 @@ use prometheus_client::{
 };
 use turnlog::{Health, World};
 
-use crate::app::App;
-
 const SECONDS: [f64; 11] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
 
 type Labels<const N: usize> = [(&'static str, String); N];
@@ -48,16 +46,21 @@ impl Metrics {
         self.connections.set(saturated(open));
     }
 
-    pub(crate) async fn scrape(&self, app: &App) -> Result<String, fmt::Error> {
+    pub(crate) async fn scrape(
+        &self,
+        world: &World,
+        event_streams: usize,
+        running_jobs: usize,
+    ) -> Result<String, fmt::Error> {
         let mut registry = Registry::with_prefix("turnlog");
         registry.register("http_requests", "Requests answered", self.requests.clone());
         registry.register("http_request_duration_seconds", "Time until the answer began", self.durations.clone());
         registry.register("commands", "Commands submitted through this server", self.commands.clone());
         registry.register("http_connections", "Open connections", self.connections.clone());
-        registry.register("event_streams", "Open event streams", gauge(app.event_streams.in_use()));
-        registry.register("jobs_running", "Rebuilds and audits that are running", gauge(app.jobs.running()));
-        // The other metrics are wanted most when the database is away.
-        let is_up = register_world(&mut registry, &app.world).await.is_ok();
+        registry.register("event_streams", "Open event streams", gauge(event_streams));
+        registry.register("jobs_running", "Rebuilds and audits that are running", gauge(running_jobs));
+        // A database that does not answer must not fail the scrape: that is when the other metrics are wanted most.
+        let is_up = register_world(&mut registry, world).await.is_ok();
         registry.register("storage_up", "Whether the database answered", gauge(is_up));
 
         let mut text = String::new();
@@ -68,7 +71,8 @@ impl Metrics {
 
 async fn register_world(registry: &mut Registry, world: &World) -> Result<(), turnlog::Error> {
     registry.register("log_position", "The last entry's position", gauge(world.head().await?.position().get()));
-    let [lag, healthy] = [(); 2].map(|()| Family::<Labels<1>, Gauge>::default());
+    let lag = Family::<Labels<1>, Gauge>::default();
+    let healthy = Family::<Labels<1>, Gauge>::default();
     for status in world.projections().await? {
         let labels = [("projection", status.name)];
         lag.get_or_create(&labels).set(saturated(status.lag));

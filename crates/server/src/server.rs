@@ -7,24 +7,29 @@ use std::{
 };
 
 use tokio::net::{TcpListener, ToSocketAddrs, lookup_host};
+use tokio_util::sync::CancellationToken;
 use turnlog::{Aggregate, Projection, World, duel, standings::Standings};
 
 use crate::{
     Limits, Seats, Token,
-    access::{Keyring, Seating},
+    access::{Keyring, Quota, Seating},
+    api,
     app::App,
     http,
+    jobs::Jobs,
+    metrics::Metrics,
+    openapi,
 };
 
 /// A server that is about to listen.
 #[derive(Debug)]
 #[must_use = "it does nothing until it is bound and run"]
 pub struct Server {
-    pub(crate) world: World,
-    pub(crate) keyring: Keyring,
-    pub(crate) seating: Seating,
-    pub(crate) origins: Vec<String>,
-    pub(crate) limits: Limits,
+    world: World,
+    keyring: Keyring,
+    seating: Seating,
+    origins: Vec<String>,
+    limits: Limits,
 }
 
 /// Why a server could not begin to listen.
@@ -78,9 +83,29 @@ impl Server {
         let addresses: Vec<_> = lookup_host(address).await?.collect();
         let is_local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
         self.keyring.check(is_local).map_err(BindError::Settings)?;
-        self.origins.iter().try_for_each(|origin| http::check_origin(origin)).map_err(BindError::Settings)?;
+        for origin in &self.origins {
+            http::check_origin(origin).map_err(BindError::Settings)?;
+        }
         let listener = TcpListener::bind(addresses.as_slice()).await?;
-        Ok(Listening { address: listener.local_addr()?, listener, app: Arc::new(App::new(self)) })
+        Ok(Listening { address: listener.local_addr()?, listener, app: Arc::new(self.into_app()) })
+    }
+
+    fn into_app(self) -> App {
+        let Self { world, keyring, seating, origins, limits } = self;
+        let (catalog, stopping) = (world.catalog(), CancellationToken::new());
+        App {
+            openapi: openapi::document(&catalog, api::routes(&catalog)).to_string().into(),
+            event_streams: Quota::new(limits.event_streams),
+            jobs: Jobs::new(limits.jobs, stopping.clone()),
+            metrics: Metrics::new(),
+            world,
+            catalog,
+            keyring,
+            seating,
+            origins,
+            limits,
+            stopping,
+        }
     }
 }
 

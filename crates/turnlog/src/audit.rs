@@ -12,8 +12,9 @@ use crate::{AuditReport, Catalog, Error, Head, Progress, Task, World, WorldBuild
 /// A fault is no error: the audit fails only if the log cannot be read at all.
 #[must_use = "it does nothing until it is awaited"]
 pub struct Audit {
-    task: Box<dyn FnOnce(Scope) -> Task<AuditReport> + Send>,
+    task: Box<dyn FnOnce(Scope, String) -> Task<AuditReport> + Send>,
     scope: Scope,
+    rebuild_command: String,
     report: Box<dyn Fn(Progress) + Send + Sync>,
 }
 
@@ -36,10 +37,10 @@ impl World {
     /// ```
     pub fn audit(&self) -> Audit {
         let world = self.clone();
-        Audit::new(move |scope| {
+        Audit::new(move |scope, rebuild_command| {
             Task::on(&world, move |engine, observer| {
                 let _span = tracing::info_span!("audit").entered();
-                turnlog_audit::audit_store(engine.store(), engine.registry(), scope, observer)
+                turnlog_audit::audit_store(engine.store(), engine.registry(), scope, &rebuild_command, observer)
             })
         })
     }
@@ -60,19 +61,24 @@ impl WorldBuilder {
     /// ```
     pub fn audit_export(&self, mut reader: impl Read + Send + 'static) -> Audit {
         let builder = self.clone();
-        Audit::new(move |scope| {
+        Audit::new(move |scope, rebuild_command| {
             Task::new(move |observer| {
                 let _span = tracing::info_span!("audit").entered();
                 let Catalog(registry) = builder.catalog()?;
-                turnlog_audit::audit_export(&mut reader, &registry, scope, observer)
+                turnlog_audit::audit_export(&mut reader, &registry, scope, &rebuild_command, observer)
             })
         })
     }
 }
 
 impl Audit {
-    fn new(task: impl FnOnce(Scope) -> Task<AuditReport> + Send + 'static) -> Self {
-        Self { task: Box::new(task), scope: Scope::default(), report: Box::new(drop) }
+    fn new(task: impl FnOnce(Scope, String) -> Task<AuditReport> + Send + 'static) -> Self {
+        Self {
+            task: Box::new(task),
+            scope: Scope::default(),
+            rebuild_command: "turnlog rebuild".to_owned(),
+            report: Box::new(drop),
+        }
     }
 
     /// Also checks that the log still holds this head, which was kept elsewhere, however it has grown since.
@@ -93,6 +99,13 @@ impl Audit {
         self
     }
 
+    /// How the operator starts a rebuild, which a fault's [`repair`](crate::Fault::repair) and message then name.
+    ///
+    /// The default is `turnlog rebuild`.
+    pub fn rebuild_command(self, command: impl Into<String>) -> Self {
+        Self { rebuild_command: command.into(), ..self }
+    }
+
     /// Calls `report` after each step, on a thread that does the work.
     ///
     /// The task is `audit` while the log is read, then `derived: NAME` for each read model and for the `indexes`.
@@ -106,7 +119,7 @@ impl IntoFuture for Audit {
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        (self.task)(self.scope).on_progress(self.report).into_future()
+        (self.task)(self.scope, self.rebuild_command).on_progress(self.report).into_future()
     }
 }
 

@@ -6,7 +6,7 @@ use schemars::{Schema, SchemaGenerator};
 use turnlog_input::Commands;
 use turnlog_runtime::{CommandType, Registry};
 
-use crate::{Command, Invalid, JsonCommand, Script, StreamId, Table};
+use crate::{Command, DerivedData, Invalid, JsonCommand, Script, StreamId, Table};
 
 /// The registered commands, aggregates and read models. It reads commands from JSON without a database.
 ///
@@ -75,6 +75,11 @@ impl Catalog {
     /// The read models' names.
     pub fn projections(&self) -> impl Iterator<Item = &'static str> {
         self.0.projectors().iter().map(|projector| projector.name)
+    }
+
+    /// All that can be [rebuilt](crate::World::rebuild_named): the read models, and then the other derived data.
+    pub fn derived(&self) -> impl Iterator<Item = DerivedData> {
+        self.projections().map(DerivedData::named).chain(DerivedData::BUILT_IN.iter().cloned())
     }
 
     /// The read models' tables.

@@ -83,7 +83,10 @@ pub use turnlog_history::{History, HistoryLine};
 #[doc(inline)]
 pub use turnlog_levels as levels;
 #[doc(inline)]
-pub use turnlog_runtime::store::{StorageError, StorageErrorKind, StreamSummary};
+pub use turnlog_runtime::{
+    DerivedData,
+    store::{StorageError, StorageErrorKind, StreamSummary},
+};
 #[doc(inline)]
 pub use turnlog_standings as standings;
 pub use world::World;

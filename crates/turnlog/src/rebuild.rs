@@ -2,7 +2,7 @@
 
 use turnlog_engine::{Engine, Observer};
 
-use crate::{Error, Position, Projection, ProjectionStatus, Task, World};
+use crate::{DerivedData, Error, Position, Projection, ProjectionStatus, Task, World};
 
 impl World {
     /// Builds a read model anew from the log, and gives a position that it has reached: the head when it began.
@@ -22,14 +22,14 @@ impl World {
 
     /// Like [`World::rebuild`], by name.
     ///
-    /// Two more names repair what else an audit can find wrong: `snapshots` drops the stored states, which are taken
-    /// again as their streams grow, and `indexes` builds the log's indexes anew, while commands wait.
+    /// The names of the other [`DerivedData`] repair what else an audit can find wrong: `snapshots` drops the stored
+    /// states, which are taken again as their streams grow, and `indexes` builds the log's indexes anew, while commands wait.
     pub fn rebuild_named(&self, name: impl Into<String>) -> Task<Position> {
         let name = name.into();
-        Task::on(self, move |engine, observer| match name.as_str() {
-            "snapshots" => engine.delete_snapshots(),
-            "indexes" => engine.rebuild_indexes(),
-            name => engine.read_models().rebuild(engine.registry().projector(name)?, observer),
+        Task::on(self, move |engine, observer| match DerivedData::named(&name) {
+            DerivedData::Snapshots => engine.delete_snapshots(),
+            DerivedData::Indexes => engine.rebuild_indexes(),
+            _ => engine.read_models().rebuild(engine.registry().projector(&name)?, observer),
         })
     }
 

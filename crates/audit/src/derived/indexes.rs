@@ -3,16 +3,22 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use turnlog_runtime::store::{Access, StorageErrorKind, Store, Stored, Versions};
+use turnlog_runtime::{
+    DerivedData,
+    store::{Access, StorageErrorKind, Store, Stored, Versions},
+};
 
 use crate::{Excerpt, Fault, FaultKind};
-
-const NAME: &str = "indexes";
 
 pub(crate) fn check_indexes(store: &dyn Store) -> Stored<impl Iterator<Item = Fault>> {
     let fault = |finding: String| {
         let table = if finding.contains("entries") { "entries" } else { "events" };
-        Fault::repairable(FaultKind::WrongIndex, table, NAME, format_args!("an index on the log is wrong: {finding}"))
+        Fault::repairable(
+            FaultKind::WrongIndex,
+            table,
+            DerivedData::Indexes,
+            format_args!("an index on the log is wrong: {finding}"),
+        )
     };
     let findings = match store.begin(Access::Read)?.inspect_indexes() {
         // An index may be too damaged to be read, which must not cost the rest of the report.
@@ -37,7 +43,7 @@ pub(crate) fn check_versions(stored: &Versions, expected: &Versions) -> Vec<Faul
                 format!("the highest {scope} version of `{name}` is {has} in `versions`, and {due} in the log");
             faults.push(Fault {
                 row: Some(Excerpt(json!({ "scope": scope, "type": name }).to_string())),
-                ..Fault::repairable(FaultKind::WrongIndex, "versions", NAME, message)
+                ..Fault::repairable(FaultKind::WrongIndex, "versions", DerivedData::Indexes, message)
             });
         }
     }

@@ -4,7 +4,7 @@ use std::hash::RandomState;
 
 use turnlog_engine::Error;
 use turnlog_runtime::{
-    Projector,
+    DerivedData, Projector,
     store::{Access, Build, Store},
 };
 
@@ -105,7 +105,7 @@ fn wrong(name: &str, cause: &str) -> Fault {
     let message = format!("the read model `{name}` {cause}");
     Fault {
         row: Some(Excerpt(serde_json::json!({ "name": name }).to_string())),
-        ..Fault::repairable(FaultKind::WrongReadModel, "projections", name, message)
+        ..Fault::repairable(FaultKind::WrongReadModel, "projections", DerivedData::ReadModel(name.to_owned()), message)
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 use turnlog_core::Table;
 use turnlog_engine::retry_conflicts;
 use turnlog_runtime::{
-    Cell, Select, cells,
+    Cell, DerivedData, Select, cells,
     store::{Access, Build, StorageErrorKind, Store},
 };
 
@@ -102,7 +102,12 @@ impl<'a> StoredTable<'a> {
             row: Some(Excerpt(key)),
             stored: excerpt(stored),
             expected: excerpt(expected),
-            ..Fault::repairable(FaultKind::WrongReadModel, &table, &self.build.name, message)
+            ..Fault::repairable(
+                FaultKind::WrongReadModel,
+                &table,
+                DerivedData::ReadModel(self.build.name.clone()),
+                message,
+            )
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 use turnlog_core::{Position, StreamId};
 use turnlog_runtime::{
-    Entry, Registry, Snapshot,
+    DerivedData, Entry, Registry, Snapshot,
     store::{Access, Store, Stored},
 };
 
@@ -100,6 +100,6 @@ fn fault(kind: FaultKind, Snapshot { stream, position, .. }: &Snapshot, cause: &
     let message = format!("the row of {stream} in `snapshots`, taken at position {position}, {cause}");
     Fault {
         row: Some(Excerpt(json!({ "stream": stream }).to_string())),
-        ..Fault::repairable(kind, "snapshots", "snapshots", message)
+        ..Fault::repairable(kind, "snapshots", DerivedData::Snapshots, message)
     }
 }

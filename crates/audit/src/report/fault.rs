@@ -3,6 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 use turnlog_core::Position;
+use turnlog_runtime::DerivedData;
 
 use super::{Excerpt, excerpt::printable};
 
@@ -105,6 +106,9 @@ pub struct Fault {
     /// The command that derives the data again, such as `turnlog rebuild levels`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repair: Option<String>,
+    /// What to rebuild to repair it.
+    #[serde(skip)]
+    pub remedy: Option<DerivedData>,
 }
 
 impl Fault {
@@ -120,14 +124,22 @@ impl Fault {
             stored: Vec::new(),
             expected: Vec::new(),
             repair: None,
+            remedy: None,
         }
     }
 
-    /// A fault in `table`, which rebuilding `name` mends.
-    pub(crate) fn repairable(kind: FaultKind, table: &str, name: &str, message: impl fmt::Display) -> Self {
-        let repair = format!("turnlog rebuild {name}");
-        let fault = Self::new(kind, None, format_args!("{message}; `{repair}` repairs it"));
-        Self { table: Some(table.to_owned()), repair: Some(repair), ..fault }
+    /// A fault in `table`, which rebuilding `remedy` repairs.
+    pub(crate) fn repairable(kind: FaultKind, table: &str, remedy: DerivedData, message: impl fmt::Display) -> Self {
+        Self { table: Some(table.to_owned()), remedy: Some(remedy), ..Self::new(kind, None, message) }
+    }
+
+    /// Puts its remedy, if it has one, into words for the operator.
+    pub(super) fn advise(&mut self, rebuild_command: &str) {
+        if let Some(remedy) = &self.remedy {
+            let repair = format!("{rebuild_command} {remedy}");
+            self.message += &printable(&format!("; `{repair}` repairs it"));
+            self.repair = Some(repair);
+        }
     }
 }
 

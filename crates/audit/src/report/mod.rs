@@ -70,8 +70,11 @@ pub struct DerivedCoverage {
 }
 
 impl AuditReport {
-    pub(crate) fn new(entries: u64, head: Head, checks: Checks, findings: Findings) -> Self {
+    pub(crate) fn new(entries: u64, head: Head, checks: Checks, findings: Findings, rebuild_command: &str) -> Self {
         let (mut faults, fault_count) = findings.into_sorted();
+        for fault in &mut faults {
+            fault.advise(rebuild_command);
+        }
         // Then a read model may be the last witness of what the log once held.
         if faults.iter().any(|fault| fault.position.is_some() && fault.kind != FaultKind::NotReplayed) {
             for fault in faults.iter_mut().filter(|fault| fault.repair.is_some()) {

@@ -39,10 +39,13 @@ impl Default for Scope {
 }
 
 /// Audits a world up to its head as it is now. It only reads.
+///
+/// A fault's `repair` is `rebuild_command`, followed by what to rebuild.
 pub fn audit_store(
     store: &dyn Store,
     registry: &Registry,
     scope: Scope,
+    rebuild_command: &str,
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let snapshots = if scope.derived { Snapshots::load(store)? } else { Snapshots::default() };
@@ -71,7 +74,7 @@ pub fn audit_store(
         outcome.findings.extend(check_indexes(store)?);
         outcome.checks.derived = Some(coverage);
     }
-    Ok(outcome.into_report())
+    Ok(outcome.into_report(rebuild_command))
 }
 
 fn fault_of(Defect { position, message }: Defect) -> Fault {
@@ -83,6 +86,7 @@ pub fn audit_export(
     reader: &mut dyn Read,
     registry: &Registry,
     scope: Scope,
+    rebuild_command: &str,
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let scope = Scope { derived: false, ..scope };
@@ -105,5 +109,5 @@ pub fn audit_export(
         }
         Progress::report(observer, TASK, pass.entries(), Some(pass.entries()))
     })?;
-    Ok(outcome.into_report())
+    Ok(outcome.into_report(rebuild_command))
 }

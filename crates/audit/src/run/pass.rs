@@ -146,8 +146,8 @@ fn replay(
 }
 
 impl Outcome {
-    pub(super) fn into_report(self) -> AuditReport {
+    pub(super) fn into_report(self, rebuild_command: &str) -> AuditReport {
         let Coverage { checked, unchecked } = self.checks.chain;
-        AuditReport::new(checked + unchecked, self.head, self.checks, self.findings)
+        AuditReport::new(checked + unchecked, self.head, self.checks, self.findings, rebuild_command)
     }
 }

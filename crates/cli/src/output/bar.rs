@@ -59,7 +59,10 @@ impl Drawing {
             if let Ok(style) = ProgressStyle::with_template(if total.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL }) {
                 bar.set_style(style.progress_chars("━╸─"));
             }
-            total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+            match total {
+                Some(total) => bar.set_length(total),
+                None => bar.unset_length(),
+            }
             bar.set_message(task.into_owned());
         }
         bar.set_position(done);

@@ -1,7 +1,7 @@
-//! Everything that the program prints. Only [`Text`] and JSON get through, so no stored byte can steer a terminal.
+//! Everything that the program prints. Only [`Text`] and JSON get through, both escaped, so stored text cannot send a terminal commands.
 
 mod bar;
-mod table;
+mod grid;
 mod text;
 mod tree;
 
@@ -14,12 +14,10 @@ use std::{
 };
 
 pub(crate) use bar::Bar;
+pub(crate) use grid::Grid;
 use serde::Serialize;
-pub(crate) use table::Table;
 pub(crate) use text::{Text, Tone, count, gauge, grouped, is_unprintable, printable, to_the_second};
 pub(crate) use tree::Tree;
-
-use crate::failure::Failure;
 
 /// Standard output. It keeps its first error for the end, so that work is not cut short by a reader who has left.
 #[derive(Debug)]
@@ -55,7 +53,9 @@ impl Output {
     }
 
     pub(crate) fn lines(&self, lines: impl IntoIterator<Item = Text>) {
-        lines.into_iter().for_each(|line| self.line(line));
+        for line in lines {
+            self.line(line);
+        }
     }
 
     /// A question, with the cursor left behind it.
@@ -73,12 +73,20 @@ impl Output {
         }
     }
 
-    /// Lines that are the same with and without `--json`.
-    pub(crate) fn document(&self, text: &str) {
-        text.lines().for_each(|line| self.write(|writer| writeln!(writer, "{}", printable(line))));
+    pub(crate) fn json_lines(&self, objects: impl IntoIterator<Item = impl Serialize>) {
+        for object in objects {
+            self.json(&object);
+        }
     }
 
-    /// Bytes that hold nothing of the user's.
+    /// Lines that are the same with and without `--json`.
+    pub(crate) fn document(&self, text: &str) {
+        for line in text.lines() {
+            self.write(|writer| writeln!(writer, "{}", printable(line)));
+        }
+    }
+
+    /// Writes without escaping, so it is only for bytes that this program made up itself.
     pub(crate) fn verbatim(&self, bytes: &[u8]) {
         self.write(|writer| writer.write_all(bytes));
     }
@@ -87,7 +95,7 @@ impl Output {
         self.write(Write::flush);
     }
 
-    /// Awaits `next`, and flushes if that takes a wait: lines then come at once, yet in large writes when they are many.
+    /// Awaits `next`, and flushes first unless it is ready. So no line is held back, and many still share one write.
     pub(crate) async fn flushing<T>(&self, next: impl Future<Output = T>) -> T {
         let mut next = pin!(next);
         poll_fn(|context| {
@@ -100,21 +108,28 @@ impl Output {
         .await
     }
 
-    /// Like [`Output::flushing`], but gives up once nobody reads.
+    /// Like [`Output::flushing`], but gives `None` once standard output is closed.
     pub(crate) async fn while_open<T>(&self, next: impl Future<Output = T>) -> Option<T> {
         let mut next = pin!(self.flushing(next));
         poll_fn(|context| {
-            let poll = if self.is_closed() { Poll::Pending } else { next.as_mut().poll(context) };
-            if poll.is_pending() && self.is_closed() { Poll::Ready(None) } else { poll.map(Some) }
+            if self.is_closed() {
+                return Poll::Ready(None);
+            }
+            match next.as_mut().poll(context) {
+                // The flush may just have found it closed.
+                Poll::Pending if self.is_closed() => Poll::Ready(None),
+                poll => poll.map(Some),
+            }
         })
         .await
     }
 
-    pub(crate) fn finish(&self) -> Result<(), Failure> {
+    /// Flushes, and gives the first error in writing. A reader who has left is none.
+    pub(crate) fn finish(&self) -> Result<(), &io::Error> {
         self.flush();
-        match self.error.get().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
-            Some(error) => Err(Failure::cannot_write(error)),
-            None => Ok(()),
+        match self.error.get() {
+            Some(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(()),
         }
     }
 

@@ -40,6 +40,11 @@ impl Tone {
 pub(crate) struct Text(Vec<(Tone, String)>);
 
 impl Text {
+    /// The parts with `separator` between them, or nothing if there are none.
+    pub(crate) fn joined(parts: impl IntoIterator<Item = Self>, separator: &str) -> Option<Self> {
+        parts.into_iter().reduce(|line, part| line + separator + part)
+    }
+
     /// How many columns of a terminal it takes.
     pub(crate) fn width(&self) -> usize {
         self.0.iter().map(|(_, piece)| console::measure_text_width(piece)).sum()

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{Text, Tone};
 
-/// A JSON value whose fields keep their order, which is the one that their author found natural.
+/// A JSON value whose fields stay in the order of their struct, where `serde_json::Value` would sort them.
 #[derive(Debug)]
 pub(crate) enum Tree {
     Nothing,
@@ -35,14 +35,14 @@ impl Tree {
     /// All of it on one line.
     pub(crate) fn inline(&self) -> Text {
         let part =
-            |tree: &Self| if tree.is_flat_word() { tree.inline() } else { Text::from("(") + tree.inline() + ")" };
+            |tree: &Self| if tree.has_no_parts() { tree.inline() } else { Text::from("(") + tree.inline() + ")" };
         let parts: Vec<_> = match self {
             Self::Nothing => Vec::new(),
             Self::Number(text) | Self::Word(text) => return text.into(),
             Self::List(items) => items.iter().map(part).collect(),
             Self::Fields(fields) => fields.iter().map(|(name, tree)| Tone::Faint.of(name) + " " + part(tree)).collect(),
         };
-        parts.into_iter().reduce(|line, part| line + ", " + part).unwrap_or_else(|| Tone::Faint.of("-"))
+        Text::joined(parts, ", ").unwrap_or_else(|| Tone::Faint.of("-"))
     }
 
     /// A line for each field, with what is nested indented below its name.
@@ -62,15 +62,19 @@ impl Tree {
         if self.fits_a_line() {
             return vec![label.left_in(width) + "  " + self.inline()];
         }
-        [label].into_iter().chain(self.outline().into_iter().map(|line| Text::from("  ") + line)).collect()
+        let mut lines = vec![label];
+        lines.extend(self.outline().into_iter().map(|line| Text::from("  ") + line));
+        lines
     }
 
     fn bulleted(&self) -> impl Iterator<Item = Text> {
-        let bullets = [Tone::Faint.of("• ")].into_iter().chain(std::iter::repeat(Text::from("  ")));
-        bullets.zip(self.outline()).map(|(bullet, line)| bullet + line)
+        self.outline().into_iter().enumerate().map(|(index, line)| match index {
+            0 => Tone::Faint.of("• ") + line,
+            _ => Text::from("  ") + line,
+        })
     }
 
-    fn is_flat_word(&self) -> bool {
+    fn has_no_parts(&self) -> bool {
         match self {
             Self::List(items) => items.is_empty(),
             Self::Fields(fields) => fields.is_empty(),
@@ -79,7 +83,7 @@ impl Tree {
     }
 
     fn fits_a_line(&self) -> bool {
-        self.is_flat_word() || matches!(self, Self::List(items) if items.iter().all(Self::is_flat_word))
+        self.has_no_parts() || matches!(self, Self::List(items) if items.iter().all(Self::has_no_parts))
     }
 }
 
@@ -123,10 +127,18 @@ impl<'de> Visitor<'de> for AnyJson {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Tree, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Tree::List)
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element()? {
+            list.push(item);
+        }
+        Ok(Tree::List(list))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Tree, A::Error> {
-        std::iter::from_fn(|| fields.next_entry().transpose()).collect::<Result<_, _>>().map(Tree::Fields)
+        let mut list = Vec::new();
+        while let Some(field) = fields.next_entry()? {
+            list.push(field);
+        }
+        Ok(Tree::Fields(list))
     }
 }

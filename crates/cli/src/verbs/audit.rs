@@ -2,10 +2,11 @@ use clap::{Args, ValueHint};
 use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head};
 
 use crate::{
-    failure::{Outcome, Status},
+    failure::Outcome,
     input::Input,
     output::{Bar, Text, Tone, count, grouped},
     session::Session,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -26,21 +27,25 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub(super) async fn run(self, session: &Session) -> Outcome {
-        let audit = match &self.file {
+        let mut audit = match &self.file {
             Some(file) => session.worlds().audit_export(file.open()?),
             None => session.open_read_only().await?.audit(),
         };
-        let audit = if self.skip_replay { audit.skip_replay() } else { audit };
-        let audit = if self.skip_derived { audit.skip_derived() } else { audit };
-        let mut report = {
+        if self.skip_replay {
+            audit = audit.skip_replay();
+        }
+        if self.skip_derived {
+            audit = audit.skip_derived();
+        }
+        let report = {
             let bar = Bar::new();
-            audit.head(self.head).on_progress(bar.observer()).await?
+            audit.head(self.head).rebuild_command(session.command_line("rebuild")).on_progress(bar.observer()).await?
         };
-        if let Some(file) = self.file.filter(|_| report.is_clean()) {
+        if let Some(file) = &self.file
+            && report.is_clean()
+        {
             file.warn_if_empty(report.entries);
         }
-        let rebuild = session.command_line("rebuild");
-        report.faults.iter_mut().for_each(|fault| repair_with(&rebuild, fault));
 
         let out = &session.out;
         out.json(&report);
@@ -56,15 +61,6 @@ impl Audit {
     }
 }
 
-/// The library knows neither this program's name nor its options.
-fn repair_with(rebuild: &str, fault: &mut Fault) {
-    if let Some(repair) = &mut fault.repair {
-        let ours = repair.replacen("turnlog rebuild", rebuild, 1);
-        fault.message = fault.message.replace(repair.as_str(), &ours);
-        *repair = ours;
-    }
-}
-
 fn fault_lines(fault: &Fault) -> Vec<Text> {
     let place = fault.position.map(|position| format!(", position {position}")).unwrap_or_default();
     let excerpts = [
@@ -72,11 +68,14 @@ fn fault_lines(fault: &Fault) -> Vec<Text> {
         ("stored", Tone::Warning, &fault.stored),
         ("expected", Tone::Good, &fault.expected),
     ];
-    let excerpts = excerpts.into_iter().flat_map(|(label, tone, excerpts)| {
-        excerpts.iter().map(move |excerpt| Tone::Faint.of(format!("  {label:<10}")) + tone.of(excerpt))
-    });
-    let heading = Tone::Bad.of(format!("{}{place}: ", fault.check)) + &fault.message;
-    [heading].into_iter().chain(excerpts).chain([Text::default()]).collect()
+    let mut lines = vec![Tone::Bad.of(format!("{}{place}: ", fault.check)) + &fault.message];
+    for (label, tone, excerpts) in excerpts {
+        for excerpt in excerpts {
+            lines.push(Tone::Faint.of(format!("  {label:<10}")) + tone.of(excerpt));
+        }
+    }
+    lines.push(Text::default());
+    lines
 }
 
 /// A line for each of the four checks.
@@ -96,7 +95,7 @@ pub(super) fn check_lines(report: &AuditReport) -> [Text; 4] {
             let checked = format!("{} {done}", count(coverage.checked, "entry", "entries"));
             if coverage.unchecked == 0 { checked } else { format!("{checked}, {} not", grouped(coverage.unchecked)) }
         });
-        // Entries after a kept head are no gap in that check.
+        // A kept head cannot vouch for later entries, so those do not make its check incomplete.
         line(check, covered, check == Check::Head || coverage.is_none_or(|coverage| coverage.unchecked == 0))
     };
     [

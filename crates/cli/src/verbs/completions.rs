@@ -1,11 +1,7 @@
-use clap::Args;
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::{
-    arguments,
-    failure::{Outcome, Status},
-    session::Session,
-};
+use crate::{failure::Outcome, session::Session, status::Status};
 
 #[derive(Debug, Args)]
 pub(crate) struct Completions {
@@ -15,9 +11,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(self, session: &Session) -> Outcome {
-        let (mut command, mut script) = (arguments::command(&session.program, &session.catalog), Vec::new());
-        clap_complete::generate(self.shell, &mut command, &session.program.name, &mut script);
+    pub(super) fn run(self, session: &Session, mut grammar: Command) -> Outcome {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut grammar, &session.name.0, &mut script);
         if session.out.is_json() {
             let script = String::from_utf8_lossy(&script);
             session.out.json(&serde_json::json!({ "shell": self.shell.to_string(), "script": script }));

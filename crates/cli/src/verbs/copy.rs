@@ -6,11 +6,12 @@ use clap::{Args, ValueHint};
 use turnlog::{Error, Head, Location, Moment, Task};
 
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     input::Input,
     output::{Bar, Tone, count},
-    session::Session,
+    session::{Session, location_of},
     signals::Signals,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -48,18 +49,19 @@ struct Destination {
 impl Destination {
     fn location(self, session: &Session) -> Result<Location, Failure> {
         if self.dest.is_empty() || self.dest == "-" {
-            return Err(Failure::new(Status::Invalid, "DEST is a path or a postgres:// URL")
+            return Err(Failure::invalid("DEST is a path or a postgres:// URL")
                 .hint(format!("`{}` writes the log to standard output", session.command_line("export"))));
         }
         let schema = self.dest_world.or_else(|| session.options.world.clone());
-        Ok(schema.into_iter().fold(Location::from(self.dest), Location::world))
+        Ok(location_of(self.dest, schema.as_deref()))
     }
 }
 
 impl Import {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let import = session.worlds().import(&session.location, self.file.open()?);
-        let world = session.keep(Ok(fill(import).await?.map_err(|error| self.file.blame(error))?))?;
+        let world = fill(import).await?.map_err(|error| self.file.blame(error))?;
+        let world = session.keep(Ok(world))?;
         let head = world.head().await?;
         self.file.warn_if_empty(head.position().get());
         Ok(announce(session, "Imported", &session.location, head))
@@ -69,7 +71,8 @@ impl Import {
 impl Fork {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let location = self.destination.location(session)?;
-        let fork = session.keep(fill(session.open_read_only().await?.fork(self.at, &location)).await?)?;
+        let source = session.open_read_only().await?;
+        let fork = session.keep(fill(source.fork(self.at, &location)).await?)?;
         let status = announce(session, "Forked", &location, fork.head().await?);
         session.out.line(Tone::Faint.of("It holds their secrets, such as the seeds of matches that were running."));
         Ok(status)
@@ -84,7 +87,7 @@ impl Backup {
     }
 }
 
-/// The outer error is a signal's, which lets the task remove what it has half made.
+/// Runs `task` with a progress bar. A signal gives the outer error, and drops the task, which then removes its half-made copy.
 async fn fill<T: Send + 'static>(task: Task<T>) -> Result<Result<T, Error>, Failure> {
     let bar = Bar::new();
     let work = task.on_progress(bar.observer());

@@ -3,9 +3,10 @@ use std::io::{self, ErrorKind};
 use turnlog::Error;
 
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     output::Bar,
     session::Session,
+    status::Status,
 };
 
 pub(super) async fn run(session: &Session) -> Outcome {

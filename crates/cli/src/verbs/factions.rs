@@ -4,7 +4,7 @@ use turnlog::{Id, Name, Query, character::Character, factions::Membership};
 use super::paging::Paging;
 use crate::{
     failure::Outcome,
-    output::{Table, Tone},
+    output::{Grid, Tone},
     session::Session,
 };
 
@@ -32,8 +32,8 @@ impl Factions {
     }
 }
 
-fn table(rows: &[Membership]) -> Table {
+fn table(rows: &[Membership]) -> Grid {
     let cells =
         |row: &Membership| [Tone::Strong.of(row.faction()), row.character().into(), Tone::Accent.of(row.position())];
-    Table::new(["faction", "character", ">joined in entry"]).with_rows(rows.iter().map(cells))
+    Grid::new(["faction", "character", ">joined in entry"]).with_rows(rows.iter().map(cells))
 }

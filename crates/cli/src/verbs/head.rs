@@ -1,7 +1,4 @@
-use crate::{
-    failure::{Outcome, Status},
-    session::Session,
-};
+use crate::{failure::Outcome, session::Session, status::Status};
 
 pub(super) async fn run(session: &Session) -> Outcome {
     let head = session.open_read_only().await?.head().await?;

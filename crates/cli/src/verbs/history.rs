@@ -1,17 +1,17 @@
 use clap::Args;
 use turnlog::{Error, HistoryLine};
 
-use super::{paging::Paging, show::Stream};
+use super::{paging::Paging, show::StreamArgs};
 use crate::{
     failure::Outcome,
-    output::{Table, Tone, to_the_second},
+    output::{Grid, Tone, to_the_second},
     session::Session,
 };
 
 #[derive(Debug, Args)]
 pub(crate) struct History {
     #[command(flatten)]
-    stream: Stream,
+    stream: StreamArgs,
     #[command(flatten)]
     paging: Paging,
 }
@@ -24,7 +24,7 @@ impl History {
             return Err(Error::NotFound(stream).into());
         }
         self.paging.print(session, &lines, |lines| {
-            Table::new([">entry", "time", "event"]).with_rows(lines.iter().map(|line| {
+            Grid::new([">entry", "time", "event"]).with_rows(lines.iter().map(|line| {
                 [Tone::Accent.of(line.position()), Tone::Faint.of(to_the_second(line.time())), line.text().into()]
             }))
         })

@@ -8,7 +8,7 @@ use turnlog::{
 use super::paging::Paging;
 use crate::{
     failure::Outcome,
-    output::{Table, Text, Tone},
+    output::{Grid, Text, Tone},
     session::Session,
 };
 
@@ -39,7 +39,10 @@ enum Kind {
 
 impl Levels {
     pub(super) async fn run(self, session: &Session) -> Outcome {
-        let mut query = self.game.map_or_else(|| Ok(LevelRow::highest_first()), LevelRow::of_game)?;
+        let mut query = match self.game {
+            Some(game) => LevelRow::of_game(game)?,
+            None => LevelRow::highest_first(),
+        };
         if let Some(kind) = self.kind {
             let kind = match kind {
                 Kind::Game => LevelKind::Game,
@@ -58,8 +61,8 @@ impl Levels {
     }
 }
 
-pub(super) fn table(rows: &[LevelRow]) -> Table {
-    Table::new(["kind", "id", "name", "level", "state"]).with_rows(rows.iter().map(|row| {
+pub(super) fn table(rows: &[LevelRow]) -> Grid {
+    Grid::new(["kind", "id", "name", "level", "state"]).with_rows(rows.iter().map(|row| {
         let state = match (row.active, row.kind) {
             (true, LevelKind::Game) => Tone::Good.of("going on"),
             (true, _) => Tone::Good.of("alive"),

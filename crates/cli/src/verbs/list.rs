@@ -1,10 +1,10 @@
 use clap::Args;
 use turnlog::StreamSummary;
 
-use super::paging::Limit;
+use super::paging::PageSize;
 use crate::{
     failure::Outcome,
-    output::{Table, Tone, to_the_second},
+    output::{Grid, Tone, to_the_second},
     session::{Session, shell_word},
 };
 
@@ -20,7 +20,7 @@ pub(crate) struct List {
     #[arg(long, value_name = "ID")]
     after: Option<String>,
     #[command(flatten)]
-    limit: Limit,
+    limit: PageSize,
 }
 
 impl List {
@@ -36,8 +36,8 @@ impl List {
     }
 }
 
-fn table(streams: &[StreamSummary]) -> Table {
-    Table::new(["id", ">version", ">last entry", "last active"]).with_rows(streams.iter().map(|stream| {
+fn table(streams: &[StreamSummary]) -> Grid {
+    Grid::new(["id", ">version", ">last entry", "last active"]).with_rows(streams.iter().map(|stream| {
         let time = Tone::Faint.of(to_the_second(stream.time));
         [Tone::Strong.of(&stream.id), stream.version.into(), Tone::Accent.of(stream.position), time]
     }))

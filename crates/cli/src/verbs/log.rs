@@ -1,11 +1,12 @@
 use clap::Args;
 use serde_json::value::RawValue;
-use turnlog::{Actor, LogEntry, LogSearch, Position, StreamId, Timestamp};
+use turnlog::{Actor, LogEntry, Position, StreamId, Timestamp};
 
 use crate::{
-    failure::{Outcome, Status},
+    failure::Outcome,
     output::{self, Output, Text, Tone},
     session::Session,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -38,12 +39,22 @@ pub(crate) struct Log {
 
 impl Log {
     pub(super) async fn run(self, session: &Session) -> Outcome {
-        let search = session.open_read_only().await?.log().after(self.after.unwrap_or_default());
-        let search = self.stream.into_iter().fold(search, LogSearch::stream);
-        let search = self.of_type.as_deref().into_iter().fold(search, LogSearch::of_type);
-        let search = self.actor.into_iter().fold(search, LogSearch::actor);
-        let search = self.since.into_iter().fold(search, LogSearch::since);
-        let search = self.until.into_iter().fold(search, LogSearch::until);
+        let mut search = session.open_read_only().await?.log().after(self.after.unwrap_or_default());
+        if let Some(stream) = self.stream {
+            search = search.stream(stream);
+        }
+        if let Some(name) = &self.of_type {
+            search = search.of_type(name);
+        }
+        if let Some(actor) = self.actor {
+            search = search.actor(actor);
+        }
+        if let Some(time) = self.since {
+            search = search.since(time);
+        }
+        if let Some(time) = self.until {
+            search = search.until(time);
+        }
         let mut entries = if self.follow { search.follow() } else { search.read() };
 
         let mut left = self.limit.unwrap_or(u64::MAX);
@@ -69,7 +80,7 @@ fn print(out: &Output, entry: &LogEntry) {
         return out.lines(in_lines(entry));
     }
     let line = entry.to_line();
-    // White space between tokens is damage too, and a line end there would split the object.
+    // turnlog stores no white space between tokens. A line end there is valid JSON, but would break the one object a line.
     match serde_json::from_str::<&RawValue>(&line).ok().filter(|_| !line.contains(['\n', '\r', '\t'])) {
         Some(object) => out.json(&object),
         None => out.json(&serde_json::json!({ "hash": entry.hash(), "position": entry.position(), "damaged": line })),
@@ -87,10 +98,16 @@ fn in_lines(entry: &LogEntry) -> Vec<Text> {
         ("seed", entry.seed()),
         ("command", Some(entry.command())),
     ];
-    let parts = parts.into_iter().filter_map(|(label, text)| Some(labelled(label, text?.into())));
-    let events = entry.events().map(|event| {
+    let mut lines = vec![heading];
+    for (label, text) in parts {
+        if let Some(text) = text {
+            lines.push(labelled(label, text.into()));
+        }
+    }
+    for event in entry.events() {
         let place = format!("{} v{}", event.stream(), event.version());
-        labelled("event", Tone::Good.of(event.event_type()) + " " + Tone::Accent.of(place) + " " + event.data())
-    });
-    [heading].into_iter().chain(parts).chain(events).collect()
+        let text = Tone::Good.of(event.event_type()) + " " + Tone::Accent.of(place) + " " + event.data();
+        lines.push(labelled("event", text));
+    }
+    lines
 }

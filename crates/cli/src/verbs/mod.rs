@@ -1,4 +1,4 @@
-//! The verbs, a file each.
+//! The built-in verbs, a file each.
 
 mod audit;
 mod completions;
@@ -27,8 +27,15 @@ use turnlog::{Catalog, Command, Row, character, factions::Membership, game, leve
 
 use crate::{failure::Outcome, session::Session};
 
+/// What only a few verbs need of the program.
+pub(crate) struct ProgramParts<'a> {
+    pub(crate) grammar: &'a dyn Fn() -> clap::Command,
+    #[cfg(feature = "server")]
+    pub(crate) serving: &'a crate::serving::Serving,
+}
+
 #[derive(Debug, Subcommand)]
-pub(crate) enum Verb {
+pub(crate) enum BuiltIn {
     /// Take a tour of the three games, the read models and the audit; --db keeps its world
     Demo,
     /// Submit the commands of a file, or of standard input
@@ -75,8 +82,8 @@ pub(crate) enum Verb {
     Completions(completions::Completions),
 }
 
-impl Verb {
-    pub(crate) async fn run(self, session: &Session) -> Outcome {
+impl BuiltIn {
+    pub(crate) async fn run(self, session: &Session, program: ProgramParts<'_>) -> Outcome {
         match self {
             Self::Demo => demo::run(session).await,
             Self::Run(verb) => verb.run(session).await,
@@ -98,19 +105,19 @@ impl Verb {
             Self::Backup(verb) => verb.run(session).await,
             Self::Duel(verb) => verb.run(session).await,
             #[cfg(feature = "server")]
-            Self::Serve(verb) => verb.run(session).await,
-            Self::Completions(verb) => verb.run(session),
+            Self::Serve(verb) => verb.run(session, program.serving).await,
+            Self::Completions(verb) => verb.run(session, (program.grammar)()),
         }
     }
 }
 
-/// Whether a program has what a verb needs. A user's own game may go by a built-in name, so names do not tell.
+/// Whether a program has what a verb needs. It goes by Rust types, since a user's own game may reuse a built-in name.
 pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
-    let has_duels = || has_command::<turnlog::duel::Play>(catalog, r#""duel":"d""#);
+    let has_duels = || has_command::<turnlog::duel::Play>(catalog);
     match verb {
         "demo" => {
-            has_command::<game::Start>(catalog, r#""game":"g""#)
-                && has_command::<character::Create>(catalog, r#""character":"c""#)
+            has_command::<game::Start>(catalog)
+                && has_command::<character::Create>(catalog)
                 && has_duels()
                 && has_table::<LevelRow>(catalog)
         }
@@ -122,8 +129,8 @@ pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
     }
 }
 
-fn has_command<C: Command>(catalog: &Catalog, fields: &str) -> bool {
-    catalog.parse(format!(r#"{{"type":"{}",{fields}}}"#, C::TYPE)).is_ok_and(|command| command.is::<C>())
+fn has_command<C: Command>(catalog: &Catalog) -> bool {
+    catalog.commands().any(|command| command.is::<C>())
 }
 
 fn has_table<R: Row>(catalog: &Catalog) -> bool {

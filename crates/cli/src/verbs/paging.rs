@@ -5,21 +5,22 @@ use serde::Serialize;
 use turnlog::{Query, Row};
 
 use crate::{
-    failure::{Failure, Outcome, Status},
-    output::{self, Table, Tone},
+    failure::{Failure, Outcome},
+    output::{self, Grid, Tone},
     session::{Session, with_progress},
+    status::Status,
 };
 
 const ROWS_ON_A_TERMINAL: u64 = 100;
 
 #[derive(Debug, Clone, Copy, Args)]
-pub(super) struct Limit {
+pub(super) struct PageSize {
     /// At most this many rows [default: 100 for people at a terminal, otherwise all]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<u64>,
 }
 
-impl Limit {
+impl PageSize {
     fn rows(self, session: &Session) -> u64 {
         let is_watched = session.out.is_terminal() && !session.out.is_json();
         self.limit.unwrap_or(if is_watched { ROWS_ON_A_TERMINAL } else { u64::MAX })
@@ -30,18 +31,19 @@ impl Limit {
         self.rows(session).saturating_add(1)
     }
 
-    /// `next_page` gives the option that leads on from the rows that are shown.
+    /// Prints a page. `next_page` is given its rows, and words the option that asks for the following ones.
     pub(super) fn print<R: Serialize>(
         self,
         session: &Session,
         fetched: &[R],
-        table: impl FnOnce(&[R]) -> Table,
+        table: impl FnOnce(&[R]) -> Grid,
         next_page: impl FnOnce(&[R]) -> String,
     ) -> Outcome {
         let out = &session.out;
-        let rows = usize::try_from(self.rows(session)).ok().and_then(|rows| fetched.get(..rows)).unwrap_or(fetched);
+        let shown = usize::try_from(self.rows(session)).unwrap_or(usize::MAX);
+        let rows = fetched.get(..shown).unwrap_or(fetched);
         if out.is_json() {
-            rows.iter().for_each(|row| out.json(row));
+            out.json_lines(rows);
         } else if rows.is_empty() {
             output::tell(Tone::Faint.of("Nothing to list."));
         } else {
@@ -58,7 +60,7 @@ impl Limit {
 #[derive(Debug, Clone, Copy, Args)]
 pub(super) struct Paging {
     #[command(flatten)]
-    pub(super) limit: Limit,
+    pub(super) limit: PageSize,
     /// Skip this many rows first
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) offset: u64,
@@ -75,13 +77,13 @@ impl Paging {
         self,
         session: &Session,
         fetched: &[R],
-        table: impl FnOnce(&[R]) -> Table,
+        table: impl FnOnce(&[R]) -> Grid,
     ) -> Outcome {
         let next_page = |rows: &[R]| format!("--offset {}", self.offset.saturating_add(rows.len() as u64));
         self.limit.print(session, fetched, table, next_page)
     }
 
-    pub(super) async fn list<R: Row>(self, session: &Session, query: Query<R>, table: fn(&[R]) -> Table) -> Outcome {
+    pub(super) async fn list<R: Row>(self, session: &Session, query: Query<R>, table: fn(&[R]) -> Grid) -> Outcome {
         self.print(session, &self.fetch(session, query).await?, table)
     }
 }

@@ -1,15 +1,16 @@
 use turnlog::{Health, ProjectionStatus};
 
 use crate::{
-    failure::{Outcome, Status},
-    output::{Table, Text, Tone},
+    failure::Outcome,
+    output::{Grid, Text, Tone},
     session::Session,
+    status::Status,
 };
 
 pub(super) async fn run(session: &Session) -> Outcome {
     let statuses = session.open_read_only().await?.projections().await?;
-    statuses.iter().for_each(|status| session.out.json(status));
-    let table = Table::new(["name", ">version", ">position", ">lag", "health"]);
+    session.out.json_lines(&statuses);
+    let table = Grid::new(["name", ">version", ">position", ">lag", "health"]);
     session.out.lines(table.with_rows(statuses.iter().map(|status| {
         [
             Tone::Strong.of(&status.name),

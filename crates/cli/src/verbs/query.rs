@@ -7,7 +7,7 @@ use turnlog::{Invalid, TableQuery};
 use super::paging::Paging;
 use crate::{
     failure::Outcome,
-    output::{Table, Tree},
+    output::{Grid, Tree},
     session::{Session, with_progress},
 };
 
@@ -48,14 +48,15 @@ impl FromStr for Condition {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let split = text.find(['!', '<', '=', '>']).and_then(|sign| text.split_at_checked(sign));
-        let condition = split.and_then(|(column, rest)| {
-            COMPARISONS.into_iter().find_map(|(sign, comparison)| {
-                let value = rest.strip_prefix(sign)?.trim().to_owned();
-                Some(Self { column: column.trim().to_ascii_lowercase(), comparison, value })
-            })
-        });
-        condition.ok_or_else(|| Invalid::new("write a column, then one of = != < <= > >=, then a value"))
+        let sign_at = text.find(['!', '<', '=', '>']).unwrap_or(text.len());
+        let (column, rest) = text.split_at(sign_at);
+        for (sign, comparison) in COMPARISONS {
+            if let Some(value) = rest.strip_prefix(sign) {
+                let column = column.trim().to_ascii_lowercase();
+                return Ok(Self { column, comparison, value: value.trim().to_owned() });
+            }
+        }
+        Err(Invalid::new("write a column, then one of = != < <= > >=, then a value"))
     }
 }
 
@@ -93,12 +94,13 @@ impl Query {
     }
 }
 
-fn table(rows: &[Box<RawValue>]) -> Table {
+fn table(rows: &[Box<RawValue>]) -> Grid {
     let rows: Vec<_> = rows.iter().map(|row| Tree::of(row)).collect();
     let holds_numbers = |column: usize| {
         rows.iter().all(|row| matches!(row.fields().get(column), Some((_, Tree::Number(_) | Tree::Nothing))))
     };
-    let names = rows.iter().take(1).flat_map(Tree::fields).map(|(name, _)| name).enumerate();
+    let fields = rows.first().map(Tree::fields).unwrap_or_default();
+    let names = fields.iter().map(|(name, _)| name).enumerate();
     let headings = names.map(|(column, name)| if holds_numbers(column) { format!(">{name}") } else { name.clone() });
-    Table::new(headings).with_rows(rows.iter().map(|row| row.fields().iter().map(|(_, value)| value.inline())))
+    Grid::new(headings).with_rows(rows.iter().map(|row| row.fields().iter().map(|(_, value)| value.inline())))
 }

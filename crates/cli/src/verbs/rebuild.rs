@@ -4,10 +4,11 @@ use clap::Args;
 use turnlog::Error;
 
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     output::{Bar, Tone, count},
     session::Session,
     signals::Signals,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -24,7 +25,9 @@ impl Rebuild {
             names.extend(session.catalog.projections().map(String::from));
         }
         let width = names.iter().map(String::len).max().unwrap_or(0);
-        let (world, signals, mut status) = (session.open_existing().await?, Signals::listen()?, Status::Success);
+        let world = session.open_existing().await?;
+        let signals = Signals::listen()?;
+        let mut status = Status::Success;
         for name in names {
             let (bar, start) = (Bar::new(), Instant::now());
             let rebuild = world.rebuild_named(&name).on_progress(bar.observer());
@@ -38,7 +41,7 @@ impl Rebuild {
                     session.out.line(Tone::Good.of("✓ ") + Tone::Strong.of(name).left_in(width) + effort);
                     session.out.flush();
                 }
-                // That is this read model's own trouble, and no reason to leave the others.
+                // These concern this read model alone, so the others are still rebuilt.
                 Err(own @ (Error::Stalled { .. } | Error::Outdated(_))) => status = Failure::from(own).report(),
                 Err(error) => return Err(error.into()),
             }

@@ -2,13 +2,14 @@ use clap::Args;
 use turnlog::{Error, Moment, Name, Seat, StreamId, Viewer};
 
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     output::{Tone, Tree},
     session::Session,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
-pub(super) struct Stream {
+pub(super) struct StreamArgs {
     /// What kind of thing it is
     #[arg(id = "stream_kind", value_name = "KIND")]
     kind: String,
@@ -16,7 +17,7 @@ pub(super) struct Stream {
     id: String,
 }
 
-impl Stream {
+impl StreamArgs {
     pub(super) fn id(&self, session: &Session) -> Result<StreamId, Failure> {
         Ok(session.catalog.stream(&self.kind, &self.id)?)
     }
@@ -25,7 +26,7 @@ impl Stream {
 #[derive(Debug, Args)]
 pub(crate) struct Show {
     #[command(flatten)]
-    stream: Stream,
+    stream: StreamArgs,
     /// As it was just after an entry, or at a time such as 2026-01-05T10:00:00Z
     #[arg(long, value_name = "POSITION|TIME")]
     at: Option<Moment>,
@@ -45,9 +46,11 @@ impl Show {
             None if self.operator => Viewer::Operator,
             None => Viewer::Public,
         };
-        let request = session.open_read_only().await?.state_json(stream.clone()).seen_by(viewer);
-        let state = self.at.into_iter().fold(request, |request, moment| request.at(moment)).await;
-        let state = state.map_err(|error| match error {
+        let mut request = session.open_read_only().await?.state_json(stream.clone()).seen_by(viewer);
+        if let Some(moment) = self.at {
+            request = request.at(moment);
+        }
+        let state = request.await.map_err(|error| match error {
             Error::NotFound(_) if self.at.is_some() => Failure::from(error).hint("it may have been created after --at"),
             other => other.into(),
         })?;

@@ -8,7 +8,7 @@ use turnlog::{
 use super::paging::Paging;
 use crate::{
     failure::Outcome,
-    output::{Table, Text, Tone, to_the_second},
+    output::{Grid, Text, Tone, to_the_second},
     session::Session,
 };
 
@@ -32,22 +32,24 @@ impl Standings {
         if self.waiting {
             return self.paging.list(session, WaitingDuel::longest_first(), waiting_table).await;
         }
-        let query = self.force.as_ref().map_or_else(Standing::best_first, Standing::of_force);
-        let query = self.troop.iter().fold(query, |query, troop| query.equal("troop", troop));
+        let mut query = self.force.as_ref().map_or_else(Standing::best_first, Standing::of_force);
+        if let Some(troop) = &self.troop {
+            query = query.equal("troop", troop);
+        }
         self.paging.list(session, query, table).await
     }
 }
 
-fn table(rows: &[Standing]) -> Table {
-    Table::new(["troop", "force", ">wins", ">losses", ">draws", ">captures", ""]).with_rows(rows.iter().map(|row| {
+fn table(rows: &[Standing]) -> Grid {
+    Grid::new(["troop", "force", ">wins", ">losses", ">draws", ">captures", ""]).with_rows(rows.iter().map(|row| {
         let tallies = [row.wins(), row.losses(), row.draws(), row.captures()].map(Text::from);
         let fate = row.is_eliminated().then(|| Tone::Faint.of("eliminated"));
         [Tone::Strong.of(row.troop()), row.force().into()].into_iter().chain(tallies).chain(fate)
     }))
 }
 
-fn waiting_table(rows: &[WaitingDuel]) -> Table {
-    Table::new(["duel", ">turn", "waiting for", "since", "deadline"]).with_rows(rows.iter().map(|row| {
+fn waiting_table(rows: &[WaitingDuel]) -> Grid {
+    Grid::new(["duel", ">turn", "waiting for", "since", "deadline"]).with_rows(rows.iter().map(|row| {
         let troop = |side: Side| format!("{} ({side})", row.troop(side));
         let troops: Vec<_> = row.waiting_for().into_iter().map(troop).collect();
         let since = Tone::Faint.of(to_the_second(row.since()));

@@ -3,13 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Registry, family};
-use crate::{CommandType, Kind, Projector, TableType, cells, is_identifier, request::ENVELOPE};
+use crate::{CommandType, DerivedData, Kind, Projector, TableType, cells, is_identifier, request::ENVELOPE};
 
 /// Leaves room for the prefixes and suffixes of tables and indexes within PostgreSQL's 63 bytes.
 const MAX_SQL_NAME: usize = 32;
-
-/// `turnlog rebuild` takes these beside the names of read models.
-const RESERVED: [&str; 2] = ["snapshots", "indexes"];
 
 fn ensure(holds: bool, mistake: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(mistake()) }
@@ -63,7 +60,9 @@ impl Registry {
     pub fn check_projector(&self, projector: &Projector) -> Result<(), String> {
         let name = projector.name;
         ensure_sql_name("projection", name)?;
-        ensure(!RESERVED.contains(&name), || format!("a projection cannot be called `{name}`"))?;
+        ensure(matches!(DerivedData::named(name), DerivedData::ReadModel(_)), || {
+            format!("a projection cannot be called `{name}`")
+        })?;
         if let Some(kind) = projector.wanted.kinds.iter().find(|kind| self.kind(kind).is_none()) {
             return Err(format!("the projection `{name}` reads the aggregate `{kind}`, which is not registered"));
         }

@@ -27,7 +27,7 @@ pub(crate) enum Role {
 
 /// Who may use a route. The host may use them all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
+pub(crate) enum Audience {
     Open,
     AnyToken,
     Viewers,
@@ -35,7 +35,7 @@ pub(crate) enum Access {
     HostOnly,
 }
 
-impl Access {
+impl Audience {
     pub(crate) fn admit(self, caller: &Caller) -> Result<(), Problem> {
         match (self, caller) {
             (Self::Open, _)

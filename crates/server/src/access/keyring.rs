@@ -49,7 +49,7 @@ impl Keyring {
     }
 
     pub(crate) fn issue(&self, seat: &Seat) -> Token {
-        // Neither a stream nor a name can hold a line end.
+        // A line end keeps the two apart, since neither can hold one.
         let claim = URL_SAFE_NO_PAD.encode(format!("{}\n{}", seat.stream(), seat.name()));
         let signature = URL_SAFE_NO_PAD.encode(self.mac(&claim).finalize().into_bytes());
         Token(format!("{SEAT_PREFIX}{claim}.{signature}"))
@@ -65,7 +65,7 @@ impl Keyring {
     }
 
     fn mac(&self, claim: &str) -> Hmac<Sha256> {
-        // A key of one whole block is the only kind that `new` takes, and it cannot fail.
+        // `Hmac::new` cannot fail, but needs a key of exactly 64 bytes, which is what SHA-512 gives.
         let key = sha2::Sha512::digest(self.host.expose());
         Hmac::<Sha256>::new(&key).chain_update(SEAT_PREFIX).chain_update(claim)
     }

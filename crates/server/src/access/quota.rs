@@ -24,7 +24,7 @@ pub(crate) struct Quota {
 }
 
 /// One open stream. Dropping it makes room for another.
-pub(crate) struct Slot {
+pub(crate) struct Reservation {
     shares: Vec<Share>,
     taken: Counts,
 }
@@ -34,7 +34,7 @@ impl Quota {
         Self { per_role, taken: Counts::default() }
     }
 
-    pub(crate) fn take(&self, caller: &Caller) -> Option<Slot> {
+    pub(crate) fn take(&self, caller: &Caller) -> Option<Reservation> {
         let mut shares = vec![Share::Role(caller.role())];
         shares.extend(caller.seat().cloned().map(Share::Seat));
         let limit = |share: &Share| if matches!(share, Share::Seat(_)) { PER_SEAT } else { self.per_role };
@@ -42,8 +42,10 @@ impl Quota {
         if shares.iter().any(|share| taken.get(share).copied().unwrap_or(0) >= limit(share)) {
             return None;
         }
-        shares.iter().for_each(|share| *taken.entry(share.clone()).or_default() += 1);
-        Some(Slot { shares, taken: self.taken.clone() })
+        for share in &shares {
+            *taken.entry(share.clone()).or_default() += 1;
+        }
+        Some(Reservation { shares, taken: self.taken.clone() })
     }
 
     pub(crate) fn in_use(&self) -> usize {
@@ -51,7 +53,7 @@ impl Quota {
     }
 }
 
-impl Drop for Slot {
+impl Drop for Reservation {
     fn drop(&mut self) {
         let mut taken = self.taken.lock();
         for share in self.shares.drain(..) {

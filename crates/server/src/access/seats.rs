@@ -10,7 +10,7 @@ use turnlog::{
 
 use crate::http::Problem;
 
-type Roster<A> = fn(&<A as Aggregate>::View) -> Vec<Name>;
+type Roster<A> = Box<dyn Fn(&<A as Aggregate>::View) -> Vec<Name> + Send + Sync>;
 type Permit<A> = Box<dyn Fn(&JsonCommand, &Id<A>, &Name) -> bool + Send + Sync>;
 
 /// The seats at each aggregate of type `A`, and what their players may do.
@@ -36,14 +36,14 @@ impl<A: Aggregate> Seats<A> {
     /// Seats whose players may only watch. `roster` names those that a match has, from its public view.
     ///
     /// It is asked when the host wants a token. The token stays good if the name leaves the roster later.
-    pub fn new(roster: fn(&A::View) -> Vec<Name>) -> Self {
-        Self { roster, permits: BTreeMap::new() }
+    pub fn new(roster: impl Fn(&A::View) -> Vec<Name> + Send + Sync + 'static) -> Self {
+        Self { roster: Box::new(roster), permits: BTreeMap::new() }
     }
 
     /// Lets a player send each `C` of which `allows` says so, given the match's id and the seat's name.
     ///
     /// Check both against the command, or the player can move at other matches or for other players.
-    pub fn may<C: Command>(mut self, allows: fn(&C, &Id<A>, &Name) -> bool) -> Self {
+    pub fn may<C: Command>(mut self, allows: impl Fn(&C, &Id<A>, &Name) -> bool + Send + Sync + 'static) -> Self {
         let permit = move |command: &JsonCommand, id: &Id<A>, seat: &Name| {
             command.get().is_some_and(|command| allows(command, id, seat))
         };
@@ -70,7 +70,8 @@ impl<A: Aggregate> AnySeats for Seats<A> {
     }
 
     fn allows(&self, seat: &Seat, command: &JsonCommand) -> Option<bool> {
-        Some(self.permits.get(command.command_type())?(command, &seat.stream().id_of()?, seat.name()))
+        let permit = self.permits.get(command.command_type())?;
+        Some(permit(command, &seat.stream().id_of()?, seat.name()))
     }
 }
 
@@ -116,10 +117,10 @@ pub(crate) fn has_duels(catalog: &Catalog) -> bool {
     catalog.commands().any(|command| command.is::<Choose>())
 }
 
-/// A new `Turn` or `Play` lacks `auto`, so neither can pass over a player who still has time.
+/// A seat may send `Turn` and `Play` only without `auto`, which would choose for a player who still has time.
 fn duel_seats() -> Seats<Duel> {
     Seats::<Duel>::new(|_| Side::BOTH.iter().flat_map(|side| Name::new(side.to_string())).collect())
         .may::<Choose>(|choose, duel, seat| choose.duel() == duel && seat.as_str().parse() == Ok(choose.side()))
-        .may::<Turn>(|turn, duel, _| Turn::new(duel).is_ok_and(|patient| patient == *turn))
-        .may::<Play>(|play, duel, _| Play::new(duel).is_ok_and(|patient| patient == *play))
+        .may::<Turn>(|turn, duel, _| Turn::new(duel).is_ok_and(|plain| plain == *turn))
+        .may::<Play>(|play, duel, _| Play::new(duel).is_ok_and(|plain| plain == *play))
 }

@@ -2,7 +2,7 @@ use axum::http::{Method, StatusCode};
 use turnlog::{Accepted, JsonCommand, Key, SubmitError};
 
 use crate::{
-    access::{Access, Envelope},
+    access::{Attribution, Audience},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
     openapi,
 };
@@ -10,7 +10,7 @@ use crate::{
 const KEY_HEADER: &str = "Idempotency-Key";
 
 pub(super) fn route() -> Route {
-    Route::new(Method::POST, "/v1/commands", Access::Seats, submit)
+    Route::new(Method::POST, "/v1/commands", Audience::Seats, submit)
         .named("submit", "Decide one command, and store it with its events")
         .header(Parameter::text(KEY_HEADER, "The command's `key`, which makes it safe to send again."))
         .takes(Content::Json(openapi::any_command))
@@ -20,11 +20,11 @@ pub(super) fn route() -> Route {
 async fn submit(call: Call) -> Reply {
     let command = call.app.catalog.parse(&call.body)?;
     let key = key_of(&call, &command)?;
-    let envelope = Envelope::of(&call.caller, &command, key.as_ref(), &call.app.seating)?;
+    let attribution = Attribution::of(&call.caller, &command, key.as_ref(), &call.app.seating)?;
 
     let command_type = command.command_type();
-    let mut submission = call.app.world.submit_parsed(command).actor(envelope.actor).seen_by(call.caller.viewer());
-    if let Some(key) = envelope.key {
+    let mut submission = call.app.world.submit_parsed(command).actor(attribution.actor).seen_by(call.caller.viewer());
+    if let Some(key) = attribution.key {
         submission = submission.key(key);
     }
     let result = submission.try_enqueue().await;

@@ -12,7 +12,7 @@ use turnlog::{Error, Position, Recorded, StreamId, Subscription};
 
 use super::{cursor::Cursor, viewpoint};
 use crate::{
-    access::{Access, Slot},
+    access::{Audience, Reservation},
     http::{Call, Content, Parameter, Problem, Reply, Route},
 };
 
@@ -22,7 +22,7 @@ const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 const RESUME_HEADER: &str = "Last-Event-ID";
 
 pub(super) fn route() -> Route {
-    Route::new(Method::GET, "/v1/events", Access::AnyToken, follow)
+    Route::new(Method::GET, "/v1/events", Audience::AnyToken, follow)
         .named("follow_events", "What is stored and then what happens, once each and in order")
         .query([
             Parameter::text("stream", "Only this stream's events, as in `duel/d1`. A seat gets its own."),
@@ -36,14 +36,16 @@ pub(super) fn route() -> Route {
 async fn follow(call: Call) -> Reply {
     let stream = stream_of(&call)?;
     let (viewer, sent) = (viewpoint::of(&call, stream.as_ref())?, start_of(&call).await?);
-    let slot = call.app.event_streams.take(&call.caller);
-    let slot = slot.ok_or_else(|| Problem::overloaded("too many event streams are open; close one, or try later"))?;
+    let reservation = call.app.event_streams.take(&call.caller);
+    let reservation =
+        reservation.ok_or_else(|| Problem::overloaded("too many event streams are open; close one, or try later"))?;
 
     let mut subscription = call.app.world.subscribe().after(sent.last_whole_entry()).seen_by(viewer);
     if let Some(stream) = stream {
         subscription = subscription.stream(stream);
     }
-    let feed = Feed { subscription, read: Cursor::after_entry(sent.last_whole_entry()), sent, _slot: slot };
+    let feed =
+        Feed { subscription, read: Cursor::after_entry(sent.last_whole_entry()), sent, _reservation: reservation };
     // An id without data is no event, but a client that loses the connection before the first one resumes from it.
     let opening = Event::default().id(sent.to_string()).retry(RECONNECT_AFTER);
     let events = stream::unfold(feed, async |mut feed| Some((feed.next().await?, feed)));
@@ -78,7 +80,7 @@ struct Feed {
     read: Cursor,
     /// What the client had before this connection.
     sent: Cursor,
-    _slot: Slot,
+    _reservation: Reservation,
 }
 
 impl Feed {

@@ -7,29 +7,26 @@ use turnlog::{Catalog, Head, Invalid};
 
 use super::page::Page;
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Problem, Reply, Route, json},
     jobs::{Job, JobType},
 };
 
-/// What can be rebuilt beside the read models.
-const OTHER_DERIVED_DATA: [&str; 2] = ["snapshots", "indexes"];
-
 pub(super) fn routes() -> Vec<Route> {
     let job = Content::json::<Job>();
     vec![
-        Route::new(Method::POST, "/v1/jobs", Access::HostOnly, start)
+        Route::new(Method::POST, "/v1/jobs", Audience::HostOnly, start)
             .named("start_job", "Start a rebuild or an audit")
             .takes(Content::json::<NewJob>())
             .with_status(StatusCode::ACCEPTED)
             .gives(job),
-        Route::new(Method::GET, "/v1/jobs", Access::HostOnly, list)
+        Route::new(Method::GET, "/v1/jobs", Audience::HostOnly, list)
             .named("list_jobs", "This server's running and recent jobs, newest first")
             .gives(Content::json::<Page<Job, ()>>()),
-        Route::new(Method::GET, "/v1/jobs/{id}", Access::HostOnly, get)
+        Route::new(Method::GET, "/v1/jobs/{id}", Audience::HostOnly, get)
             .named("get_job", "A job's progress or outcome")
             .gives(job),
-        Route::new(Method::DELETE, "/v1/jobs/{id}", Access::HostOnly, cancel)
+        Route::new(Method::DELETE, "/v1/jobs/{id}", Audience::HostOnly, cancel)
             .named("cancel_job", "Stop a job, unless it has ended")
             .gives(job),
     ]
@@ -74,8 +71,8 @@ async fn start(call: Call) -> Reply {
 }
 
 fn ensure_derived(catalog: &Catalog, name: &str) -> Result<(), Invalid> {
-    let names: Vec<_> = catalog.projections().chain(OTHER_DERIVED_DATA).collect();
-    if names.contains(&name) {
+    let names: Vec<_> = catalog.derived().map(|derived| derived.to_string()).collect();
+    if names.iter().any(|known| known == name) {
         return Ok(());
     }
     Err(Invalid::new(format!("{name:?} cannot be rebuilt; these can: {}", names.join(", "))).in_field("name"))

@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use turnlog::{Hash, Head, LogEntry, LogSearch, Position, StreamId};
 
-use super::page::{LIMIT, Limit, Page};
+use super::page::{LIMIT, Page, PageSize};
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
 };
 
@@ -17,7 +17,7 @@ const PAGE_BYTES: usize = 4 << 20;
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        Route::new(Method::GET, "/v1/log", Access::HostOnly, entries)
+        Route::new(Method::GET, "/v1/log", Audience::HostOnly, entries)
             .named("get_log", "The raw log, with its secrets")
             .query([
                 Parameter::integer("after", "Only entries after this position."),
@@ -27,7 +27,7 @@ pub(super) fn routes() -> Vec<Route> {
                 LIMIT,
             ])
             .gives(Content::json::<Page<Entry, Position>>()),
-        Route::new(Method::GET, "/v1/head", Access::HostOnly, head)
+        Route::new(Method::GET, "/v1/head", Audience::HostOnly, head)
             .named("get_head", "The last entry's position and hash")
             .gives(Content::json::<Head>()),
     ]
@@ -45,9 +45,8 @@ struct Entry {
 
 impl Entry {
     fn of(stored: &LogEntry) -> Result<Self, Problem> {
-        let line = stored.to_line();
-        let text = line.split_once(r#""entry":"#).and_then(|(_, rest)| rest.strip_suffix('}')).unwrap_or(&line);
-        let entry = RawValue::from_string(text.to_owned()).or_else(|_| serde_json::value::to_raw_value(text));
+        let text = stored.to_json();
+        let entry = serde_json::from_str(&text).or_else(|_| serde_json::value::to_raw_value(&text));
         Ok(Self { position: stored.position(), hash: stored.hash(), entry: entry.map_err(Problem::defect)? })
     }
 }
@@ -67,7 +66,7 @@ fn search_of(call: &Call) -> Result<LogSearch, Problem> {
 }
 
 async fn entries(call: Call) -> Reply {
-    let (limit, mut stored) = (Limit::of(&call)?, search_of(&call)?.read());
+    let (limit, mut stored) = (PageSize::of(&call)?, search_of(&call)?.read());
     let (mut page, mut bytes) = (Page::<Entry, Position> { items: Vec::new(), next: None }, 0);
     while let Some(entry) = stored.next().await.transpose()? {
         if page.items.len() == usize::from(limit.get()) || bytes >= PAGE_BYTES {

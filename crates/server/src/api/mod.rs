@@ -3,13 +3,13 @@
 mod commands;
 mod cursor;
 mod events;
+mod introduction;
 mod jobs;
 mod log;
 mod operations;
 mod page;
 mod receipts;
 mod seats;
-mod session;
 mod streams;
 mod tables;
 mod viewpoint;
@@ -21,7 +21,11 @@ use crate::{access::has_duels, http::Route};
 
 pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     let mut routes = vec![commands::route(), events::route(), tables::route(), seats::route()];
-    routes.extend([streams::routes(), log::routes(), jobs::routes(), session::routes(), operations::routes()].concat());
-    routes.extend(has_duels(catalog).then(receipts::route));
+    routes.extend(
+        [streams::routes(), log::routes(), jobs::routes(), introduction::routes(), operations::routes()].concat(),
+    );
+    if has_duels(catalog) {
+        routes.push(receipts::route());
+    }
     routes
 }

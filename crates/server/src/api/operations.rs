@@ -8,7 +8,7 @@ use turnlog::ProjectionStatus;
 
 use super::page::Page;
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
@@ -16,14 +16,14 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        Route::new(Method::GET, "/v1/projections", Access::HostOnly, projections)
+        Route::new(Method::GET, "/v1/projections", Audience::HostOnly, projections)
             .named("list_projections", "Each read model's position, lag and health")
             .gives(Content::json::<Page<ProjectionStatus, ()>>()),
-        Route::new(Method::GET, "/healthz", Access::Open, health).named("get_health", "Whether the log can be read"),
-        Route::new(Method::GET, "/metrics", Access::Viewers, metrics)
+        Route::new(Method::GET, "/healthz", Audience::Open, health).named("get_health", "Whether the log can be read"),
+        Route::new(Method::GET, "/metrics", Audience::Viewers, metrics)
             .named("get_metrics", "Metrics for Prometheus")
             .gives(Content::Text(OPEN_METRICS)),
-        Route::new(Method::GET, "/openapi.json", Access::AnyToken, openapi).named("get_openapi", "This document"),
+        Route::new(Method::GET, "/openapi.json", Audience::AnyToken, openapi).named("get_openapi", "This document"),
     ]
 }
 
@@ -40,8 +40,9 @@ async fn health(call: Call) -> Reply {
 }
 
 async fn metrics(call: Call) -> Reply {
-    Ok(([(CONTENT_TYPE, OPEN_METRICS)], call.app.metrics.scrape(&call.app).await.map_err(Problem::defect)?)
-        .into_response())
+    let app = &call.app;
+    let text = app.metrics.scrape(&app.world, app.event_streams.in_use(), app.jobs.running()).await;
+    Ok(([(CONTENT_TYPE, OPEN_METRICS)], text.map_err(Problem::defect)?).into_response())
 }
 
 async fn openapi(call: Call) -> Reply {

@@ -22,9 +22,9 @@ pub(super) struct Page<T, Next> {
 
 /// How many items a caller wants.
 #[derive(Clone, Copy)]
-pub(super) struct Limit(u16);
+pub(super) struct PageSize(u16);
 
-impl Limit {
+impl PageSize {
     pub(super) fn of(call: &Call) -> Result<Self, Problem> {
         match call.parameter("limit").map(|limit| limit.unwrap_or(DEFAULT_LIMIT)) {
             Ok(limit @ 1..=MAX_LIMIT) => Ok(Self(limit)),
@@ -44,6 +44,7 @@ impl Limit {
     pub(super) fn page<T, Next>(self, mut items: Vec<T>, after: impl FnOnce(&T) -> Next) -> Page<T, Next> {
         let has_more = items.len() > self.0.into();
         items.truncate(self.0.into());
-        Page { next: items.last().filter(|_| has_more).map(after), items }
+        let next = if has_more { items.last().map(after) } else { None };
+        Page { items, next }
     }
 }

@@ -5,12 +5,12 @@ use turnlog::{
 };
 
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
 pub(super) fn route() -> Route {
-    Route::new(Method::GET, "/v1/receipts/{id}", Access::AnyToken, receipt)
+    Route::new(Method::GET, "/v1/receipts/{id}", Audience::AnyToken, receipt)
         .named("get_receipt", "A finished duel as one document, which anybody can check")
         .gives(Content::json::<Receipt>())
 }

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 use turnlog::{Name, Seat, StreamId};
 
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
 pub(super) fn route() -> Route {
-    Route::new(Method::POST, "/v1/seats", Access::HostOnly, issue)
+    Route::new(Method::POST, "/v1/seats", Audience::HostOnly, issue)
         .named("issue_seat", "A token for one player at one match")
         .takes(Content::json::<SeatName>())
         .gives(Content::json::<SeatToken>())

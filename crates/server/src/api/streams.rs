@@ -4,17 +4,17 @@ use axum::http::Method;
 use turnlog::{HistoryLine, Moment, StreamId, StreamSummary, Version};
 
 use super::{
-    page::{LIMIT, Limit, Page},
+    page::{LIMIT, Page, PageSize},
     viewpoint,
 };
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
 };
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        Route::new(Method::GET, "/v1/streams/{kind}", Access::Viewers, list)
+        Route::new(Method::GET, "/v1/streams/{kind}", Audience::Viewers, list)
             .named("list_streams", "The streams of one kind, in the order of their ids")
             .query([
                 Parameter::text("search", "Only ids that hold this text."),
@@ -22,11 +22,11 @@ pub(super) fn routes() -> Vec<Route> {
                 LIMIT,
             ])
             .gives(Content::json::<Page<StreamSummary, String>>()),
-        Route::new(Method::GET, "/v1/streams/{kind}/{id}", Access::AnyToken, state)
+        Route::new(Method::GET, "/v1/streams/{kind}/{id}", Audience::AnyToken, state)
             .named("get_state", "A stream's state, with its `version`")
             .query([Parameter::text("at", "As it was at this position or time.")])
             .query(viewpoint::PARAMETERS),
-        Route::new(Method::GET, "/v1/streams/{kind}/{id}/history", Access::AnyToken, history)
+        Route::new(Method::GET, "/v1/streams/{kind}/{id}/history", Audience::AnyToken, history)
             .named("get_history", "A stream's events, each with a sentence and without its secrets")
             .query([Parameter::integer("after", "Only events after this version."), LIMIT])
             .gives(Content::json::<Page<HistoryLine, Version>>()),
@@ -48,7 +48,7 @@ fn stream_of(call: &Call) -> Result<StreamId, Problem> {
 }
 
 async fn list(call: Call) -> Reply {
-    let limit = Limit::of(&call)?;
+    let limit = PageSize::of(&call)?;
     let streams = (call.app.world.list(kind_of(&call)?))
         .containing(call.parameter::<String>("search")?.unwrap_or_default())
         .after(call.parameter::<String>("after")?.unwrap_or_default())
@@ -67,7 +67,7 @@ async fn state(call: Call) -> Reply {
 }
 
 async fn history(call: Call) -> Reply {
-    let (stream, limit, world) = (stream_of(&call)?, Limit::of(&call)?, &call.app.world);
+    let (stream, limit, world) = (stream_of(&call)?, PageSize::of(&call)?, &call.app.world);
     let after: Version = call.parameter("after")?.unwrap_or_default();
     let lines = world.query(HistoryLine::of(stream.clone()).above("version", after).limit(limit.to_fetch())).await?;
     if lines.is_empty() && world.query(HistoryLine::of(stream.clone()).limit(1)).await?.is_empty() {

@@ -1,8 +1,8 @@
 use axum::http::Method;
 
-use super::page::{LIMIT, Limit, Page};
+use super::page::{LIMIT, Page, PageSize};
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
 };
 
@@ -12,7 +12,7 @@ pub(crate) const TABLE_PATH: &str = "/v1/tables/{table}";
 pub(crate) const FILTER_PREFIX: &str = "where.";
 
 pub(super) fn route() -> Route {
-    Route::new(Method::GET, TABLE_PATH, Access::Viewers, rows)
+    Route::new(Method::GET, TABLE_PATH, Audience::Viewers, rows)
         .named("query", "Rows of a read model, which show every command that was acknowledged before")
         .query([
             Parameter::text("where.*", "Only rows whose column holds this value."),
@@ -29,7 +29,7 @@ async fn rows(call: Call) -> Reply {
         let tables = catalog.tables().map(|known| known.name()).collect::<Vec<_>>().join(", ");
         return Err(Problem::not_found(format!("there is no table {table:?}; there are: {tables}")));
     }
-    let (limit, offset) = (Limit::of(&call)?, call.parameter::<u32>("offset")?.map_or(0, u64::from));
+    let (limit, offset) = (PageSize::of(&call)?, call.parameter::<u32>("offset")?.map_or(0, u64::from));
     let mut query = call.app.world.query_table(table).offset(offset).limit(limit.to_fetch());
     for (name, value) in &call.query {
         if let Some(column) = name.strip_prefix(FILTER_PREFIX) {

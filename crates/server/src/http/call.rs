@@ -12,7 +12,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::{Serialize, de::DeserializeOwned};
 use turnlog::Invalid;
 
-use super::{Problem, Route};
+use super::{Parameter, Problem, parameter::read_query};
 use crate::{access::Caller, app::App};
 
 /// The longest command, with room for a byte order mark and a line end.
@@ -35,11 +35,17 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    pub(super) async fn read(app: Arc<App>, caller: Caller, route: &Route, request: Request) -> Result<Self, Problem> {
+    pub(super) async fn read(
+        app: Arc<App>,
+        caller: Caller,
+        request: Request,
+        parameters: &[Parameter],
+        takes_body: bool,
+    ) -> Result<Self, Problem> {
         let (mut parts, body) = request.into_parts();
         let path = RawPathParams::from_request_parts(&mut parts, &()).await.map_err(Problem::invalid)?;
-        let query = read_query(parts.uri.query().unwrap_or_default(), route)?;
-        let body = if route.request.is_some() { read_body(body, &app).await? } else { Bytes::new() };
+        let query = read_query(parts.uri.query().unwrap_or_default(), parameters)?;
+        let body = if takes_body { read_body(body, &app).await? } else { Bytes::new() };
         Ok(Self { app, caller, query, body, path, headers: parts.headers })
     }
 
@@ -68,22 +74,6 @@ impl Call {
         let body = self.body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.body);
         serde_json::from_slice(body).map_err(|cause| Problem::invalid(format!("the body: {cause}")))
     }
-}
-
-/// A misspelt parameter is an error, since ignoring it would answer another question than was asked.
-fn read_query(text: &str, route: &Route) -> Result<BTreeMap<String, String>, Problem> {
-    let mut query = BTreeMap::new();
-    for (name, value) in form_urlencoded::parse(text.as_bytes()) {
-        if !route.query.iter().any(|known| known.is_called(&name)) {
-            let known: Vec<_> = route.query.iter().map(|known| known.name).collect();
-            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-            return Err(Problem::invalid(format!("unknown parameter {name:?}; this route takes {known}")));
-        }
-        if query.insert(name.to_string(), value.into_owned()).is_some() {
-            return Err(Problem::invalid(format!("the parameter {name:?} is given twice")));
-        }
-    }
-    Ok(query)
 }
 
 async fn read_body(body: Body, app: &App) -> Result<Bytes, Problem> {

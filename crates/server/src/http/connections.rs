@@ -32,7 +32,9 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
             () = app.stopping.cancelled() => break,
             Some(_) = open.join_next() => {}
             accepted = listener.accept(), if open.len() < app.limits.connections => match accepted {
-                Ok((socket, _)) => drop(open.spawn(converse(socket, router.clone(), app.clone()))),
+                Ok((socket, _)) => {
+                    open.spawn(converse(socket, router.clone(), app.clone()));
+                }
                 Err(error) => {
                     tracing::warn!(%error, "a connection could not be accepted");
                     sleep(PAUSE_AFTER_FAILURE).await;
@@ -48,7 +50,7 @@ pub(crate) async fn serve(listener: TcpListener, app: Arc<App>) {
 }
 
 async fn converse(mut socket: TcpStream, router: Router, app: Arc<App>) {
-    // Without it an event could wait for the acknowledgement of the one before.
+    // With Nagle's algorithm an event could wait for TCP to acknowledge the one before.
     let _ = socket.set_nodelay(true);
     match exchange(&mut socket, router, &app).await {
         // Closing a socket with unread input resets it, and the client would lose the answer, such as "too large".

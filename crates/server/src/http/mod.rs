@@ -3,6 +3,7 @@
 mod call;
 mod connections;
 mod cors;
+mod parameter;
 mod problem;
 mod route;
 mod router;
@@ -10,5 +11,6 @@ mod router;
 pub(crate) use call::{Call, Reply, json};
 pub(crate) use connections::serve;
 pub(crate) use cors::check_origin;
+pub(crate) use parameter::Parameter;
 pub(crate) use problem::Problem;
-pub(crate) use route::{Content, Parameter, Route};
+pub(crate) use route::{Content, Route};

@@ -10,8 +10,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use turnlog::{Error, Invalid, StorageError, StorageErrorKind, SubmitError};
 
-use crate::access::Caller;
-
 /// Why a request did not succeed.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub(crate) struct Problem {
@@ -68,12 +66,14 @@ impl Problem {
     }
 
     /// Logs a cause that is only for the host, and keeps it from everybody else.
-    pub(crate) fn told_to(self, caller: &Caller) -> Self {
+    pub(crate) fn told(self, is_to_host: bool) -> Self {
         if self.is_private {
             tracing::error!(code = self.code, cause = ?self.message, "a request failed");
         }
+        if !self.is_private || is_to_host {
+            return self;
+        }
         let message = match self.status {
-            _ if !self.is_private || *caller == Caller::Host => return self,
             "unknown" => "it is unknown whether the command took effect; send it again with its key to find out",
             _ => "the server could not do this; its log says why",
         };
@@ -90,10 +90,10 @@ fn status_of(error: &StorageError) -> StatusCode {
 
 impl From<Invalid> for Problem {
     fn from(invalid: Invalid) -> Self {
-        match invalid.is_too_large() {
-            true => Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", invalid),
-            false => Self::invalid(invalid),
+        if invalid.is_too_large() {
+            return Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", invalid);
         }
+        Self::invalid(invalid)
     }
 }
 

@@ -6,8 +6,8 @@ use axum::http::{Method, StatusCode};
 use futures_util::future::BoxFuture;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use super::{Call, Reply};
-use crate::access::Access;
+use super::{Call, Parameter, Reply};
+use crate::access::Audience;
 
 type Describe = fn(&mut SchemaGenerator) -> Schema;
 
@@ -25,38 +25,11 @@ impl Content {
     }
 }
 
-/// A parameter in the query string, or a header.
-#[derive(Clone, Copy)]
-pub(crate) struct Parameter {
-    /// A final `*` stands for any ending.
-    pub(crate) name: &'static str,
-    pub(crate) json_type: &'static str,
-    pub(crate) about: &'static str,
-}
-
-impl Parameter {
-    pub(crate) const fn text(name: &'static str, about: &'static str) -> Self {
-        Self { name, json_type: "string", about }
-    }
-
-    pub(crate) const fn integer(name: &'static str, about: &'static str) -> Self {
-        Self { name, json_type: "integer", about }
-    }
-
-    pub(crate) const fn flag(name: &'static str, about: &'static str) -> Self {
-        Self { name, json_type: "boolean", about }
-    }
-
-    pub(super) fn is_called(&self, name: &str) -> bool {
-        self.name.strip_suffix('*').map_or(self.name == name, |start| name.starts_with(start))
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct Route {
     pub(crate) method: Method,
     pub(crate) path: &'static str,
-    pub(crate) access: Access,
+    pub(crate) audience: Audience,
     /// What generated clients call it.
     pub(crate) name: &'static str,
     pub(crate) summary: &'static str,
@@ -69,14 +42,14 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    pub(crate) fn new<F>(method: Method, path: &'static str, access: Access, handler: fn(Call) -> F) -> Self
+    pub(crate) fn new<F>(method: Method, path: &'static str, audience: Audience, handler: fn(Call) -> F) -> Self
     where
         F: Future<Output = Reply> + Send + 'static,
     {
         Self {
             method,
             path,
-            access,
+            audience,
             name: "",
             summary: "",
             query: Vec::new(),

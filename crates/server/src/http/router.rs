@@ -14,7 +14,7 @@ use futures_util::FutureExt;
 
 use super::{Call, Problem, Reply, Route, cors};
 use crate::{
-    access::{Access, Caller},
+    access::{Audience, Caller},
     api,
     app::App,
     console,
@@ -55,12 +55,12 @@ async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) 
 
 async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response {
     let began = Instant::now();
-    let response = match identify(&app, route.access, request.headers()) {
+    let response = match identify(&app, route.audience, request.headers()) {
         Ok(caller) => {
-            // A game's own code runs here too, such as its `Seats`.
+            // Panics are caught, since a game's own code runs here too, such as its `Seats`.
             let reply = AssertUnwindSafe(handle(app.clone(), caller.clone(), &route, request)).catch_unwind().await;
             let reply = reply.unwrap_or_else(|_| Err(Problem::defect("the request's handler panicked")));
-            reply.unwrap_or_else(|problem| problem.told_to(&caller).into_response())
+            reply.unwrap_or_else(|problem| problem.told(caller == Caller::Host).into_response())
         }
         Err(problem) => problem.into_response(),
     };
@@ -71,19 +71,24 @@ async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response 
 }
 
 async fn handle(app: Arc<App>, caller: Caller, route: &Route, request: Request) -> Reply {
-    route.access.admit(&caller)?;
-    let mut response = (route.handler)(Call::read(app, caller, route, request).await?).await?;
+    route.audience.admit(&caller)?;
+    let call = Call::read(app, caller, request, &route.query, route.request.is_some()).await?;
+    let mut response = (route.handler)(call).await?;
     *response.status_mut() = route.status;
     Ok(response)
 }
 
-fn identify(app: &App, access: Access, headers: &HeaderMap) -> Result<Caller, Problem> {
-    if access == Access::Open {
+fn identify(app: &App, audience: Audience, headers: &HeaderMap) -> Result<Caller, Problem> {
+    if audience == Audience::Open {
         return Ok(Caller::Stranger);
     }
-    let (_, token) = (headers.get(header::AUTHORIZATION))
-        .and_then(|value| value.to_str().ok()?.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .ok_or_else(|| Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`"))?;
-    app.keyring.identify(token.trim()).ok_or_else(|| Problem::unauthorized("this server does not know that token"))
+    let Some(token) = bearer_token(headers) else {
+        return Err(Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`"));
+    };
+    app.keyring.identify(token).ok_or_else(|| Problem::unauthorized("this server does not know that token"))
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }

@@ -4,16 +4,24 @@ use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 use turnlog::{Actor, Catalog, CommandInfo, Key};
 
-use super::{ANY_COMMAND, SCHEMAS};
+pub(super) const SCHEMAS: &str = "#/components/schemas/";
+/// No Rust type has a dot in its name, so this cannot be a game's own schema.
+const ANY_COMMAND: &str = "turnlog.Command";
+
+/// Stands for the commands of whatever world the document is made for.
+pub(crate) fn any_command(_: &mut SchemaGenerator) -> Schema {
+    Schema::new_ref(format!("{SCHEMAS}{ANY_COMMAND}"))
+}
 
 pub(super) fn schemas(catalog: &Catalog, generator: &mut SchemaGenerator) -> Map<String, Value> {
     let mut schemas: Map<_, _> =
         catalog.commands().map(|command| (command.name().to_owned(), schema(command, generator).into())).collect();
     let mapping: Map<_, _> = schemas.keys().map(|name| (name.clone(), format!("{SCHEMAS}{name}").into())).collect();
     let choices: Vec<_> = mapping.values().map(|path| json!({ "$ref": path })).collect();
-    let any = match choices.is_empty() {
-        true => json!({ "not": {} }),
-        false => json!({ "oneOf": choices, "discriminator": { "propertyName": "type", "mapping": mapping } }),
+    let any = if choices.is_empty() {
+        json!({ "not": {} })
+    } else {
+        json!({ "oneOf": choices, "discriminator": { "propertyName": "type", "mapping": mapping } })
     };
     schemas.insert(ANY_COMMAND.to_owned(), any);
     schemas

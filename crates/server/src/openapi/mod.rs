@@ -6,27 +6,20 @@ mod tables;
 
 use std::collections::BTreeMap;
 
-use schemars::{Schema, SchemaGenerator, generate::SchemaSettings};
+use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 use turnlog::Catalog;
 
-use crate::api;
+use self::commands::SCHEMAS;
+pub(crate) use self::commands::any_command;
+use crate::{api, http::Route};
 
-const SCHEMAS: &str = "#/components/schemas/";
-/// No Rust type has a dot in its name, so this cannot be a game's own schema.
-const ANY_COMMAND: &str = "turnlog.Command";
-
-/// Stands for the commands of whatever world the document is made for.
-pub(crate) fn any_command(_: &mut SchemaGenerator) -> Schema {
-    Schema::new_ref(format!("{SCHEMAS}{ANY_COMMAND}"))
-}
-
-pub(crate) fn document(catalog: &Catalog) -> Value {
+pub(crate) fn document(catalog: &Catalog, routes: Vec<Route>) -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = SCHEMAS.into());
     let mut generator = settings.into_generator();
 
     let mut paths = BTreeMap::<String, Map<String, Value>>::new();
-    for route in api::routes(catalog) {
+    for route in routes {
         let operations = match route.path {
             api::TABLE_PATH => {
                 catalog.tables().map(|table| tables::describe(&route, table, catalog, &mut generator)).collect()

@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use turnlog::Catalog;
 
 use crate::{
-    access::Access,
+    access::Audience,
     http::{Content, Parameter, Problem, Route},
 };
 
@@ -18,7 +18,9 @@ pub(super) fn describe(route: &Route, catalog: &Catalog, generator: &mut SchemaG
         responses.insert(status.to_owned(), json!({ "description": description, "content": content(body, generator) }));
     };
     respond(route.status.as_str(), route.status.canonical_reason().unwrap_or_default(), route.response);
-    ERRORS.iter().for_each(|(status, description)| respond(status, description, Content::json::<Problem>()));
+    for (status, description) in ERRORS {
+        respond(status, description, Content::json::<Problem>());
+    }
 
     let segments = route.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
     let parameters: Vec<_> = (segments.map(|name| segment(name, catalog)))
@@ -29,14 +31,14 @@ pub(super) fn describe(route: &Route, catalog: &Catalog, generator: &mut SchemaG
     let mut operation = Map::from_iter([
         ("operationId".to_owned(), route.name.into()),
         ("summary".to_owned(), route.summary.into()),
-        ("description".to_owned(), format!("Needs {}.", route.access.token()).into()),
+        ("description".to_owned(), format!("Needs {}.", route.audience.token()).into()),
         ("parameters".to_owned(), parameters.into()),
         ("responses".to_owned(), responses.into()),
     ]);
     if let Some(body) = route.request {
         operation.insert("requestBody".to_owned(), json!({ "required": true, "content": content(body, generator) }));
     }
-    if route.access == Access::Open {
+    if route.audience == Audience::Open {
         operation.insert("security".to_owned(), json!([]));
     }
     operation.into()

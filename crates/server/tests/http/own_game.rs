@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use turnlog::World;
+use turnlog::{Name, World};
 use turnlog_server::Seats;
 
 use crate::{
@@ -37,6 +37,19 @@ async fn a_world_without_the_built_in_games_shows_its_own() {
     assert!(document.json["paths"]["/v1/tables/drawers"].is_object());
     assert!(document.json["paths"]["/v1/receipts/{id}"].is_null());
     assert_references_resolve(&document.json, &document.json);
+}
+
+#[tokio::test]
+async fn seats_take_closures_and_function_pointers() {
+    let world = World::builder().rules::<Cards>().in_memory().await.unwrap();
+    let roster: fn(&Round) -> Vec<Name> = |round| round.players.clone();
+    let banned = Name::new("Bob").unwrap();
+    let seats = Seats::<Round>::new(roster).may::<Draw>(move |_, _, seat| *seat != banned);
+    let server = Running::on(world, |server| server.seats(seats)).await;
+    server.host.submit(json!({ "type": "cards.open", "round": "r1", "players": ["Ann", "Bob"] })).await.ok();
+
+    server.bearing(&server.seat_token("round/r1", "bob").await).submit(draw("Bob")).await.fails(403, "forbidden");
+    server.bearing(&server.seat_token("round/r1", "ann").await).submit(draw("Ann")).await.ok();
 }
 
 #[tokio::test]

@@ -73,6 +73,13 @@ impl LogEntry {
         self.0.events.iter().map(LogEvent)
     }
 
+    /// The text that its hash covers: an object with all its parts but the hash. That is JSON unless it is damaged.
+    pub fn to_json(&self) -> String {
+        let mut json = String::new();
+        self.0.write_json(&mut json);
+        json
+    }
+
     /// Its line of an export, `{"hash":"…","entry":{…}}`, without the line's end. That is JSON unless it is damaged.
     pub fn to_line(&self) -> String {
         let mut line = String::new();

@@ -17,9 +17,10 @@ use super::{
     levels,
 };
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     output::{Output, Text, Tone},
     session::Session,
+    status::Status,
 };
 
 struct Demo<'a> {
@@ -29,7 +30,7 @@ struct Demo<'a> {
 }
 
 pub(super) async fn run(session: &Session) -> Outcome {
-    // Only the option counts: a world that the environment names may well be a real one.
+    // The variable for `--db` is ignored here, since it probably names a real world.
     let location = if session.options.names_db { session.location.clone() } else { Location::memory() };
     let world = session.keep(session.worlds().open(&location).await)?;
     if world.head().await?.position().get() > 0 {
@@ -78,10 +79,10 @@ impl Demo<'_> {
         for event in results.iter().flat_map(Accepted::events) {
             self.out.json(event);
             let shown = if matches!(event.of::<Duel>(), Some(DuelEvent::Started { .. })) { 2 } else { usize::MAX };
-            narrator.tell(event).into_iter().take(shown).for_each(|line| self.say(line));
+            self.say_all(narrator.tell(event).into_iter().take(shown));
         }
         let receipt = receipt::of(&self.world, &duel).await?;
-        receipt.verify().map_err(|discrepancy| Failure::new(Status::Refused, discrepancy))?;
+        receipt.verify().map_err(Failure::refused)?;
         let commitment = format!("{:.12}…", receipt.commitment());
         self.say(
             Tone::Good.of("✓ ") + format!("Every roll follows from the seed that was committed to as {commitment}"),
@@ -92,12 +93,12 @@ impl Demo<'_> {
     async fn read_models(&self) -> Result<(), Failure> {
         self.chapter("Read models", "SQL tables that are derived from the log");
         let rows = self.world.query(LevelRow::highest_first()).await?;
-        rows.iter().for_each(|row| self.out.json(row));
-        levels::table(&rows).into_iter().for_each(|line| self.say(line));
+        self.out.json_lines(&rows);
+        self.say_all(levels::table(&rows));
 
         self.world.rebuild_all().await?;
         if self.world.query(LevelRow::highest_first()).await? != rows {
-            return Err(Failure::new(Status::Refused, "the rebuilt levels differ from the live ones"));
+            return Err(Failure::refused("the rebuilt levels differ from the live ones"));
         }
         let names = self.session.catalog.projections().collect::<Vec<_>>().join(", ");
         self.say(Tone::Good.of("✓ ") + format!("Rebuilt {names}: the levels are the same"));
@@ -109,14 +110,15 @@ impl Demo<'_> {
         let head = self.world.head().await?;
         let report = self.world.audit().head(head).await?;
         self.out.json(&report);
-        audit::check_lines(&report).into_iter().for_each(|line| self.say(line));
+        self.say_all(audit::check_lines(&report));
 
         let (genuine, forged) = story::FORGERY;
         let forgery = forger::forge(&self.world, genuine, forged).await?;
         let exposure = self.session.worlds().audit_export(Cursor::new(forgery)).await?;
         self.out.line("");
         self.say(format!("In a copy, a cheat turns Ann's {genuine} into {forged} and redoes every hash:").into());
-        audit::check_lines(&exposure).into_iter().take(1).for_each(|line| self.say(line));
+        let [chain, ..] = audit::check_lines(&exposure);
+        self.say(chain);
         for fault in &exposure.faults {
             let place = fault.position.map(|position| format!("#{position}: ")).unwrap_or_default();
             self.say(Tone::Bad.of("✗ ") + Tone::Strong.of(fault.check).left_in(9) + place + &fault.message);
@@ -125,10 +127,11 @@ impl Demo<'_> {
     }
 
     fn what_next(&self) {
-        let (session, name) = (self.session, &self.session.program.name);
-        let look = match session.options.names_db {
-            true => (session.command_line("show game night --at 4"), "look into this world's past"),
-            false => (format!("{name} demo --db demo.db"), "keep this world, to look around in it"),
+        let (session, name) = (self.session, &self.session.name);
+        let look = if session.options.names_db {
+            (session.command_line("show game night --at 4"), "look into this world's past")
+        } else {
+            (format!("{name} demo --db demo.db"), "keep this world, to look around in it")
         };
         let steps = [(format!("{name} duel play"), "fight a duel"), look, (format!("{name} --help"), "see every verb")];
         let width = steps.iter().map(|(command, _)| Text::from(command).width()).max().unwrap_or(0);
@@ -157,6 +160,12 @@ impl Demo<'_> {
     fn chapter(&self, title: &str, point: &str) {
         self.out.line("");
         self.out.line(heading(title, point));
+    }
+
+    fn say_all(&self, lines: impl IntoIterator<Item = Text>) {
+        for line in lines {
+            self.say(line);
+        }
     }
 
     fn say(&self, line: Text) {

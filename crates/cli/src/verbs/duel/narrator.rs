@@ -10,7 +10,7 @@ use crate::output::{Text, Tone, gauge};
 const MARGIN: usize = 10;
 const HEALTH_BAR: usize = 16;
 
-/// It reads only what never changes in the view that it is given: who fights, and with how much health at first.
+/// Tells one duel. A view from any moment of it will do, since only the generals and their full health are read.
 #[derive(Debug)]
 pub(in crate::verbs) struct Narrator(pub(in crate::verbs) DuelView);
 
@@ -42,15 +42,17 @@ impl Narrator {
                 under("Revealed", [stance(attacker, defender), stance(defender, attacker)])
             }
             DuelEvent::TurnFought { turn, blows, attacker_health, defender_health, .. } => {
-                let blows = blows.iter().map(blow).reduce(|line, reply| line + " " + reply).unwrap_or_default();
+                let blows = Text::joined(blows.iter().map(blow), " ").unwrap_or_default();
                 let bars = self.health(Side::Attacker, *attacker_health) + "   ";
                 under(&format!("Turn {turn}"), [blows, bars + self.health(Side::Defender, *defender_health)])
             }
             DuelEvent::Ended { result, .. } => {
-                let verdict = result.winner().map_or_else(
-                    || Tone::Warning.of("Both still stand. It is a draw."),
-                    |side| Tone::Good.of(format!("{} falls. {} wins!", self.name(side.opponent()), self.name(side))),
-                );
+                let verdict = match result.winner() {
+                    None => Tone::Warning.of("Both still stand. It is a draw."),
+                    Some(side) => {
+                        Tone::Good.of(format!("{} falls. {} wins!", self.name(side.opponent()), self.name(side)))
+                    }
+                };
                 under("Result", [verdict])
             }
             _ => Vec::new(),
@@ -97,8 +99,11 @@ impl Narrator {
 
 /// `lines` with a heading in the margin of the first.
 pub(in crate::verbs) fn under(heading: &str, lines: impl IntoIterator<Item = Text>) -> Vec<Text> {
-    let margins = [Tone::Accent.of(heading)].into_iter().chain(std::iter::repeat(Text::default()));
-    margins.zip(lines).map(|(margin, line)| margin.left_in(MARGIN) + line).collect()
+    let with_margin = |(index, line)| match index {
+        0 => Tone::Accent.of(heading).left_in(MARGIN) + line,
+        _ => indented(line),
+    };
+    lines.into_iter().enumerate().map(with_margin).collect()
 }
 
 pub(in crate::verbs) fn indented(line: Text) -> Text {

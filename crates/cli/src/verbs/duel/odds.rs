@@ -4,11 +4,12 @@ use turnlog::{
     duel::{General, Matchup, Rate, Side, Strategy},
 };
 
-use super::{Tuned, roster::Champion};
+use super::{roster::Champion, tuning::Tuned};
 use crate::{
-    failure::{Outcome, Status},
-    output::{Bar, Table, Text, Tone, count, gauge},
+    failure::Outcome,
+    output::{Bar, Grid, Text, Tone, count, gauge},
     session::Session,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -64,7 +65,7 @@ impl Odds {
         out.line(introduce("Attacker", &self.attacker, self.attacker_strategy));
         out.line(introduce("Defender", &self.defender, self.defender_strategy));
         out.line("");
-        out.lines(Table::new(["outcome", ">share", ">95% interval", ""]).with_rows([
+        out.lines(Grid::new(["outcome", ">share", ">95% interval", ""]).with_rows([
             row(format!("{attacker} wins"), odds.attacker_wins),
             row(format!("{defender} wins"), odds.defender_wins),
             row("Draw".to_owned(), odds.draws),

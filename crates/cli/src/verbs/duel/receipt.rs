@@ -8,10 +8,11 @@ use turnlog::{
 };
 
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     input::Input,
     output::{Tone, count},
     session::Session,
+    status::Status,
 };
 
 /// Far more than the longest duel takes, with the longest names, in any encoding.
@@ -37,7 +38,7 @@ impl Print {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let receipt = of(&session.open_read_only().await?, &self.id).await?;
         let write = if session.out.is_json() { serde_json::to_string } else { serde_json::to_string_pretty };
-        session.out.document(&write(&receipt).map_err(|cause| Failure::new(Status::Failed, cause))?);
+        session.out.document(&write(&receipt).map_err(Failure::failed)?);
         Ok(Status::Success)
     }
 }
@@ -50,7 +51,7 @@ pub(in crate::verbs) async fn of(world: &World, duel: &Id<Duel>) -> Result<Recei
     {
         events.push(event?);
     }
-    Receipt::from_recorded(&events).map_err(|cause| Failure::new(Status::Refused, cause))
+    Receipt::from_recorded(&events).map_err(Failure::refused)
 }
 
 impl Verify {

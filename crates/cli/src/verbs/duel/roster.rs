@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use turnlog::{Invalid, duel::General};
 
-use crate::output::{Table, Text, Tone};
+use crate::output::{Grid, Text, Tone};
 
 /// A general of the roster, with the force that he fought for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,22 +47,20 @@ impl FromStr for Champion {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let bare = |name: &str| name.to_lowercase().replace('ü', "u").replace([' ', '-', '_'], "");
-        let is_meant =
-            |&(champion, number): &(Self, u8)| [bare(champion.name), number.to_string()].contains(&bare(text));
-        ROSTER
-            .into_iter()
-            .zip(1..)
-            .find(is_meant)
-            .map(|(champion, _)| champion)
-            .ok_or_else(|| Invalid::new(format!("the roster has {}", ROSTER.map(|champion| champion.name).join(", "))))
+        for (champion, number) in ROSTER.into_iter().zip(1_u8..) {
+            if bare(text) == bare(champion.name) || bare(text) == number.to_string() {
+                return Ok(champion);
+            }
+        }
+        Err(Invalid::new(format!("the roster has {}", ROSTER.map(|champion| champion.name).join(", "))))
     }
 }
 
-pub(super) fn table() -> Table {
+pub(super) fn table() -> Grid {
     let row = |(champion, number): (Champion, u8)| {
         let who = [Tone::Accent.of(number), Tone::Strong.of(champion.name), champion.force.into()];
         who.into_iter().chain(champion.figures.map(Text::from))
     };
-    Table::new([">", "general", "force", ">strength", ">intelligence", ">command"])
+    Grid::new([">", "general", "force", ">strength", ">intelligence", ">command"])
         .with_rows(ROSTER.into_iter().zip(1..).map(row))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use super::results::Results;
 use crate::{
-    failure::{Failure, Status},
+    failure::Failure,
     input::Input,
     output::{Bar, count},
     session::Session,
@@ -26,30 +26,38 @@ pub(super) struct Checked {
 pub(super) fn whole_file(session: &Session, input: &Input) -> Result<Checked, Failure> {
     let file = input.open()?;
     let mut copying = Copying { file, copy: tempfile::tempfile().map_err(cannot_copy)?, failure: None };
-    let (bar, mut results, mut commands) = (Bar::new(), Results::new(session), 0);
-    let read = session.catalog.script(&mut copying).try_for_each(|item| {
+    let mut results = Results::new(session);
+    let counted = count_valid(session, &mut copying, &mut results);
+    if let Some(cause) = copying.failure {
+        return Err(cannot_copy(cause));
+    }
+    if results.answered() > 0 {
+        let invalid = count(results.answered(), "invalid command", "invalid commands");
+        return Err(Failure::invalid(format!("{} holds {invalid}, so nothing was applied", input.name())));
+    }
+    let commands = counted.map_err(|cause| input.unreadable(&cause))?;
+    copying.copy.rewind().map_err(cannot_copy)?;
+    Ok(Checked { copy: copying.copy, commands })
+}
+
+/// The invalid commands go to `results`.
+fn count_valid(session: &Session, file: impl Read, results: &mut Results<'_>) -> io::Result<u64> {
+    let bar = Bar::new();
+    let mut valid = 0;
+    for item in session.catalog.script(file) {
         match item? {
-            Ok(_) => commands += 1,
-            // One is enough to settle the matter, so the rest is read only for whoever reads the results.
+            Ok(_) => valid += 1,
+            // An earlier one has failed the file already, and nobody reads the results for the rest.
             Err(_) if session.out.is_closed() => return Err(io::ErrorKind::BrokenPipe.into()),
             Err(invalid) => bar.aside(|| results.reject(invalid)),
         }
-        bar.show("checking", commands, None);
-        Ok(())
-    });
-    match (copying.failure, read, results.answered()) {
-        (Some(cause), ..) => Err(cannot_copy(cause)),
-        (_, Ok(()), 0) => copying.copy.rewind().map(|()| Checked { copy: copying.copy, commands }).map_err(cannot_copy),
-        (_, Err(cause), 0) => Err(input.unreadable(&cause)),
-        (.., invalid) => {
-            let invalid = count(invalid, "invalid command", "invalid commands");
-            Err(Failure::new(Status::Invalid, format!("{} holds {invalid}, so nothing was applied", input.name())))
-        }
+        bar.show("checking", valid, None);
     }
+    Ok(valid)
 }
 
 fn cannot_copy(cause: io::Error) -> Failure {
-    Failure::new(Status::Failed, format!("cannot copy the commands to {}: {cause}", env::temp_dir().display()))
+    Failure::failed(format!("cannot copy the commands to {}: {cause}", env::temp_dir().display()))
         .hint("nothing was applied; TMPDIR names another folder")
 }
 

@@ -1,7 +1,7 @@
 //! `run`: commands in, a result for each out.
 
 mod check;
-mod feed;
+mod intake;
 mod results;
 
 use std::io::{self, IsTerminal};
@@ -10,15 +10,16 @@ use clap::{Args, ValueHint};
 use turnlog::{Script, World};
 
 use self::{
-    feed::{Feed, Taken},
+    intake::{Intake, Taken},
     results::Results,
 };
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     input::Input,
     output::{self, Bar, Tone},
     session::Session,
     signals::Signals,
+    status::Status,
 };
 
 #[derive(Debug, Args)]
@@ -45,22 +46,25 @@ impl Run {
 async fn submit(session: &Session, script: Script<impl io::Read + Send + 'static>, total: Option<u64>) -> Outcome {
     let signals = Signals::listen()?;
     let world = session.open_or_create().await?;
-    let (mut feed, mut results) = (Feed::start(&world, script)?, Results::new(session));
-    let ending = answer_all(session, &mut feed, &mut results, &signals, total).await;
+    let (mut intake, mut results) = (Intake::start(&world, script)?, Results::new(session));
+    let ending = answer_all(session, &mut intake, &mut results, &signals, total).await;
     results.sum_up();
     session.out.flush();
     if total.is_none() && results.are_all_invalid() {
         let hint = "`run -` takes one command a line; `run FILE` also takes an array or pretty-printed objects";
         output::tell(Tone::Accent.of("hint: ") + hint);
     }
-    let status = results.status().max(ending.map_or_else(Failure::report, |()| Status::Success));
+    let mut status = results.status();
+    if let Err(failure) = ending {
+        status = status.max(failure.report());
+    }
     Ok(status.max(catch_up(&world).await.unwrap_or_else(Failure::report)))
 }
 
 /// Fails if it stops before the input's end. Every command that was taken is answered either way.
 async fn answer_all(
     session: &Session,
-    feed: &mut Feed,
+    intake: &mut Intake,
     results: &mut Results<'_>,
     signals: &Signals,
     total: Option<u64>,
@@ -70,18 +74,18 @@ async fn answer_all(
     let shows_bar = total.is_some() && !out.is_terminal();
     let mut unreadable = None;
     loop {
-        if feed.is_idle() {
+        if intake.is_idle() {
             out.flush();
         }
         // A stream may never end, but a file is applied whole even if nobody reads the results.
         let is_unread = out.is_closed() && total.is_none();
         let is_stopping = is_unread || signals.heard().is_some() || results.broken_at().is_some();
         if is_stopping {
-            feed.close();
+            intake.close();
         }
         let taken = tokio::select! {
             biased;
-            taken = feed.next() => taken,
+            taken = intake.next() => taken,
             _ = signals.wait(), if !is_stopping => continue,
         };
         match taken {
@@ -101,13 +105,16 @@ async fn answer_all(
         Some(line) => format!("the input was taken up to and including the command on line {line}, and no further"),
         None => "no command was taken".to_owned(),
     };
-    match (results.broken_at(), unreadable, signals.heard()) {
-        (Some(line), ..) => Err(Failure::new(
-            Status::Failed,
-            format!("the storage failed at the command on line {line}; go on from there once the cause is gone"),
-        )),
-        (_, Some(cause), _) => Err(Failure::new(Status::Invalid, format!("cannot read on ({cause}): {stop}"))),
-        (.., Some(signal)) if total != Some(results.answered()) => Err(Failure::new(Status::Stopped(signal), stop)),
+    if let Some(line) = results.broken_at() {
+        let message =
+            format!("the storage failed at the command on line {line}; go on from there once the cause is gone");
+        return Err(Failure::failed(message));
+    }
+    if let Some(cause) = unreadable {
+        return Err(Failure::invalid(format!("cannot read on ({cause}): {stop}")));
+    }
+    match signals.heard() {
+        Some(signal) if total != Some(results.answered()) => Err(Failure::new(Status::Stopped(signal), stop)),
         _ => Ok(()),
     }
 }

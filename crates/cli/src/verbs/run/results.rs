@@ -3,9 +3,9 @@
 use turnlog::{Accepted, Invalid, SubmitError};
 
 use crate::{
-    failure::Status,
     output::{Output, Text, Tone, grouped},
     session::Session,
+    status::Status,
 };
 
 const POSITION_WIDTH: usize = 6;
@@ -44,8 +44,14 @@ impl Tally {
 impl<'a> Results<'a> {
     pub(super) fn new(session: &'a Session) -> Self {
         let type_width = session.catalog.commands().map(|command| command.name().len()).max().unwrap_or(0);
-        let (tally, status) = Default::default();
-        Self { out: &session.out, type_width, tally, status, last_line: None, broken_at: None }
+        Self {
+            out: &session.out,
+            type_width,
+            tally: Tally::default(),
+            status: Status::Success,
+            last_line: None,
+            broken_at: None,
+        }
     }
 
     pub(super) fn answer(&mut self, line: u64, command_type: &str, result: &Result<Accepted, SubmitError>) {
@@ -70,7 +76,11 @@ impl<'a> Results<'a> {
     }
 
     fn accept(&mut self, command_type: Text, accepted: &Accepted) {
-        *(if accepted.is_repeat() { &mut self.tally.repeated } else { &mut self.tally.accepted }) += 1;
+        if accepted.is_repeat() {
+            self.tally.repeated += 1;
+        } else {
+            self.tally.accepted += 1;
+        }
         if self.out.is_json() || self.out.is_closed() {
             return self.out.json(accepted);
         }
@@ -100,7 +110,7 @@ impl<'a> Results<'a> {
     pub(super) fn sum_up(&self) {
         let parts = self.tally.parts().into_iter().filter(|(count, ..)| *count > 0);
         let parts = parts.map(|(count, word, tone)| tone.of(format!("{} {word}", grouped(count))));
-        self.out.line(parts.reduce(|line, part| line + ", " + part).unwrap_or_else(|| Tone::Faint.of("No commands.")));
+        self.out.line(Text::joined(parts, ", ").unwrap_or_else(|| Tone::Faint.of("No commands.")));
     }
 
     pub(super) fn answered(&self) -> u64 {
@@ -121,7 +131,7 @@ impl<'a> Results<'a> {
         self.last_line
     }
 
-    /// The line of the first command that failed in storage. Its sequence lets no later one through.
+    /// The line of the first command that failed in storage. No later command is applied.
     pub(super) fn broken_at(&self) -> Option<u64> {
         self.broken_at
     }

@@ -20,6 +20,8 @@ async fn check(changed: &Victim, kind: FaultKind, table: &str, row: &str) -> Tes
     assert!(fault.message.contains(row), "{fault}");
 
     let name = fault.repair.as_deref().and_then(|repair| repair.strip_prefix("turnlog rebuild ")).ok_or("no repair")?;
+    assert_eq!(fault.remedy, Some(turnlog::DerivedData::named(name)));
+    assert!(fault.message.ends_with(&format!("; `turnlog rebuild {name}` repairs it")), "{fault}");
     let world = changed.open().await?;
     world.rebuild_named(name).await?;
     let report = world.audit().await?;

@@ -1,4 +1,4 @@
-//! One sitting at a duel. It tells what the log holds, whoever wrote it, and then does what is due.
+//! One sitting at a duel. It narrates the stored events, whichever process wrote them, and then asks for a decision or fights on.
 
 use std::time::Duration;
 
@@ -8,9 +8,12 @@ use turnlog::{
     duel::{Choose, Decision, Duel, DuelEvent, DuelState, DuelView, Play, Refusal, SeedSource, Side, Troop},
 };
 
-use super::{ACTOR, keyboard::Keyboard, random};
+use super::{
+    keyboard::Keyboard,
+    submitting::{ACTOR, random},
+};
 use crate::{
-    failure::{Failure, Status},
+    failure::Failure,
     output::{Output, Text, Tone, to_the_second},
     verbs::duel::narrator::{Narrator, indented, under},
 };
@@ -28,7 +31,7 @@ pub(super) struct Bout<'a> {
     sides: Vec<Side>,
     /// What happened up to here is told without pauses. With `None`, everything is.
     live_after: Option<Position>,
-    /// Whoever fixed the dice wants the same duel again, which a nonce would spoil.
+    /// With a given seed the duel should be repeatable, so its choices carry no random nonce.
     is_seed_given: bool,
 }
 
@@ -42,7 +45,7 @@ impl<'a> Bout<'a> {
     ) -> Result<Self, Failure> {
         let state = world.state::<Duel>(duel).await?;
         if let Some(side) = only.filter(|&side| !state.side(side).player) {
-            return Err(Failure::new(Status::Refused, format!("the computer leads the {side} of {duel}")));
+            return Err(Failure::refused(format!("the computer leads the {side} of {duel}")));
         }
         let is_ours = |&side: &Side| state.side(side).player && only.is_none_or(|only| only == side);
         let (sides, live_after) = (Side::BOTH.into_iter().filter(is_ours).collect(), pauses.then(|| state.position()));
@@ -111,16 +114,13 @@ impl<'a> Bout<'a> {
 
     async fn choose(&self, duel: &DuelView, side: Side, decision: Decision) -> Result<(), Failure> {
         let nonce = if self.is_seed_given { String::new() } else { hex::encode(random::<16>()?) };
-        match self
-            .world
-            .submit(Choose::new(self.duel, side, decision)?.turn(duel.turn).nonce(nonce)?)
-            .actor(ACTOR)
-            .await
-        {
+        let choose = Choose::new(self.duel, side, decision)?.turn(duel.turn).nonce(nonce)?;
+        match self.world.submit(choose).actor(ACTOR).await {
             Err(SubmitError::Refused(
                 late @ (Refusal::StaleTurn { .. } | Refusal::AlreadyChosen { .. } | Refusal::DuelEnded { .. }),
             )) => self.out.line(indented(Tone::Warning.of(format!("Too late: {late}")))),
-            result => drop(result.map_err(SubmitError::erase)?),
+            Err(error) => return Err(error.into()),
+            Ok(_) => {}
         }
         Ok(())
     }
@@ -137,7 +137,7 @@ impl<'a> Bout<'a> {
         match self.world.submit(Play::new(self.duel)?).actor(ACTOR).expect(self.duel.clone(), duel.version()).await {
             // Somebody else came first, and their turns are told like ours.
             Ok(_) | Err(SubmitError::VersionConflict { .. }) => Ok(()),
-            Err(error) => Err(error.erase().into()),
+            Err(error) => Err(error.into()),
         }
     }
 
@@ -172,13 +172,13 @@ fn advice(duel: &DuelView) -> Vec<Text> {
     under("Decide", [options, Tone::Faint.of(stakes)].into_iter().chain(deadline))
 }
 
-/// The advice never repeats the answer, which may be a mistyped secret.
+/// Reads a decision. The error never quotes the answer, which would show the other player a mistyped choice.
 fn understand(answer: &str) -> Result<Decision, String> {
-    let is_meant = |&(decision, number): &(Decision, u8)| {
-        !answer.is_empty() && decision.to_string().starts_with(answer) || answer == number.to_string()
-    };
-    let meant = Decision::ALL.into_iter().zip(1..).find(is_meant);
-    meant
-        .map(|(decision, _)| decision)
-        .ok_or_else(|| "Type a, d or s, or q to leave for now, and then Enter.".to_owned())
+    for (decision, number) in Decision::ALL.into_iter().zip(1_u8..) {
+        let begins_its_name = !answer.is_empty() && decision.to_string().starts_with(answer);
+        if begins_its_name || answer == number.to_string() {
+            return Ok(decision);
+        }
+    }
+    Err("Type a, d or s, or q to leave for now, and then Enter.".to_owned())
 }

@@ -16,7 +16,7 @@ const LONGEST_ANSWER: u64 = 256;
 pub(super) struct Keyboard {
     requests: std::sync::mpsc::Sender<Echo>,
     answers: mpsc::UnboundedReceiver<Option<String>>,
-    /// A read cannot be taken back, so the answer to a question that was dropped goes to the next.
+    /// Whether a read is under way. It cannot be cancelled, so if its question is dropped, the next question gets its line.
     is_reading: bool,
     echo: Echo,
     #[cfg(unix)]
@@ -31,10 +31,15 @@ enum Echo {
 
 impl Keyboard {
     pub(super) fn new() -> Result<Self, Error> {
-        let ((requests, requested), (answer, answers)) = (std::sync::mpsc::channel(), mpsc::unbounded_channel());
-        thread::Builder::new()
-            .name("turnlog-keyboard".to_owned())
-            .spawn(move || requested.into_iter().try_for_each(|echo| answer.send(read_line(echo))))?;
+        let (requests, requested) = std::sync::mpsc::channel();
+        let (answer, answers) = mpsc::unbounded_channel();
+        thread::Builder::new().name("turnlog-keyboard".to_owned()).spawn(move || {
+            for echo in requested {
+                if answer.send(read_line(echo)).is_err() {
+                    break;
+                }
+            }
+        })?;
         Ok(Self {
             requests,
             answers,
@@ -77,22 +82,24 @@ impl Keyboard {
             if answer.is_none() || self.echo == Echo::Hidden || !self.is_terminal() {
                 out.line("");
             }
-            match answer.as_deref().map(|answer| answer.trim_start_matches('\u{feff}').trim().to_lowercase()).as_deref()
-            {
-                None | Some("q" | "quit") => return Ok(None),
-                Some(answer) => match understand(answer) {
-                    Ok(understood) => return Ok(Some(understood)),
-                    Err(advice) => {
-                        out.flush();
-                        output::tell(Tone::Warning.of(advice));
-                    }
-                },
+            let Some(answer) = answer else { return Ok(None) };
+            let answer = answer.trim_start_matches('\u{feff}').trim().to_lowercase();
+            if answer == "q" || answer == "quit" {
+                return Ok(None);
+            }
+            match understand(&answer) {
+                Ok(understood) => return Ok(Some(understood)),
+                Err(advice) => {
+                    out.flush();
+                    output::tell(Tone::Warning.of(advice));
+                }
             }
         }
     }
 
     async fn next_line(&mut self) -> Option<String> {
-        if !std::mem::replace(&mut self.is_reading, true) {
+        if !self.is_reading {
+            self.is_reading = true;
             self.requests.send(self.echo).ok()?;
         }
         let line = self.answers.recv().await.flatten();

@@ -3,6 +3,7 @@
 mod bout;
 mod keyboard;
 mod setup;
+mod submitting;
 
 use clap::Args;
 use turnlog::{
@@ -12,14 +13,12 @@ use turnlog::{
 
 use self::{bout::Bout, keyboard::Keyboard, setup::Setup};
 use crate::{
-    failure::{Failure, Outcome, Status},
+    failure::{Failure, Outcome},
     output::{self, Tone},
     session::{Session, shell_word},
     signals::Signals,
+    status::Status,
 };
-
-/// The entries' `actor`.
-const ACTOR: &str = "duel play";
 
 #[derive(Debug, Args)]
 pub(crate) struct Play {
@@ -39,7 +38,7 @@ pub(crate) struct Play {
 impl Play {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         if self.id.is_none() && self.side == Some(Side::Defender) && !self.setup.two_player {
-            return Err(Failure::new(Status::Invalid, "the computer leads the defender, unless --two-player is given"));
+            return Err(Failure::invalid("the computer leads the defender, unless --two-player is given"));
         }
         let mut keyboard = Keyboard::new()?;
         let (world, duel) = match self.id {
@@ -52,18 +51,18 @@ impl Play {
         let (signals, id) = (Signals::listen()?, shell_word(duel.as_str()));
         let pauses = !self.fast && session.out.is_terminal() && !session.out.is_json();
         let bout = Bout::join(&session.out, &world, &duel, self.side, pauses).await?;
-        let played = tokio::select! {
-            has_ended = bout.play(&mut keyboard) => has_ended?.then_some(()).ok_or(Status::Success),
-            signal = signals.wait() => Err(Status::Stopped(signal)),
+        let (has_ended, status) = tokio::select! {
+            has_ended = bout.play(&mut keyboard) => (has_ended?, Status::Success),
+            signal = signals.wait() => (false, Status::Stopped(signal)),
         };
 
         session.out.line("");
         session.out.flush();
-        let Err(status) = played else {
-            let check = session.command_line(&format!("duel receipt {id} | {} duel verify -", session.program.name));
+        if has_ended {
+            let check = session.command_line(&format!("duel receipt {id} | {} duel verify -", session.name));
             session.out.line(Tone::Faint.of("Check the dice: ") + check);
-            return Ok(Status::Success);
-        };
+            return Ok(status);
+        }
         let side = self.side.map(|side| format!(" --side {side}")).unwrap_or_default();
         let resume = session.command_line(&format!("duel play {id}{side}"));
         if !session.out.is_closed() {
@@ -71,10 +70,4 @@ impl Play {
         }
         Ok(status)
     }
-}
-
-fn random<const BYTES: usize>() -> Result<[u8; BYTES], Failure> {
-    let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(|cause| Failure::new(Status::Failed, format!("no random numbers: {cause}")))?;
-    Ok(bytes)
 }

@@ -2,18 +2,21 @@
 
 use clap::Args;
 use turnlog::{
-    Id, Invalid, Seed, SubmitError, World,
+    Id, Invalid, Seed, World,
     duel::{Duel, Muster, Start},
 };
 
-use super::{ACTOR, keyboard::Keyboard, random};
+use super::{
+    keyboard::Keyboard,
+    submitting::{ACTOR, random},
+};
 use crate::{
     failure::Failure,
     output::{Output, Tone},
     session::Session,
     verbs::duel::{
-        Tuned,
         roster::{self, Champion, GUAN_YU, ROSTER},
+        tuning::Tuned,
     },
 };
 
@@ -49,11 +52,15 @@ impl Setup {
         let troop = |champion: Champion| format!("{}-{suffix}", champion.slug());
         for (champion, is_player) in [(attacker, true), (defender, self.two_player)] {
             let muster = Muster::new(troop(champion), champion.force, champion.general()?)?.player(is_player);
-            world.submit(muster).actor(ACTOR).await.map_err(SubmitError::erase)?;
+            world.submit(muster).actor(ACTOR).await?;
         }
         let duel = Id::new(format!("duel-{suffix}"))?;
-        let start = Start::new(&duel, troop(attacker), troop(defender))?.tuning(self.tuned.tuning.unwrap_or_default());
-        world.submit(self.seed.into_iter().fold(start, Start::seed)).actor(ACTOR).await.map_err(SubmitError::erase)?;
+        let mut start =
+            Start::new(&duel, troop(attacker), troop(defender))?.tuning(self.tuned.tuning.unwrap_or_default());
+        if let Some(seed) = self.seed {
+            start = start.seed(seed);
+        }
+        world.submit(start).actor(ACTOR).await?;
         Ok(Some((world, duel)))
     }
 
@@ -89,7 +96,10 @@ impl Setup {
 
     /// A given seed fixes the generals too, so that the whole duel can be repeated.
     fn draw(&self, opponent: Option<Champion>) -> Result<Champion, Failure> {
-        let [lot, ..] = self.seed.map_or_else(random, |seed| Ok(*seed.as_bytes()))?;
+        let [lot, ..] = match self.seed {
+            Some(seed) => *seed.as_bytes(),
+            None => random()?,
+        };
         let enemies = ROSTER.into_iter().filter(|&champion| facing(opponent, champion).is_ok());
         Ok(enemies.cycle().nth(lot.into()).unwrap_or(GUAN_YU))
     }

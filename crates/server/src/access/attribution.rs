@@ -10,12 +10,12 @@ const SEAT_KEYS: &str = "turnlog-seat:";
 const SEAT_ACTORS: &str = "seat:";
 const ACTOR_CHARACTERS: usize = 128;
 
-pub(crate) struct Envelope {
+pub(crate) struct Attribution {
     pub(crate) key: Option<String>,
     pub(crate) actor: String,
 }
 
-impl Envelope {
+impl Attribution {
     /// Fails unless `caller` may send `command`. `key` is the one that they gave.
     pub(crate) fn of(
         caller: &Caller,
@@ -27,9 +27,11 @@ impl Envelope {
         if command.actor().is_some() || command.meta().is_some() {
             return Err(Problem::forbidden("a seat cannot set `actor` or `meta`"));
         }
-        command.expected().try_for_each(|(stream, _)| caller.ensure_may_watch(stream))?;
+        for (stream, _) in command.expected() {
+            caller.ensure_may_watch(stream)?;
+        }
         seating.ensure_allows(seat, command)?;
-        // The name comes first, since the entry's events tell the stream even if it is cut off here.
+        // A long actor is cut off. The stream stands last, since the entry's events name it too.
         let actor = format!("{SEAT_ACTORS}{}@{}", seat.name(), seat.stream()).chars().take(ACTOR_CHARACTERS).collect();
         Ok(Self { key: key.map(|key| key_of_seat(seat, key)), actor })
     }
@@ -45,7 +47,8 @@ impl Envelope {
     }
 }
 
-/// A hash, since the three parts together may be longer than a key. None of them can hold a line end.
+/// The key that is stored for a seat's `key`. It is a hash, since stream, name and key together may be too long for one.
+/// Line ends keep the three apart, as none of them can hold one.
 fn key_of_seat(seat: &Seat, key: &Key) -> String {
     let parts = format!("{}\n{}\n{key}", seat.stream(), seat.name().lowercase());
     format!("{SEAT_KEYS}{}", Hash::of(&[parts.as_bytes()]))

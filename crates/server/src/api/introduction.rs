@@ -7,16 +7,16 @@ use turnlog::{Column, Table, Timestamp};
 
 use super::seats::SeatName;
 use crate::{
-    access::{Access, Role},
+    access::{Audience, Role},
     http::{Call, Content, Reply, Route, json},
 };
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        Route::new(Method::GET, "/v1/me", Access::AnyToken, me)
+        Route::new(Method::GET, "/v1/me", Audience::AnyToken, me)
             .named("get_me", "What the token is, and the world's time")
             .gives(Content::json::<Me>()),
-        Route::new(Method::GET, "/v1/catalog", Access::Viewers, catalog)
+        Route::new(Method::GET, "/v1/catalog", Audience::Viewers, catalog)
             .named("get_catalog", "The world's kinds of stream, commands and tables")
             .gives(Content::json::<Catalog>()),
     ]

@@ -6,18 +6,21 @@ use super::{Text, Tone};
 const WIDEST_PADDING: usize = 48;
 
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct Grid {
     is_right_aligned: Vec<bool>,
     rows: Vec<Vec<Text>>,
 }
 
-impl Table {
+impl Grid {
     /// A heading that begins with `>` stands over numbers, which are aligned to the right.
     pub(crate) fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let column =
-            |heading: &str| (heading.starts_with('>'), Tone::Faint.of(heading.trim_start_matches('>').to_uppercase()));
-        let (is_right_aligned, headings) = headings.into_iter().map(|heading| column(heading.as_ref())).unzip();
-        Self { is_right_aligned, rows: vec![headings] }
+        let (mut is_right_aligned, mut first_row) = (Vec::new(), Vec::new());
+        for heading in headings {
+            let heading = heading.as_ref();
+            is_right_aligned.push(heading.starts_with('>'));
+            first_row.push(Tone::Faint.of(heading.trim_start_matches('>').to_uppercase()));
+        }
+        Self { is_right_aligned, rows: vec![first_row] }
     }
 
     pub(crate) fn with_rows(mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Text>>) -> Self {
@@ -26,7 +29,7 @@ impl Table {
     }
 }
 
-impl IntoIterator for Table {
+impl IntoIterator for Grid {
     type Item = Text;
     type IntoIter = Box<dyn Iterator<Item = Text>>;
 
@@ -37,9 +40,12 @@ impl IntoIterator for Table {
         };
         let columns: Vec<_> = (0..).map(width_of).zip(self.is_right_aligned.iter().copied()).collect();
         Box::new(self.rows.into_iter().map(move |row| {
-            row.into_iter().zip(&columns).fold(Text::default(), |line, (cell, &(width, is_right_aligned))| {
-                line + if is_right_aligned { cell.right_in(width) } else { cell.left_in(width) } + "  "
-            })
+            let mut line = Text::default();
+            for (cell, &(width, is_right_aligned)) in row.into_iter().zip(&columns) {
+                let padded = if is_right_aligned { cell.right_in(width) } else { cell.left_in(width) };
+                line = line + padded + "  ";
+            }
+            line
         }))
     }
 }

@@ -20,16 +20,16 @@ pub(super) enum Taken {
 }
 
 #[derive(Debug)]
-pub(super) struct Feed(mpsc::Receiver<Taken>);
+pub(super) struct Intake(mpsc::Receiver<Taken>);
 
-impl Feed {
+impl Intake {
     pub(super) fn start(world: &World, script: Script<impl Read + Send + 'static>) -> Result<Self, Error> {
         let (sender, taken) = mpsc::channel(AHEAD);
         let (world, sequence, runtime) = (world.clone(), Sequence::new(), Handle::current());
         // A thread of its own, which nobody waits for: a read from a silent pipe cannot be cancelled.
         thread::Builder::new().name("turnlog-input".to_owned()).spawn(move || {
             for item in script {
-                // With its place reserved first, no command is queued whose result could not be handed over.
+                // Room in the channel is reserved before a command is queued, so that every queued command gets its answer.
                 let Ok(place) = runtime.block_on(sender.reserve()) else { break };
                 place.send(runtime.block_on(take(item, &world, &sequence)));
             }
@@ -42,12 +42,12 @@ impl Feed {
         self.0.recv().await
     }
 
-    /// Takes no more. What was taken still comes from [`Feed::next`].
+    /// Takes no more. What was taken still comes from [`Intake::next`].
     pub(super) fn close(&mut self) {
         self.0.close();
     }
 
-    /// Whether [`Feed::next`] would have to wait.
+    /// Whether [`Intake::next`] would have to wait.
     pub(super) fn is_idle(&self) -> bool {
         self.0.is_empty()
     }
