@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Id, Name};
 
-use crate::{Abilities, Action, ByLevel, Folded, Game, ItemKind, Level};
+use crate::{Abilities, Action, ByLevel, Game, ItemKind, Level, Slot};
 
 /// What can happen in a [`Game`]. Names are spelled as the game's state spells them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -117,7 +117,7 @@ pub enum GameEvent {
         /// Its kind.
         kind: ItemKind,
         /// Where it went.
-        slot: Folded,
+        slot: Slot,
     },
     /// A survivor moved an item to another slot.
     #[non_exhaustive]
@@ -127,9 +127,9 @@ pub enum GameEvent {
         /// The item: the first of that name in `from`.
         item: Name,
         /// Where it was.
-        from: Folded,
+        from: Slot,
         /// Where it is now.
-        to: Folded,
+        to: Slot,
     },
     /// A survivor gave up an item.
     #[non_exhaustive]
@@ -139,7 +139,7 @@ pub enum GameEvent {
         /// The item: the first of that name in `from`.
         item: Name,
         /// Where it was. Nothing for a new item that found no room.
-        from: Option<Folded>,
+        from: Option<Slot>,
     },
     /// The highest level among the living rose or dropped.
     #[non_exhaustive]

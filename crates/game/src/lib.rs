@@ -7,7 +7,7 @@
 //! # use turnlog_game as game;
 //! let start = game::Start::new("g1")?;
 //! let join = game::AddSurvivor::new("g1", "Ann")?.special("Short Sword")?;
-//! let arm = game::PickUp::new("g1", "Ann", "Axe")?.slot(game::Folded::LeftHand);
+//! let arm = game::PickUp::new("g1", "Ann", "Axe")?.slot(game::Slot::LeftHand);
 //! let fight = game::KillZombie::new("g1", "Ann")?.count(7)?;
 //! # Ok::<(), turnlog_core::Invalid>(())
 //! ```
@@ -25,7 +25,7 @@ pub use event::GameEvent;
 pub use refusal::Refusal;
 pub use state::{Game, GameView, SurvivorView};
 use turnlog_core::{Registrar, RuleSet};
-pub use values::{Abilities, Action, BonusDice, ByLevel, EquipSlot, Folded, ItemKind, Level, SkillTree};
+pub use values::{Abilities, Action, BonusDice, ByLevel, EquipSlot, ItemKind, Level, SkillTree, Slot};
 
 /// The Game rule set, to register with a world.
 #[derive(Debug, Clone, Copy)]

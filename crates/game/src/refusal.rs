@@ -1,7 +1,7 @@
 use serde::Serialize;
 use turnlog_core::{Id, Name};
 
-use crate::{Folded, Game};
+use crate::{Game, Slot};
 
 /// Why the Game rules say no. In JSON the variant's name is the code, such as `name_taken`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -93,7 +93,7 @@ pub enum Refusal {
         /// The item.
         item: Name,
         /// The slot.
-        slot: Folded,
+        slot: Slot,
     },
     /// The slot holds an item already.
     #[error("{survivor}'s {slot} already holds {item}")]
@@ -102,7 +102,7 @@ pub enum Refusal {
         /// Whose slot it is.
         survivor: Name,
         /// The slot.
-        slot: Folded,
+        slot: Slot,
         /// What it holds.
         item: Name,
     },
@@ -113,7 +113,7 @@ pub enum Refusal {
         /// Whose slot it is.
         survivor: Name,
         /// The slot.
-        slot: Folded,
+        slot: Slot,
     },
     /// The backpack has no room.
     #[error("{survivor}'s backpack is full")]
@@ -131,7 +131,7 @@ pub enum Refusal {
         /// The item.
         item: Name,
         /// The slot that it had to be in. Nothing if any would have done.
-        slot: Option<Folded>,
+        slot: Option<Slot>,
     },
 }
 
@@ -142,10 +142,10 @@ fn on_offer(choices: &[Name]) -> String {
     }
 }
 
-fn what_fits(slot: Folded) -> &'static str {
+fn what_fits(slot: Slot) -> &'static str {
     match slot {
-        Folded::LeftHand | Folded::RightHand => "a weapon or a torch",
-        Folded::Body => "an armor or the survivor's special",
-        Folded::Backpack => "anything",
+        Slot::LeftHand | Slot::RightHand => "a weapon or a torch",
+        Slot::Body => "an armor or the survivor's special",
+        Slot::Backpack => "anything",
     }
 }

@@ -2,7 +2,7 @@
 
 use turnlog_core::Event;
 
-use crate::{Action, Folded, GameEvent};
+use crate::{Action, GameEvent, Slot};
 
 impl Event for GameEvent {
     fn describe(&self) -> String {
@@ -29,7 +29,7 @@ impl Event for GameEvent {
             }
             Self::TurnEnded { turn, .. } => format!("Turn {turn} ended"),
             Self::EquipmentAcquired { survivor, item, slot, .. } => {
-                let place = if *slot == Folded::Body { "on" } else { "in" };
+                let place = if *slot == Slot::Body { "on" } else { "in" };
                 format!("{survivor} picked up {item} and put it {place} the {slot}")
             }
             Self::EquipmentMoved { survivor, item, from, to } => {

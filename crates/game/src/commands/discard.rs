@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::Folded;
+use crate::Slot;
 
-const SEARCH_ORDER: [Folded; 4] = [Folded::Backpack, Folded::LeftHand, Folded::RightHand, Folded::Body];
+const SEARCH_ORDER: [Slot; 4] = [Slot::Backpack, Slot::LeftHand, Slot::RightHand, Slot::Body];
 
 /// Gives up an item for good.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

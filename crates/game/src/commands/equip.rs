@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::{EquipSlot, Folded};
+use crate::{EquipSlot, Slot};
 
 /// Moves an item from the backpack to a hand or the body. An item that was in that slot is packed last.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -40,7 +40,7 @@ impl Command for Equip {
         let survivor = game.living_survivor(&self.survivor)?;
         let item = survivor.packed(&self.item)?;
         survivor.ensure_fits(item, slot)?;
-        let swapped_out = survivor.inventory.held_in(slot).map(|held| survivor.moves(held, slot, Folded::Backpack));
-        Ok(Changes::to(game, [survivor.moves(item, Folded::Backpack, slot)]).and(game, swapped_out))
+        let swapped_out = survivor.inventory.held_in(slot).map(|held| survivor.moves(held, slot, Slot::Backpack));
+        Ok(Changes::to(game, [survivor.moves(item, Slot::Backpack, slot)]).and(game, swapped_out))
     }
 }

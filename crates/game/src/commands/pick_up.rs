@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::{
-    EquipSlot, Folded, ItemKind,
+    EquipSlot, ItemKind, Slot,
     state::{Item, Survivor},
 };
 
@@ -23,7 +23,7 @@ struct Fields {
     kind: Option<ItemKind>,
     /// Where it goes.
     #[serde(default)]
-    slot: Folded,
+    slot: Slot,
     /// What makes room if the backpack is full: an item in it, or the new one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     discard: Option<Name>,
@@ -53,7 +53,7 @@ impl PickUp {
             survivor: name_in("survivor", survivor)?,
             item: name_in("item", item)?,
             kind: None,
-            slot: Folded::Backpack,
+            slot: Slot::Backpack,
             discard: None,
             equip: None,
         }))
@@ -67,7 +67,7 @@ impl PickUp {
 
     /// Puts it into this slot instead.
     #[must_use]
-    pub fn slot(self, slot: impl Into<Folded>) -> Self {
+    pub fn slot(self, slot: impl Into<Slot>) -> Self {
         Self(Fields { slot: slot.into(), ..self.0 })
     }
 
@@ -95,11 +95,11 @@ impl Command for PickUp {
         let Self(fields) = self;
         let survivor = game.living_survivor(&fields.survivor)?;
         let found = game.identify(&fields.item, fields.kind)?;
-        if fields.slot == Folded::Backpack
+        if fields.slot == Slot::Backpack
             && !survivor.has_room_in_backpack()
             && let Some(discard) = &fields.discard
         {
-            return Ok(Changes::to(game, make_room(survivor, &found, discard, fields.equip.map(Folded::from))?));
+            return Ok(Changes::to(game, make_room(survivor, &found, discard, fields.equip.map(Slot::from))?));
         }
         survivor.ensure_accepts(&found, fields.slot)?;
         Ok(Changes::to(game, [survivor.acquires(&found, fields.slot)]))
@@ -111,19 +111,19 @@ fn make_room(
     survivor: &Survivor,
     found: &Item,
     discard: &Name,
-    equip: Option<Folded>,
+    equip: Option<Slot>,
 ) -> Result<Vec<GameEvent>, Refusal> {
-    let packed = survivor.inventory.find(discard, Folded::Backpack);
+    let packed = survivor.inventory.find(discard, Slot::Backpack);
     if packed.is_none() && found.name != *discard {
-        return Err(survivor.lacks(discard, Some(Folded::Backpack)));
+        return Err(survivor.lacks(discard, Some(Slot::Backpack)));
     }
     if let Some(slot) = equip {
         survivor.ensure_accepts(packed.unwrap_or(found), slot)?;
     }
-    let stowed = || survivor.acquires(found, Folded::Backpack);
+    let stowed = || survivor.acquires(found, Slot::Backpack);
     Ok(match (packed, equip) {
-        (Some(packed), None) => vec![survivor.discards(packed, Some(Folded::Backpack)), stowed()],
-        (Some(packed), Some(slot)) => vec![survivor.moves(packed, Folded::Backpack, slot), stowed()],
+        (Some(packed), None) => vec![survivor.discards(packed, Some(Slot::Backpack)), stowed()],
+        (Some(packed), Some(slot)) => vec![survivor.moves(packed, Slot::Backpack, slot), stowed()],
         (None, None) => vec![survivor.discards(found, None)],
         (None, Some(slot)) => vec![survivor.acquires(found, slot)],
     })

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::{EquipSlot, Folded};
+use crate::{EquipSlot, Slot};
 
 /// Moves what a hand or the body holds to the end of the backpack.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ impl Command for Unequip {
         let Some(item) = survivor.inventory.held_in(slot) else {
             return Err(Refusal::SlotEmpty { survivor: survivor.name.clone(), slot });
         };
-        survivor.ensure_room(Folded::Backpack)?;
-        Ok(Changes::to(game, [survivor.moves(item, slot, Folded::Backpack)]))
+        survivor.ensure_room(Slot::Backpack)?;
+        Ok(Changes::to(game, [survivor.moves(item, slot, Slot::Backpack)]))
     }
 }

@@ -3,7 +3,7 @@
 use turnlog_core::Name;
 
 use crate::{
-    Folded, Game, GameEvent, ItemKind, Refusal,
+    Game, GameEvent, ItemKind, Refusal, Slot,
     state::{Item, Survivor},
 };
 
@@ -28,14 +28,14 @@ impl Game {
 
 impl Survivor {
     pub(crate) fn has_room_in_backpack(&self) -> bool {
-        self.inventory.items_in(Folded::Backpack).count() < BACKPACK_SIZE
+        self.inventory.items_in(Slot::Backpack).count() < BACKPACK_SIZE
     }
 
-    pub(crate) fn ensure_fits(&self, item: &Item, slot: Folded) -> Result<(), Refusal> {
+    pub(crate) fn ensure_fits(&self, item: &Item, slot: Slot) -> Result<(), Refusal> {
         let fits = match slot {
-            Folded::LeftHand | Folded::RightHand => matches!(item.kind, ItemKind::Weapon | ItemKind::Torch),
-            Folded::Body => item.kind == ItemKind::Armor || self.has_special(&item.name),
-            Folded::Backpack => true,
+            Slot::LeftHand | Slot::RightHand => matches!(item.kind, ItemKind::Weapon | ItemKind::Torch),
+            Slot::Body => item.kind == ItemKind::Armor || self.has_special(&item.name),
+            Slot::Backpack => true,
         };
         if !fits {
             return Err(Refusal::WrongSlot { item: item.name.clone(), slot });
@@ -43,38 +43,38 @@ impl Survivor {
         Ok(())
     }
 
-    pub(crate) fn ensure_room(&self, slot: Folded) -> Result<(), Refusal> {
+    pub(crate) fn ensure_room(&self, slot: Slot) -> Result<(), Refusal> {
         match (slot, self.inventory.held_in(slot)) {
             (_, None) => Ok(()),
-            (Folded::Backpack, _) if self.has_room_in_backpack() => Ok(()),
-            (Folded::Backpack, _) => Err(Refusal::BackpackFull { survivor: self.name.clone() }),
+            (Slot::Backpack, _) if self.has_room_in_backpack() => Ok(()),
+            (Slot::Backpack, _) => Err(Refusal::BackpackFull { survivor: self.name.clone() }),
             (_, Some(held)) => Err(Refusal::SlotTaken { survivor: self.name.clone(), slot, item: held.name.clone() }),
         }
     }
 
-    pub(crate) fn ensure_accepts(&self, item: &Item, slot: Folded) -> Result<(), Refusal> {
+    pub(crate) fn ensure_accepts(&self, item: &Item, slot: Slot) -> Result<(), Refusal> {
         self.ensure_fits(item, slot)?;
         self.ensure_room(slot)
     }
 
     /// The first item of that name in the backpack.
     pub(crate) fn packed(&self, item: &Name) -> Result<&Item, Refusal> {
-        self.inventory.find(item, Folded::Backpack).ok_or_else(|| self.lacks(item, Some(Folded::Backpack)))
+        self.inventory.find(item, Slot::Backpack).ok_or_else(|| self.lacks(item, Some(Slot::Backpack)))
     }
 
-    pub(crate) fn lacks(&self, item: &Name, slot: Option<Folded>) -> Refusal {
+    pub(crate) fn lacks(&self, item: &Name, slot: Option<Slot>) -> Refusal {
         Refusal::ItemNotCarried { survivor: self.name.clone(), item: item.clone(), slot }
     }
 
-    pub(crate) fn acquires(&self, item: &Item, slot: Folded) -> GameEvent {
+    pub(crate) fn acquires(&self, item: &Item, slot: Slot) -> GameEvent {
         GameEvent::EquipmentAcquired { survivor: self.name.clone(), item: item.name.clone(), kind: item.kind, slot }
     }
 
-    pub(crate) fn moves(&self, item: &Item, from: Folded, to: Folded) -> GameEvent {
+    pub(crate) fn moves(&self, item: &Item, from: Slot, to: Slot) -> GameEvent {
         GameEvent::EquipmentMoved { survivor: self.name.clone(), item: item.name.clone(), from, to }
     }
 
-    pub(crate) fn discards(&self, item: &Item, from: Option<Folded>) -> GameEvent {
+    pub(crate) fn discards(&self, item: &Item, from: Option<Slot>) -> GameEvent {
         GameEvent::EquipmentDiscarded { survivor: self.name.clone(), item: item.name.clone(), from }
     }
 }

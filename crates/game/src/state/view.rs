@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use turnlog_core::{Id, Name};
 
 use super::Survivor;
-use crate::{Action, BonusDice, Folded, Game, Level};
+use crate::{Action, BonusDice, Game, Level, Slot};
 
 /// Where a [`Game`] stands. It has no secrets, so every viewer sees the same.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -84,10 +84,10 @@ impl SurvivorView {
             actions: survivor.abilities.actions,
             actions_left: survivor.actions_left(),
             free_actions_left: survivor.free_actions_left().collect(),
-            left_hand: names_in(Folded::LeftHand).next(),
-            right_hand: names_in(Folded::RightHand).next(),
-            body: names_in(Folded::Body).next(),
-            backpack: names_in(Folded::Backpack).collect(),
+            left_hand: names_in(Slot::LeftHand).next(),
+            right_hand: names_in(Slot::RightHand).next(),
+            body: names_in(Slot::Body).next(),
+            backpack: names_in(Slot::Backpack).collect(),
             special: survivor.special.clone(),
             skills: survivor.skills.clone(),
             skill_choices: survivor.skill_choices().map(|(_, skill)| skill.clone()).collect(),

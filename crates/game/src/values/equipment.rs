@@ -22,7 +22,7 @@ pub enum ItemKind {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Folded {
+pub enum Slot {
     /// Takes a weapon or a torch.
     LeftHand,
     /// Takes a weapon or a torch.
@@ -47,7 +47,7 @@ pub enum EquipSlot {
     Body,
 }
 
-impl From<EquipSlot> for Folded {
+impl From<EquipSlot> for Slot {
     fn from(slot: EquipSlot) -> Self {
         match slot {
             EquipSlot::LeftHand => Self::LeftHand,
@@ -57,7 +57,7 @@ impl From<EquipSlot> for Folded {
     }
 }
 
-impl fmt::Display for Folded {
+impl fmt::Display for Slot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::LeftHand => "left hand",

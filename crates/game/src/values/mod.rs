@@ -6,7 +6,7 @@ mod level;
 mod skill_tree;
 
 pub use action::{Abilities, Action, BonusDice};
-pub use equipment::{EquipSlot, Folded, ItemKind};
+pub use equipment::{EquipSlot, ItemKind, Slot};
 pub use level::{ByLevel, Level};
 pub use skill_tree::SkillTree;
 use turnlog_core::{Invalid, Name};

@@ -4,8 +4,8 @@ use schemars::schema_for;
 use serde_json::{Value, json};
 use turnlog_core::{Command, Invalid};
 use turnlog_game::{
-    Act, Action, AddSurvivor, ChooseSkill, Discard, EndTurn, Equip, EquipSlot, Folded, ItemKind, KillZombie, PickUp,
-    SkillTree, Start, Unequip, Wound,
+    Act, Action, AddSurvivor, ChooseSkill, Discard, EndTurn, Equip, EquipSlot, ItemKind, KillZombie, PickUp, SkillTree,
+    Slot, Start, Unequip, Wound,
 };
 
 use crate::play::{Play, command};
@@ -99,7 +99,7 @@ fn builders_make_the_same_commands_as_json() -> Result<(), Invalid> {
     let bow = PickUp::new("g", "Ann", "Bow")?;
     let held = json!({"item": "Bow", "kind": "weapon", "slot": "right_hand"});
     let making_room = json!({"item": "Bow", "discard": "Axe", "equip": "body"});
-    then_same(bow.clone().kind(ItemKind::Weapon).slot(Folded::RightHand), "pick_up", held);
+    then_same(bow.clone().kind(ItemKind::Weapon).slot(Slot::RightHand), "pick_up", held);
     then_same(bow.clone().discard("Axe")?, "pick_up", json!({"item": "Bow", "discard": "Axe"}));
     then_same(bow.equip("Axe", EquipSlot::Body)?, "pick_up", making_room);
     Ok(())
