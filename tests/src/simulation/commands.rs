@@ -73,7 +73,7 @@ impl Player<'_> {
             let (name, special) = (self.dice.choice(SURVIVORS), self.dice.bool().then_some("Amulet"));
             return Ok(json!({"type": "game.add_survivor", "game": id, "survivor": name, "special": special}));
         };
-        let (item, folded) = (self.dice.choice(ITEMS), self.dice.choice(SLOTS));
+        let (item, slot) = (self.dice.choice(ITEMS), self.dice.choice(SLOTS));
         let packed = self.dice.choice(&survivor.backpack).map(|item| item.as_str()).filter(|_| !careless).or(item);
         let turn = game.turn + u64::from(careless);
         let (verb, mut command) = match (self.dice.u8(..40), self.dice.choice(&survivor.skill_choices)) {
@@ -86,12 +86,12 @@ impl Player<'_> {
                 let discard = packed.filter(|_| !careless);
                 (
                     "pick_up",
-                    json!({"item": item, "discard": discard, "equip": discard.and(folded).filter(|_| self.one_in(4))}),
+                    json!({"item": item, "discard": discard, "equip": discard.and(slot).filter(|_| self.one_in(4))}),
                 )
             }
-            (31..33, _) => ("pick_up", json!({"item": item, "folded": folded})),
-            (33..36, _) => ("equip", json!({"item": packed, "folded": folded})),
-            (36..38, _) => ("unequip", json!({"folded": folded})),
+            (31..33, _) => ("pick_up", json!({"item": item, "slot": slot})),
+            (33..36, _) => ("equip", json!({"item": packed, "slot": slot})),
+            (36..38, _) => ("unequip", json!({"slot": slot})),
             _ => ("discard", json!({"item": packed})),
         };
         command["type"] = format!("game.{verb}").into();
