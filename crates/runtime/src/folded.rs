@@ -27,11 +27,15 @@ impl Folded {
         }
         let (event, _) = kind.decode(logged)?;
         let folded = contain(|| {
-            let Some(mut state) = self.state.take() else { return (kind.aggregate.begin)(&*event) };
+            let Some(mut state) = self.state.take() else {
+                return (kind.aggregate.begin)(&logged.event.stream, &*event);
+            };
             if Arc::get_mut(&mut state).is_none() {
                 state = state.copy();
             }
-            Arc::get_mut(&mut state).map(|state| state.apply(&*event)).transpose()?;
+            if let Some(unshared) = Arc::get_mut(&mut state) {
+                unshared.apply(&*event)?;
+            }
             Ok(state)
         });
         self.state = Some(

@@ -102,7 +102,7 @@ impl Kind {
         if has_secrets || logged.event.schema != known.schema {
             let may_see = match viewer {
                 Viewer::Operator => true,
-                Viewer::Seat(seat) => event.is_confided_in(seat),
+                Viewer::Seat(seat) => event.is_confided_in(seat, &logged.event.stream),
                 _ => false,
             };
             let encoded = if may_see { event.encode() } else { concealed(|| event.encode()) };

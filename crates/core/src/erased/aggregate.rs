@@ -3,8 +3,8 @@ use std::{any::Any, sync::Arc};
 use serde_json::value::RawValue;
 use turnlog_json::{introspect, misfit};
 
-use super::AnyEvent;
-use crate::{Aggregate, Event, Impossible, Outdated, Viewer};
+use super::{AnyEvent, show};
+use crate::{Aggregate, Event, Impossible, Outdated, StreamId, Viewer};
 
 /// Any [`Aggregate`].
 pub trait AnyState: Any + Send + Sync {
@@ -28,7 +28,7 @@ impl<A: Aggregate> AnyState for A {
     }
 
     fn view_as_json(&self, viewer: &Viewer) -> serde_json::Result<Box<RawValue>> {
-        serde_json::value::to_raw_value(&self.view(viewer))
+        RawValue::from_string(show(self, viewer).json?)
     }
 }
 
@@ -53,7 +53,7 @@ pub struct AggregateType {
     pub version: u32,
     pub variants: &'static [&'static str],
     pub schemas: &'static [(&'static str, u32)],
-    pub begin: fn(&dyn AnyEvent) -> MadeState,
+    pub begin: fn(&StreamId, &dyn AnyEvent) -> MadeState,
     pub restore: fn(&str) -> MadeState,
     /// Takes a variant's name and its fields.
     pub parse: for<'a> fn((&'a str, &'a str)) -> ReadEvent,
@@ -67,7 +67,10 @@ impl AggregateType {
             version: A::VERSION,
             variants: introspect::variants::<A::Event>().unwrap_or_default(),
             schemas: A::Event::SCHEMAS,
-            begin: |event| Ok(Arc::new(A::begin(typed::<A>(event)?)?)),
+            begin: |stream, event| {
+                let id = stream.id_of().ok_or_else(|| Impossible::new(format!("{stream} is no `{}`", A::KIND)))?;
+                Ok(Arc::new(A::begin_with_id(&id, typed::<A>(event)?)?))
+            },
             restore: |json| {
                 Ok(Arc::new(serde_json::from_str::<A>(json).map_err(|error| Impossible::new(misfit(&error)))?))
             },

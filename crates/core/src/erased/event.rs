@@ -5,7 +5,7 @@ use crate::{Event, Impossible, Position, Seat, StreamId, Timestamp, Version};
 /// Any [`Event`].
 pub trait AnyEvent: Any + fmt::Debug + Send + Sync {
     fn sentence(&self) -> String;
-    fn is_confided_in(&self, seat: &Seat) -> bool;
+    fn is_confided_in(&self, seat: &Seat, own_stream: &StreamId) -> bool;
     /// Its variant's name, and its fields as a JSON object.
     fn encode(&self) -> Result<(String, String), Impossible>;
 }
@@ -15,8 +15,8 @@ impl<E: Event> AnyEvent for E {
         self.describe()
     }
 
-    fn is_confided_in(&self, seat: &Seat) -> bool {
-        self.confides_in(seat)
+    fn is_confided_in(&self, seat: &Seat, own_stream: &StreamId) -> bool {
+        (seat.stream() == own_stream && self.confidant() == Some(seat.name())) || self.confides_in(seat)
     }
 
     fn encode(&self) -> Result<(String, String), Impossible> {

@@ -9,12 +9,14 @@ mod command;
 mod event;
 mod projection;
 mod query;
+mod view;
 
 pub use aggregate::{AggregateType, AnyState};
 pub use command::{AnyCommand, CommandType, Halt, StateSource};
 pub use event::{AnyEvent, EventLabel};
 pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, TableType, Wanted};
 pub use query::{Clause, Comparison, Operand};
+pub use view::{Shown, show};
 
 pub use crate::values::{
     secret::{concealed, watching},

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Event, Viewer};
+use crate::{Event, Id, Viewer};
 
 /// The state of one thing in a game, folded from the events of its stream.
 ///
@@ -19,11 +19,20 @@ pub trait Aggregate: Clone + Serialize + DeserializeOwned + Send + Sync + 'stati
     /// What can happen to it.
     type Event: Event;
 
-    /// What it looks like from outside: a struct with named fields, none of them called `version`.
+    /// What it looks like from outside: a struct with named fields. JSON adds the stream's `version` to them.
     type View: Serialize + Send + 'static;
 
-    /// The state after the stream's first event.
-    fn begin(event: &Self::Event) -> Result<Self, Impossible>;
+    /// The state after the stream's first event. Write this or [`Aggregate::begin_with_id`].
+    fn begin(event: &Self::Event) -> Result<Self, Impossible> {
+        let _ = event;
+        Err(Impossible::new(format!("`{}` has neither `begin` nor `begin_with_id`", Self::KIND)))
+    }
+
+    /// Like [`Aggregate::begin`], for a state that keeps its own id, which its events then need not repeat.
+    fn begin_with_id(id: &Id<Self>, event: &Self::Event) -> Result<Self, Impossible> {
+        let _ = id;
+        Self::begin(event)
+    }
 
     /// Applies a later event.
     fn evolve(&mut self, event: &Self::Event) -> Result<(), Impossible>;

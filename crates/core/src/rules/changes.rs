@@ -28,6 +28,12 @@ impl Changes {
         self
     }
 
+    /// Then adds the events of a [`Draft`], or of other changes.
+    pub fn merge(mut self, later: impl Into<Self>) -> Self {
+        self.events.append(&mut later.into().events);
+        self
+    }
+
     /// Then sends one event to `target`.
     pub fn push<A: Aggregate>(&mut self, target: &impl Target<A>, event: A::Event) {
         self.events.push((target.target_id().stream().clone(), Box::new(event)));
@@ -75,6 +81,20 @@ pub struct Draft<A> {
 impl<A: Aggregate> Draft<A> {
     pub(super) fn new(id: Id<A>, state: A) -> Self {
         Self { id, state, changes: Changes::none() }
+    }
+
+    /// A new aggregate after its first event.
+    #[expect(clippy::panic, reason = "there is no state to go on with, and a rule's panic fails only its command")]
+    pub(super) fn begin(vacant: &Vacant<A>, first: A::Event) -> Self {
+        match A::begin_with_id(vacant.id(), &first) {
+            Ok(state) => Self { id: vacant.id().clone(), state, changes: Changes::to(vacant, [first]) },
+            Err(cause) => panic!("{} cannot begin with this event: {cause}", vacant.id().stream()),
+        }
+    }
+
+    /// Its events, and then those of another stream's draft, or other changes.
+    pub fn merge(self, later: impl Into<Changes>) -> Changes {
+        self.changes.merge(later)
     }
 
     /// Adds `event` and applies it. If it is [`Impossible`](crate::Impossible), the command fails once it is decided.

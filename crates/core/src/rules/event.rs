@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Impossible, Seat};
+use crate::{Impossible, Name, Seat};
 
 /// Everything that can happen to one kind of aggregate.
 ///
@@ -15,7 +15,12 @@ pub trait Event: Serialize + DeserializeOwned + fmt::Debug + Send + Sync + 'stat
     /// One sentence for the history, such as "Ann reached level Yellow". Secrets may be absent.
     fn describe(&self) -> String;
 
-    /// Whether the player at `seat` sees this event's [`Secret`](crate::Secret)s. By default nobody does.
+    /// The seat at this event's own match that sees its [`Secret`](crate::Secret)s. By default none does.
+    fn confidant(&self) -> Option<&Name> {
+        None
+    }
+
+    /// Whether the player at `seat` sees this event's secrets, beside its [confidant](Event::confidant).
     ///
     /// The seat may be at any match, so compare more than its name: [`Seat::is`] does.
     fn confides_in(&self, seat: &Seat) -> bool {

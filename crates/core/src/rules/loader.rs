@@ -59,6 +59,16 @@ pub enum Lookup<A> {
     Vacant(Vacant<A>),
 }
 
+impl<A: Aggregate> Lookup<A> {
+    /// A draft of the aggregate, which begins with `first` if it does not exist yet.
+    pub fn draft_or_begin(&self, first: A::Event) -> Draft<A> {
+        match self {
+            Self::Found(loaded) => loaded.draft(),
+            Self::Vacant(vacant) => vacant.draft(first),
+        }
+    }
+}
+
 /// An aggregate as it stands when a command is decided. It dereferences to the state.
 #[derive(Debug, Clone)]
 pub struct Loaded<A> {
@@ -102,5 +112,16 @@ impl<A> Vacant<A> {
     /// The free id.
     pub fn id(&self) -> &Id<A> {
         &self.id
+    }
+}
+
+impl<A: Aggregate> Vacant<A> {
+    /// The new aggregate after its `first` event, on which more can be recorded.
+    ///
+    /// # Panics
+    ///
+    /// If the aggregate cannot begin with that event, which fails the command.
+    pub fn draft(&self, first: A::Event) -> Draft<A> {
+        Draft::begin(self, first)
     }
 }

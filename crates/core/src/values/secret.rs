@@ -1,6 +1,6 @@
-//! Secrets take themselves out of an event, so that a rule author cannot forget to.
+//! Secrets take themselves out of what is shown, so that a rule author cannot forget to.
 //!
-//! Serde passes no context to a field, so the two switches below are kept per thread.
+//! Serde passes no context to a field, so what to do with a secret is kept per thread.
 
 use std::{borrow::Cow, cell::Cell, fmt, marker::PhantomData};
 
@@ -9,24 +9,44 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Visitor};
 
 use crate::Impossible;
 
+/// No field of a game has this name.
+pub(crate) const MARK: &str = "\0secret";
+
+/// How secrets serialize. They are numbered from 0 in the order in which they come.
+pub(crate) enum Treatment {
+    /// As `null`.
+    ConcealAll,
+    /// Those with these numbers as `null`.
+    Conceal(Vec<usize>),
+    /// As `{MARK: [number, value]}`.
+    Mark,
+}
+
 thread_local! {
-    static CONCEALING: Cell<bool> = const { Cell::new(false) };
+    /// With the number of the next secret. Without a treatment, secrets serialize in clear, as the log needs them.
+    static TREATMENT: Cell<Option<(Treatment, usize)>> = const { Cell::new(None) };
     static MET_SECRET: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` under `treatment`, and tells how many secrets it serialized.
+pub(crate) fn treated<T>(treatment: Treatment, work: impl FnOnce() -> T) -> (T, usize) {
+    /// Ends the treatment after a panic too: left on, it would store secrets as `null`.
+    struct Restore(Option<(Treatment, usize)>);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            TREATMENT.set(self.0.take());
+        }
+    }
+
+    let _restore = Restore(TREATMENT.replace(Some((treatment, 0))));
+    let result = work();
+    (result, TREATMENT.take().map_or(0, |(_, count)| count))
 }
 
 /// Runs `work` with every secret serializing as `null`.
 pub fn concealed<T>(work: impl FnOnce() -> T) -> T {
-    /// Restores the switch after a panic too: left on, it would store secrets as `null`.
-    struct Restore(bool);
-
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            CONCEALING.set(self.0);
-        }
-    }
-
-    let _restore = Restore(CONCEALING.replace(true));
-    work()
+    treated(Treatment::ConcealAll, work).0
 }
 
 /// Runs `work`, and tells whether it deserialized a secret.
@@ -41,6 +61,9 @@ pub fn watching<T>(work: impl FnOnce() -> T) -> (T, bool) {
 /// Everybody else receives the event with the secret absent, which is `null` in JSON. For that reason an optional
 /// secret is an `Option<Secret<T>>`, never a `Secret<Option<T>>`. To make a secret public, put its value into a
 /// later event as a plain field.
+///
+/// In a [view](crate::Aggregate::view) a secret is absent too, except for the operator, and for a seat to which the view
+/// gives it while it keeps it from the public.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Secret<T>(Option<T>);
 
@@ -69,7 +92,16 @@ impl<T> fmt::Debug for Secret<T> {
 
 impl<T: Serialize> Serialize for Secret<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.expose().filter(|_| !CONCEALING.get()).serialize(serializer)
+        let Some(value) = self.expose() else { return serializer.serialize_none() };
+        // While the treatment is taken out, a secret within this one goes wherever this one goes.
+        let Some((treatment, number)) = TREATMENT.take() else { return serializer.serialize_some(value) };
+        let result = match &treatment {
+            Treatment::Conceal(numbers) if !numbers.contains(&number) => serializer.serialize_some(value),
+            Treatment::ConcealAll | Treatment::Conceal(_) => serializer.serialize_none(),
+            Treatment::Mark => serializer.collect_map([(MARK, (number, value))]),
+        };
+        TREATMENT.set(Some((treatment, number + 1)));
+        result
     }
 }
 

@@ -32,6 +32,12 @@ impl Timestamp {
         Self::from_unix_micros(self.0.saturating_add(duration.as_micros().try_into().unwrap_or(i64::MAX)))
     }
 
+    /// The moment `duration` earlier, held within the range.
+    #[must_use]
+    pub fn minus(self, duration: Duration) -> Self {
+        Self::from_unix_micros(self.0.saturating_sub(duration.as_micros().try_into().unwrap_or(i64::MAX)))
+    }
+
     /// How long after `earlier` this is, or zero if it is not.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_micros(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))

@@ -74,7 +74,9 @@ impl<'a> Lookups<'a> {
 
     /// Ends a round. Tells whether rows were wanted, which are there for the next.
     pub(super) fn fetch_wanted(&mut self) -> Stored<bool> {
-        self.failure.take().map_or(Ok(()), Err)?;
+        if let Some(cause) = self.failure.take() {
+            return Err(cause);
+        }
         let was_wanting = self.is_wanting();
         for (table, keys) in self.wanted.take().into_values() {
             let keys = Vec::from_iter(keys);

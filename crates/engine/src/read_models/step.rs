@@ -76,6 +76,7 @@ impl ReadModels {
                     }
                 };
                 drop(reading);
+                stretch.check_invariants(until)?;
                 let Stretch { before, after, .. } = &stretch;
                 if matches!(purpose, Purpose::Follow) && after == before {
                     return Ok(None);
@@ -120,10 +121,10 @@ impl ReadModels {
         self.project(None, projector, build, page)
     }
 
-    fn save(&self, projector: &Projector, Stretch { before, after, batch }: Stretch) -> Result<Position, Error> {
+    fn save(&self, projector: &Projector, Stretch { before, after, projected }: Stretch) -> Result<Position, Error> {
         if after != before {
             let unmoved = |now: &Builds<'_>| now.live.iter().chain(&now.next).any(|stored| *stored == before);
-            self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &batch.changes))?;
+            self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &projected.changes))?;
             if let Some(cause) = &after.stall {
                 tracing::warn!(projection = projector.name, position = after.position.next().get(), cause, "stalled");
             }

@@ -7,6 +7,7 @@ use turnlog_runtime::{
 };
 
 use super::{ReadModels, lookups::Lookups, step::Purpose};
+use crate::Error;
 
 /// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
 const ENTRIES_PER_STEP: u64 = 20_000;
@@ -19,7 +20,24 @@ const BYTES_PER_STEP: usize = 16 * 1024 * 1024;
 pub(super) struct Stretch {
     pub(super) before: Build,
     pub(super) after: Build,
-    pub(super) batch: Projected,
+    pub(super) projected: Projected,
+}
+
+impl Stretch {
+    /// A wrong checkpoint would make every later query wrong in silence, so the runner stops instead.
+    pub(super) fn check_invariants(&self, until: Position) -> Result<(), Error> {
+        let Self { before, after, projected } = self;
+        let broken = if (&after.name, after.id, after.is_live) != (&before.name, before.id, before.is_live) {
+            "would save its rows to another build"
+        } else if after.position < before.position || after.position > until {
+            "would move its checkpoint back, or past its goal"
+        } else if after.position == before.position && projected.changes.iter().any(|rows| !rows.is_empty()) {
+            "would change rows without moving its checkpoint"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Defect(format!("a step of the read model `{}` {broken}", before.name)))
+    }
 }
 
 impl ReadModels {
@@ -58,15 +76,15 @@ impl ReadModels {
         let mut failure: Option<(Position, ProjectionError)> = None;
         loop {
             match self.handle(reading, projector, &build, &mut page)? {
-                Ok(mut batch) => {
+                Ok(mut projected) => {
                     // A step that was cut short has not come to the entry that fails.
                     let failure = failure.filter(|(position, _)| position.previous() == page.through);
                     let stall = failure.map(|(_, cause)| cause.to_string());
                     let mut after = Build { position: page.through, stall, ..build.clone() };
-                    after.unknown.append(&mut batch.unknown);
-                    return Ok(Stretch { before: build, after, batch });
+                    after.unknown.append(&mut projected.unknown);
+                    return Ok(Stretch { before: build, after, projected });
                 }
-                // The batch holds part of the failed entry, so it is made again without it.
+                // The rows hold part of the failed entry, so they are made again without it.
                 Err((position, cause)) => {
                     end_before(&mut page, position);
                     failure = Some((position, cause));
@@ -85,18 +103,24 @@ impl ReadModels {
     ) -> Stored<Result<Projected, (Position, ProjectionError)>> {
         let mut lookups = Lookups::new(reading, build);
         loop {
-            let mut batch = projector.nothing_projected();
+            let mut projected = projector.nothing_projected();
             let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
             let (mut handled, mut left_over) = (Ok(()), None);
             for entry in page.events.chunk_by(|one, next| one.position == next.position) {
-                if lookups.is_full() || batch.changes.iter().map(RowChanges::bytes).sum::<usize>() > BYTES_PER_STEP {
+                if lookups.is_full() || projected.changes.iter().map(RowChanges::bytes).sum::<usize>() > BYTES_PER_STEP
+                {
                     left_over = entry.first().map(|event| event.position);
                     break;
                 }
-                handled = entry.iter().try_for_each(|event| {
-                    let handled = projector.project(&self.registry, &event.logged(), &mut batch, &stored);
-                    handled.or_else(|cause| if lookups.is_wanting() { Ok(()) } else { Err((event.position, cause)) })
-                });
+                for event in entry {
+                    // A handler that was put off has not failed: it runs again once its rows are fetched.
+                    if let Err(cause) = projector.project(&self.registry, &event.logged(), &mut projected, &stored)
+                        && !lookups.is_wanting()
+                    {
+                        handled = Err((event.position, cause));
+                        break;
+                    }
+                }
                 if handled.is_err() {
                     break;
                 }
@@ -105,7 +129,7 @@ impl ReadModels {
                 end_before(page, position);
             }
             if !lookups.fetch_wanted()? {
-                return Ok(handled.map(|()| batch));
+                return Ok(handled.map(|()| projected));
             }
         }
     }
@@ -114,4 +138,45 @@ impl ReadModels {
 fn end_before(page: &mut EventPage, position: Position) {
     page.events.retain(|event| event.position < position);
     page.through = position.previous();
+}
+
+#[cfg(test)]
+mod tests {
+    use turnlog_core::{Plan, Projection};
+
+    use super::*;
+
+    struct Nothing;
+
+    impl Projection for Nothing {
+        const NAME: &'static str = "nothing";
+        const VERSION: u32 = 1;
+
+        fn plan(_: &mut Plan) {}
+    }
+
+    fn build(id: u64, position: u64) -> Build {
+        let (tables, stall, unknown) = Default::default();
+        Build {
+            name: "nothing".to_owned(),
+            id,
+            is_live: true,
+            version: 1,
+            position: position.into(),
+            tables,
+            stall,
+            unknown,
+        }
+    }
+
+    #[test]
+    fn a_step_stays_with_its_build_and_between_its_checkpoint_and_its_goal() {
+        let holds = |after| {
+            let stretch =
+                Stretch { before: build(1, 5), after, projected: Projector::of::<Nothing>().nothing_projected() };
+            stretch.check_invariants(9.into()).is_ok()
+        };
+        assert!(holds(build(1, 5)) && holds(build(1, 9)));
+        assert!(!holds(build(1, 4)) && !holds(build(1, 10)) && !holds(build(2, 6)));
+    }
 }

@@ -2,8 +2,9 @@ use std::{any::Any, ops::Deref};
 
 use futures_util::future::BoxFuture;
 use serde::{Serialize, Serializer, ser::Error as _};
-use serde_json::value::RawValue;
-use turnlog_runtime::AnyState;
+use serde_json::value::{RawValue, to_raw_value};
+use turnlog_core::erased::{Shown, show};
+use turnlog_runtime::{AnyState, json::Members};
 
 use crate::{Aggregate, Error, IntoId, Invalid, Moment, Position, StreamId, Version, Viewer, World};
 
@@ -26,19 +27,22 @@ impl World {
         StateRequest::new(self, id.into_id().map(StreamId::from), |state, viewer| {
             let state = (state as &dyn Any).downcast_ref::<A>();
             let other = || Error::Defect(format!("another type is registered as the aggregate `{}`", A::KIND));
-            Ok(state.ok_or_else(other)?.view(viewer))
+            let Shown { view, json } = show(state.ok_or_else(other)?, viewer);
+            Ok((view, json.ok()))
         })
     }
 
     /// Like [`World::state`], as JSON, for a stream of any kind.
     pub fn state_json(&self, stream: impl Into<StreamId>) -> StateRequest<Box<RawValue>> {
         StateRequest::new(self, Ok(stream.into()), |state, viewer| {
-            state.view_as_json(viewer).map_err(|cause| Error::Defect(format!("a view cannot be serialized: {cause}")))
+            let misfit = |cause| Error::Defect(format!("a view cannot be serialized: {cause}"));
+            Ok((state.view_as_json(viewer).map_err(misfit)?, None))
         })
     }
 }
 
-type Viewing<V> = fn(&dyn AnyState, &Viewer) -> Result<V, Error>;
+/// Gives a view and, unless that is JSON itself, its JSON.
+type Viewing<V> = fn(&dyn AnyState, &Viewer) -> Result<(V, Option<String>), Error>;
 
 /// A state that is about to be read. Await it.
 #[derive(Debug)]
@@ -78,7 +82,8 @@ impl<V: Send + 'static> IntoFuture for StateRequest<V> {
             engine.registry().require_kind(stream.kind())?;
             let folded = engine.state(&stream, at.map(|moment| moment.position(engine)).transpose()?)?;
             let state = folded.state.ok_or(Error::NotFound(stream))?;
-            Ok(State { view: view(&*state, &viewer)?, version: folded.version, position: folded.position })
+            let (view, json) = view(&*state, &viewer)?;
+            Ok(State { view, json, version: folded.version, position: folded.position })
         };
         Box::pin(async move { world.read(read).await })
     }
@@ -86,10 +91,12 @@ impl<V: Send + 'static> IntoFuture for StateRequest<V> {
 
 /// An aggregate's [view](Aggregate::view), which it dereferences to, with its version.
 ///
-/// As JSON it is the view's fields and `version`.
+/// As JSON it is the view's fields and `version`. If the view has a `version` of its own, that becomes `view_version`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct State<V> {
     view: V,
+    /// The view without the secrets that were withheld, which `view` itself may have had to keep.
+    json: Option<String>,
     version: Version,
     position: Position,
 }
@@ -121,10 +128,21 @@ impl<V> Deref for State<V> {
 
 impl<V: Serialize> Serialize for State<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Serde cannot flatten a view that is raw JSON.
-        let view = serde_json::to_string(&self.view).map_err(S::Error::custom)?;
-        let fields = view.strip_suffix('}').ok_or_else(|| S::Error::custom("a view is a struct with named fields"))?;
-        let json = format!("{fields}{}\"version\":{}}}", if fields == "{" { "" } else { "," }, self.version);
-        RawValue::from_string(json).map_err(S::Error::custom)?.serialize(serializer)
+        let view = match &self.json {
+            Some(json) => json,
+            None => &serde_json::to_string(&self.view).map_err(S::Error::custom)?,
+        };
+        let Members(mut fields) =
+            serde_json::from_str(view).map_err(|_| S::Error::custom("a view is a struct with named fields"))?;
+        let mut free_name = "version".to_owned();
+        while fields.iter().any(|(name, _)| *name == free_name) {
+            free_name.insert_str(0, "view_");
+        }
+        for (name, _) in fields.iter_mut().filter(|(name, _)| name == "version") {
+            *name = free_name.clone().into();
+        }
+        let version = to_raw_value(&self.version).map_err(S::Error::custom)?;
+        fields.push(("version".into(), &version));
+        serializer.collect_map(fields)
     }
 }

@@ -7,6 +7,7 @@ mod forgery;
 mod formats;
 mod long_rebuilds;
 mod reading;
+mod secret_views;
 mod submitting;
 mod support;
 mod transfers;
