@@ -8,11 +8,13 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    Dialect, Insert,
-    SqlType::{self, Boolean, Integer, Text},
-    Value,
-    select::{order_list, quoted},
-    store::Sql,
+    database::{Dialect, Insert, quoted},
+    select::order_list,
+    transaction::Sql,
+    value::{
+        SqlType::{self, Boolean, Integer, Text},
+        Value,
+    },
 };
 
 pub(crate) fn table_name(is_live: bool, table: &str) -> String {
@@ -66,17 +68,21 @@ pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
     Ok(build.tables.iter().all(|table| existing.contains(&table_name(build.is_live, table))))
 }
 
-/// Drops the builds whose place or tables `build` takes, and any other tables that are in its way.
+/// Gives the script that drops the tables in `build`'s way: those of the build that it replaces, and any that have its
+/// tables' names. It deletes the checkpoints of other projections that claim those names.
 fn room_for(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<String> {
-    let rivals = || builds.iter().filter(|other| other.is_live == build.is_live);
-    // A projection that was renamed leaves a checkpoint, by which an older program would write to the new tables.
-    let shares_a_table = |other: &&Build| other.tables.iter().any(|table| build.tables.contains(table));
-    for other in rivals().filter(|other| other.name != build.name).filter(shares_a_table) {
-        let place = [(&other.name).into(), Value::Boolean(other.is_live)];
-        sql.session.execute("DELETE FROM projections WHERE name = $1 AND live = $2", &place)?;
+    let mut tables = Vec::new();
+    for other in builds.iter().filter(|other| other.is_live == build.is_live) {
+        if other.name == build.name {
+            tables.extend(&other.tables);
+        } else if other.tables.iter().any(|table| build.tables.contains(table)) {
+            // The projection was renamed. With this checkpoint an older program would write to the new tables.
+            let key = [(&other.name).into(), Value::Boolean(other.is_live)];
+            sql.session.execute("DELETE FROM projections WHERE name = $1 AND live = $2", &key)?;
+        }
     }
-    let tables = rivals().filter(|other| other.name == build.name).chain([build]).flat_map(|build| &build.tables);
-    Ok(tables.map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect())
+    tables.extend(&build.tables);
+    Ok(tables.iter().map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect())
 }
 
 pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
@@ -140,10 +146,10 @@ pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> S
 
 pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
     let live = Build { is_live: true, ..next.clone() };
-    let rename =
-        |table: &String| format!("ALTER TABLE {} RENAME TO {};", table_name(false, table), table_name(true, table));
     let mut script = room_for(sql, &live, &all(sql)?)?;
-    script.extend(live.tables.iter().map(rename));
+    for table in &live.tables {
+        script += &format!("ALTER TABLE {} RENAME TO {};", table_name(false, table), table_name(true, table));
+    }
     sql.session.define(&script)?;
     sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;
     save(sql, &live)

@@ -5,7 +5,7 @@ use std::{fmt, ops::ControlFlow};
 use turnlog_core::Timestamp;
 use turnlog_runtime::store::{Access, CommitError, Stored};
 
-use crate::{Cells, SqlType, Value};
+use crate::value::{Cells, SqlType, Value};
 
 /// The words that the databases do not share.
 #[derive(Debug)]
@@ -61,8 +61,13 @@ pub struct Insert<'a> {
 impl Insert<'_> {
     /// The columns' names, quoted and separated by commas.
     pub fn column_list(&self) -> String {
-        crate::select::quoted(self.columns.iter().map(|(name, _)| *name))
+        quoted(self.columns.iter().map(|(name, _)| *name))
     }
+}
+
+/// Puts each name in quotes, and commas between them.
+pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
 }
 
 /// A transaction, which rolls back when it is dropped. Parameters are written `$1`, `$2`.
@@ -87,13 +92,13 @@ pub trait Session {
         self.query(sql, parameters, visit)
     }
 
-    /// Makes the next query fail as a conflict if `table` has been replaced since this transaction's moment.
+    /// Makes the next query fail as a conflict if `table` has been replaced since this transaction's snapshot.
     fn require_unswapped(&self, _table: &str) {}
 
     fn execute(&self, sql: &str, parameters: &[Value<'_>]) -> Stored<()>;
 
-    /// Runs statements that make, rename or drop tables and indexes. A transaction has one such script, so that a
-    /// store that must wait for one table's readers can let go of the other tables meanwhile.
+    /// Runs statements that make, rename or drop tables and indexes. Pass all of a transaction's in one call: a store
+    /// that must wait for one table's readers undoes the script meanwhile, so that the other tables stay readable.
     fn define(&self, sql: &str) -> Stored<()>;
 
     /// Takes a number of round trips that does not grow with the rows.
@@ -138,8 +143,8 @@ impl dyn Session + '_ {
         })
     }
 
-    /// Visits the rows of up to `entries` entries until `visit` breaks. A few are not worth a scan's extra statements.
-    pub(crate) fn page(
+    /// Chooses by how many entries the rows belong to, since `scan` costs more statements than `query`.
+    pub(crate) fn query_or_scan(
         &self,
         entries: u64,
         (sql, parameters): (&str, &[Value<'_>]),

@@ -12,7 +12,9 @@ mod select;
 mod store;
 mod streams;
 mod tip;
+mod transaction;
 mod value;
+mod versions;
 
 pub use database::{Database, Dialect, Insert, Session};
 pub use store::{DERIVED_TABLES, SqlStore};

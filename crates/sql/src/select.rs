@@ -1,13 +1,13 @@
 //! Queries on read models.
 
-use turnlog_core::{Column, Order, Table};
+use turnlog_core::{Order, Table};
 use turnlog_runtime::{Cell, Comparison, Condition, Select, cells, store::Stored, total_order};
 
-use crate::{Cells, Dialect, Value, store::Sql};
-
-pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
-}
+use crate::{
+    database::{Dialect, quoted},
+    transaction::Sql,
+    value::{Cells, Value},
+};
 
 pub(crate) fn order_list(dialect: &Dialect, table: &Table, order: &[Order]) -> String {
     let term = |order: &Order| {
@@ -65,11 +65,15 @@ fn read_row(table: &Table, row: &dyn Cells) -> Vec<Cell> {
 const MAX_PARAMETERS: usize = 8192;
 
 pub(crate) fn with_keys(sql: &Sql<'_>, name: &str, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
-    let equal = |(number, column): (u32, &Column)| format!("{name}.\"{}\" = wanted.column{number}", column.name);
-    let tests: Vec<_> = (1..).zip(cells::key_columns(table)).map(equal).collect();
+    let mut tests = Vec::new();
+    for (number, column) in (1..).zip(cells::key_columns(table)) {
+        tests.push(format!("{name}.\"{}\" = wanted.column{number}", column.name));
+    }
+    let lookup = (sql.dialect.each_with)(name, &tests.join(" AND "));
     let columns: Vec<_> = table.columns.iter().map(|column| format!("{name}.\"{}\"", column.name)).collect();
-    let (columns, lookup) = (columns.join(", "), (sql.dialect.each_with)(name, &tests.join(" AND ")));
-    let (width, mut rows) = (tests.len().clamp(1, MAX_PARAMETERS), Vec::new());
+    let columns = columns.join(", ");
+    let width = tests.len().clamp(1, MAX_PARAMETERS);
+    let mut rows = Vec::new();
     sql.session.require_unswapped(name);
     for keys in keys.chunks(MAX_PARAMETERS / width) {
         let parameters: Vec<_> = keys.iter().flatten().map(Value::from).collect();

@@ -4,14 +4,14 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 use turnlog_core::{Head, Key, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
-    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted, json,
+    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
         Access, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
         StreamFilter, StreamSummary, Transaction, Versions,
     },
 };
 
-use crate::{Cells, Database, Dialect, Session, Value, bookkeeping, builds, entries, select, streams, tip::Tip};
+use crate::{bookkeeping, builds, database::Database, entries, select, streams, tip::Tip, transaction::Sql, versions};
 
 /// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
 pub const DERIVED_TABLES: [&str; 4] = ["versions", "snapshots", "projections", "consumers"];
@@ -33,8 +33,8 @@ impl<D: Database> SqlStore<D> {
 impl<D: Database> Store for SqlStore<D> {
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Transaction + '_>> {
         let session = self.database.begin(access)?;
-        let tip = RefCell::new((access == Access::Append).then(|| Tip::read(&*session)).transpose()?);
-        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing: &self.missing, tip }))
+        let tip = if access == Access::Append { Some(Tip::read(&*session)?) } else { None };
+        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing: &self.missing, tip: RefCell::new(tip) }))
     }
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
@@ -44,41 +44,6 @@ impl<D: Database> Store for SqlStore<D> {
     fn close(&self) {
         self.database.close();
     }
-}
-
-pub(crate) struct Sql<'a> {
-    pub(crate) session: Box<dyn Session + 'a>,
-    pub(crate) dialect: &'static Dialect,
-    pub(crate) missing: &'a [&'static str],
-    /// Known while the lock is held and nothing has been appended.
-    pub(crate) tip: RefCell<Option<Tip>>,
-}
-
-impl Sql<'_> {
-    /// Reads one of the [`DERIVED_TABLES`], which counts as empty if it is missing.
-    pub(crate) fn collect_from<T>(
-        &self,
-        table: &str,
-        (columns, rest): (&str, &str),
-        parameters: &[Value<'_>],
-        read: impl Fn(&dyn Cells) -> T,
-    ) -> Stored<Vec<T>> {
-        match self.missing.contains(&table) {
-            true => Ok(Vec::new()),
-            false => self.session.collect(&format!("SELECT {columns} FROM {table} {rest}"), parameters, read),
-        }
-    }
-}
-
-/// A list as one parameter, for [`Dialect::members`], so that one prepared statement serves lists of any length.
-pub(crate) fn members<'a>(pairs: impl IntoIterator<Item = (&'a str, u64)>) -> String {
-    let mut object = String::from("{");
-    for (key, value) in pairs {
-        object.push_str(if object.len() == 1 { "" } else { "," });
-        json::push_string(&mut object, key);
-        object.extend([":", &value.to_string()]);
-    }
-    object + "}"
 }
 
 impl Transaction for Sql<'_> {
@@ -105,7 +70,8 @@ impl Log for Sql<'_> {
     }
 
     fn append(&self, entries: &[&Entry]) -> Stored<()> {
-        entries::append(self, entries)
+        entries::append(self, entries)?;
+        versions::note(self, entries)
     }
 
     fn entries(&self, filter: &EntryFilter, after: Position, until: Position, limit: u64) -> Stored<EntryPage> {
@@ -144,14 +110,11 @@ impl Log for Sql<'_> {
 
 impl Derived for Sql<'_> {
     fn snapshots(&self, streams: &[&StreamId]) -> Stored<Vec<Snapshot>> {
-        let among =
-            format!("WHERE stream {}", (self.dialect.among)(&format!("SELECT key FROM {}", self.dialect.members)));
-        bookkeeping::snapshots(self, &among, &[(&members(streams.iter().map(|stream| (stream.as_str(), 0)))).into()])
+        bookkeeping::snapshots_of(self, streams)
     }
 
     fn snapshots_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Snapshot>> {
-        let rest = format!("WHERE stream {} $1 ORDER BY stream LIMIT $2", if stream.is_some() { ">" } else { ">=" });
-        bookkeeping::snapshots(self, &rest, &[stream.map_or("", StreamId::as_str).into(), limit.into()])
+        bookkeeping::snapshots_after(self, stream, limit)
     }
 
     fn save_snapshots(&self, snapshots: &[Snapshot]) -> Stored<()> {
@@ -163,11 +126,11 @@ impl Derived for Sql<'_> {
     }
 
     fn versions(&self) -> Stored<Versions> {
-        bookkeeping::versions(self)
+        versions::stored(self)
     }
 
     fn derive_versions(&self) -> Stored<Versions> {
-        bookkeeping::derive_versions(self)
+        versions::derive(self)
     }
 
     fn inspect_indexes(&self) -> Stored<Vec<String>> {
@@ -207,9 +170,7 @@ impl Derived for Sql<'_> {
     }
 
     fn consumers(&self) -> Stored<BTreeMap<String, Position>> {
-        let consumers =
-            self.collect_from("consumers", ("name, position", ""), &[], |row| (row.text(0), row.position(1)));
-        Ok(consumers?.into_iter().collect())
+        bookkeeping::consumers(self)
     }
 
     fn save_consumer(&self, name: &str, position: Option<Position>) -> Stored<()> {

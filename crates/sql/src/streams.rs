@@ -9,10 +9,9 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    Value,
     entries::{read_event, window},
-    store::{Sql, members},
-    value::searchable,
+    transaction::Sql,
+    value::{Value, members, searchable},
 };
 
 /// A page of events ends with the entry that takes it past this size.
@@ -49,7 +48,7 @@ pub(crate) fn wanted_events(
         tests.join(" OR ")
     );
     let mut bytes = 0;
-    sql.session.page(page.through.since(after), (&events, &parameters), &mut |row| {
+    sql.session.query_or_scan(page.through.since(after), (&events, &parameters), &mut |row| {
         let position = row.position(0);
         if bytes > PAGE_BYTES && page.events.last().is_some_and(|last| last.position != position) {
             page.through = position.previous();
@@ -69,7 +68,7 @@ pub(crate) fn visit(
     until: Position,
     visit: &mut dyn FnMut(&LoggedEvent<'_>),
 ) -> Stored<()> {
-    // The sum keeps the planner from searching by position.
+    // `+ 0` keeps the planner from using the index on position in place of the one on stream.
     let later = "stream = wanted.key AND version > CAST(wanted.value AS BIGINT) AND position + 0 <= $2";
     let events = format!(
         "SELECT position, stream, version, events.type, schema, data FROM {} AS wanted {} ORDER BY stream, version",
@@ -105,7 +104,7 @@ pub(crate) fn list(sql: &Sql<'_>, filter: &StreamFilter) -> Stored<Vec<StreamSum
     let StreamFilter { kind, after, containing, limit } = filter;
     let [kind, after, containing] = [kind, after, containing].map(|text| searchable(text));
     let literal = containing.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
-    // `0` is the character after `/`.
+    // The streams of one kind lie between `kind/` and `kind0`, since `0` is the character after `/`.
     let (first, past, pattern) = (format!("{kind}/{after}"), format!("{kind}0"), format!("%{literal}%"));
     sql.session.collect(LIST, &[(&first).into(), (&past).into(), (&pattern).into(), (*limit).into()], |row| {
         StreamSummary::new(

@@ -1,7 +1,7 @@
 //! Values on their way to and from a database.
 
 use turnlog_core::{Hash, Position, StreamId, Version};
-use turnlog_runtime::{Cell, CellRef, ColumnType};
+use turnlog_runtime::{Cell, CellRef, ColumnType, json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SqlType {
@@ -21,10 +21,24 @@ impl From<ColumnType> for SqlType {
     }
 }
 
-/// Text to search the log for. PostgreSQL refuses NUL and SQLite's `LIKE` stops at it. No name in a log holds a control
-/// character, so the next one finds and orders the same.
+/// Replaces NUL, which PostgreSQL refuses and SQLite's `LIKE` stops at, in text to search the log for. No name in a log
+/// holds a control character, so U+0001 gives the same result.
 pub(crate) fn searchable(text: &str) -> String {
     text.replace('\0', "\u{1}")
+}
+
+/// Writes a list as one JSON object for `Dialect::members`, so that one prepared statement serves lists of any length.
+pub(crate) fn members<'a>(pairs: impl IntoIterator<Item = (&'a str, u64)>) -> String {
+    let mut object = String::from("{");
+    for (index, (key, value)) in pairs.into_iter().enumerate() {
+        if index > 0 {
+            object.push(',');
+        }
+        json::push_string(&mut object, key);
+        object.push(':');
+        object.push_str(&value.to_string());
+    }
+    object + "}"
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -118,7 +132,7 @@ impl dyn Cells + '_ {
         match self.get(column) {
             Value::Null => None,
             Value::Text(text) => Some(text.to_owned()),
-            // A good entry may hold the replacement character, but never this control character.
+            // U+FFFD could pass for what was written. No sound entry holds U+001A, so the damage shows.
             Value::Bytes(bytes) => Some(String::from_utf8_lossy(bytes).replace(char::REPLACEMENT_CHARACTER, "\x1a")),
             Value::Boolean(_) | Value::Integer(_) => Some(String::new()),
         }

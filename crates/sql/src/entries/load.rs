@@ -8,7 +8,10 @@ use turnlog_runtime::{
     store::{Defect, EntryPage, Stored},
 };
 
-use crate::{Cells, Value, store::Sql};
+use crate::{
+    transaction::Sql,
+    value::{Cells, Value},
+};
 
 /// A page ends with the entry that takes it past this size.
 pub(super) const PAGE_BYTES: usize = 4 * 1024 * 1024;
@@ -42,7 +45,7 @@ pub(super) fn load(
         "SELECT position, hash, time, actor, key, meta, seed, rules, command FROM entries \
          WHERE {condition} ORDER BY position"
     );
-    sql.session.page(count, (&entries, parameters), &mut |row| {
+    sql.session.query_or_scan(count, (&entries, parameters), &mut |row| {
         if bytes > max_bytes {
             page.through = row.position(0).previous();
             return ControlFlow::Break(());
@@ -69,7 +72,7 @@ pub(super) fn load(
         "SELECT position, ordinal, stream, version, type, schema, data FROM events \
          WHERE {condition} ORDER BY position, ordinal"
     );
-    sql.session.page(count, (&events, parameters), &mut |row| {
+    sql.session.query_or_scan(count, (&events, parameters), &mut |row| {
         let position = row.position(0);
         if position > page.through || (bytes > max_bytes && position != previous) {
             page.through = page.through.min(position.previous());

@@ -12,10 +12,12 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    Insert,
-    SqlType::{Bytes, Integer, Text},
-    Value, bookkeeping,
-    store::Sql,
+    database::Insert,
+    transaction::Sql,
+    value::{
+        SqlType::{Bytes, Integer, Text},
+        Value,
+    },
 };
 
 pub(crate) fn head(sql: &Sql<'_>) -> Stored<Head> {
@@ -78,19 +80,23 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
         ("rules", Integer),
         ("command", Text),
     ];
-    sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })?;
-    bookkeeping::note_versions(sql, entries)
+    sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })
 }
 
 pub(crate) fn inspect(sql: &Sql<'_>) -> Stored<Vec<Defect>> {
-    let mut messages = sql.session.inspect_guards()?;
+    let mut defects = Vec::new();
+    for message in sql.session.inspect_guards()? {
+        defects.push(Defect { position: None, message });
+    }
     for table in ["entries", "events"] {
         let before_the_first = format!("SELECT 1 FROM {table} WHERE position < 1 LIMIT 1");
-        let found = |_: &dyn crate::Cells| format!("the table `{table}` has a row before position 1");
-        messages.extend(sql.session.collect(&before_the_first, &[], found)?);
+        if !sql.session.collect(&before_the_first, &[], |_| ())?.is_empty() {
+            defects
+                .push(Defect { position: None, message: format!("the table `{table}` has a row before position 1") });
+        }
     }
     let past_the_head = "SELECT DISTINCT position FROM events WHERE position > $1 ORDER BY position LIMIT 100";
-    let strays =
-        sql.session.collect(past_the_head, &[head(sql)?.position().into()], |row| load::stray(row.position(0)))?;
-    Ok(messages.into_iter().map(|message| Defect { position: None, message }).chain(strays).collect())
+    let head = head(sql)?.position();
+    sql.session.for_each(past_the_head, &[head.into()], |row| defects.push(load::stray(row.position(0))))?;
+    Ok(defects)
 }

@@ -8,22 +8,23 @@ use turnlog_runtime::{
 
 use super::load::{PAGE_BYTES, load};
 use crate::{
-    Value,
-    store::{Sql, members},
-    value::searchable,
+    transaction::Sql,
+    value::{Value, members, searchable},
 };
 
 /// How many entries one transaction searches without an index. A long reader would keep SQLite's WAL from being reset.
 const SEARCH_SPAN: u64 = 65_536;
 
-/// The end of a stretch of at most `span` entries after `after`. It leaps over a gap, however wide damage has made it.
+/// The position by which at most `span` entries have followed `after`. It counts from the next entry that exists, so
+/// that a wide gap in a damaged log is crossed in one step.
 pub(crate) fn window(sql: &Sql<'_>, after: Position, until: Position, span: u64) -> Stored<Position> {
     if until.since(after) <= span {
         return Ok(until.max(after));
     }
     let next = "SELECT position FROM entries WHERE position > $1 ORDER BY position LIMIT 1";
     let next = sql.session.collect(next, &[after.into()], |row| row.number(0))?.pop();
-    Ok(next.map_or(until, |next| until.min(next.saturating_add(span.saturating_sub(1)).into())))
+    let Some(next) = next else { return Ok(until) };
+    Ok(until.min(next.saturating_add(span.saturating_sub(1)).into()))
 }
 
 pub(crate) fn page(
@@ -44,12 +45,15 @@ pub(crate) fn page(
     }
     let searched = if filter.stream.is_some() { until.max(after) } else { window(sql, after, until, SEARCH_SPAN)? };
     let positions = matching(sql, filter, [after.into(), searched.into(), limit.into()])?;
-    let through = positions.last().copied().filter(|_| positions.len() as u64 == limit).unwrap_or(searched);
+    let through = match positions.last() {
+        Some(&last) if positions.len() as u64 == limit => last,
+        _ => searched,
+    };
     load_listed(sql, &positions, through, PAGE_BYTES)
 }
 
 fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]) -> Stored<Vec<Position>> {
-    let times = [filter.since, filter.until].map(|time| time.map(|time| time.to_string()));
+    let [since, until] = [filter.since, filter.until].map(|time| time.map(|time| time.to_string()));
     let of_type = filter.of_type.as_deref().map(searchable);
     let command_start = of_type.as_ref().map(|name| format!(r#"{{"type":"{name}""#));
     let mut parameters = Vec::from(range_and_limit);
@@ -76,9 +80,14 @@ fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]
              LIMIT 1 OFFSET 0))"
         ));
     }
-    conditions.extend(filter.actor.as_ref().map(|actor| format!("actor = {}", bind(actor.as_str()))));
-    for (time, comparison) in times.iter().zip([">=", "<="]) {
-        conditions.extend(time.as_deref().map(|time| format!("time {comparison} {}", bind(time))));
+    if let Some(actor) = &filter.actor {
+        conditions.push(format!("actor = {}", bind(actor.as_str())));
+    }
+    if let Some(since) = &since {
+        conditions.push(format!("time >= {}", bind(since)));
+    }
+    if let Some(until) = &until {
+        conditions.push(format!("time <= {}", bind(until)));
     }
     let search = format!("SELECT position FROM entries WHERE {} ORDER BY position LIMIT $3", conditions.join(" AND "));
     sql.session.collect(&search, &parameters, |row| row.position(0))

@@ -1,0 +1,36 @@
+//! What every statement of one transaction is written with.
+
+use std::cell::RefCell;
+
+use turnlog_runtime::store::Stored;
+
+use crate::{
+    database::{Dialect, Session},
+    tip::Tip,
+    value::{Cells, Value},
+};
+
+pub(crate) struct Sql<'a> {
+    pub(crate) session: Box<dyn Session + 'a>,
+    pub(crate) dialect: &'static Dialect,
+    /// The derived tables that the world lacked when it was opened.
+    pub(crate) missing: &'a [&'static str],
+    /// Known while the lock is held and nothing has been appended.
+    pub(crate) tip: RefCell<Option<Tip>>,
+}
+
+impl Sql<'_> {
+    /// Runs `SELECT {columns} FROM {table} {rest}` on a derived table, which counts as empty if it is missing.
+    pub(crate) fn collect_from<T>(
+        &self,
+        table: &str,
+        (columns, rest): (&str, &str),
+        parameters: &[Value<'_>],
+        read: impl Fn(&dyn Cells) -> T,
+    ) -> Stored<Vec<T>> {
+        if self.missing.contains(&table) {
+            return Ok(Vec::new());
+        }
+        self.session.collect(&format!("SELECT {columns} FROM {table} {rest}"), parameters, read)
+    }
+}
