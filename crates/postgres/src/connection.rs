@@ -9,34 +9,34 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
 use crate::{
-    driver::{Driver, Wire},
-    error::{Fault, is_tls_refusal},
+    error::{Failure, is_tls_refusal},
+    event_loop::{EventLoop, Wire},
     place::Place,
     statement::{Row, Statement},
 };
 
 pub(crate) struct Connection {
-    /// It is dropped before the driver, which then says goodbye to the server.
+    /// Declared first so that it is dropped before the event loop, which then says goodbye to the server.
     client: Client,
-    driver: Driver,
+    event_loop: EventLoop,
     /// False from the start of an exchange until the server has answered it, so also after a timeout or a panic.
     is_in_step: bool,
 }
 
 impl Connection {
     pub(crate) fn open(place: &Place) -> Stored<Self> {
-        let mut driver =
-            Driver::new().map_err(|error| place.fault(Kind::Other, format!("cannot be opened: {error}")))?;
+        let mut event_loop =
+            EventLoop::new().map_err(|error| place.error(Kind::Other, format!("cannot be opened: {error}")))?;
         let servers = place.servers.iter().enumerate().cycle().skip(place.favourite.load(Ordering::Relaxed));
         let mut failures = Vec::new();
         for (index, config) in servers.take(place.servers.len()) {
-            match driver.run(within(config.get_connect_timeout().copied(), connect(config, &place.tls))) {
+            match event_loop.run(within(config.get_connect_timeout().copied(), connect(config, &place.tls))) {
                 Ok((client, wire)) => {
                     place.favourite.store(index, Ordering::Relaxed);
-                    driver.link.wire = Some(wire);
-                    return Ok(Self { client, driver, is_in_step: true });
+                    event_loop.link.wire = Some(wire);
+                    return Ok(Self { client, event_loop, is_in_step: true });
                 }
-                Err(fault) => failures.push(fault.explain(place)),
+                Err(failure) => failures.push(failure.explain(place)),
             }
         }
         // A wrong password says more than a host that is down.
@@ -45,53 +45,60 @@ impl Connection {
     }
 
     pub(crate) fn is_usable(&self) -> bool {
-        self.is_in_step && self.driver.link.wire.is_some()
+        self.is_in_step && self.event_loop.link.wire.is_some()
     }
 
     /// Sends all of `statements` at once, and visits their rows with each one's index. A failure has its index too.
     ///
-    /// It gives up when the server has been silent for the length of `patience`.
+    /// It gives up when the server has been silent for the length of `silence_limit`.
     pub(crate) fn exchange(
         &mut self,
         statements: &[Statement],
-        patience: Option<Duration>,
+        silence_limit: Option<Duration>,
         visit: &mut dyn FnMut(usize, &Row),
-    ) -> Result<(), (usize, Fault)> {
-        let Self { client, driver, is_in_step } = self;
-        (*is_in_step, driver.link.warning) = (false, None);
+    ) -> Result<(), (usize, Failure)> {
+        let Self { client, event_loop, is_in_step } = self;
+        (*is_in_step, event_loop.link.warning) = (false, None);
         let mut reached = 0;
-        let result = driver.run(async {
+        let result: Result<(), Failure> = event_loop.run(async {
             for (index, answer) in send(client, statements).into_iter().enumerate() {
                 reached = index;
-                let Some(rows) = within(patience, answer).await? else { continue };
+                let Some(rows) = within(silence_limit, answer).await? else { continue };
                 let mut rows = pin!(rows);
-                while let Some(row) = within(patience, rows.try_next()).await? {
+                while let Some(row) = within(silence_limit, rows.try_next()).await? {
                     visit(index, &Row(row));
                 }
             }
             Ok(())
         });
-        *is_in_step = result.as_ref().err().is_none_or(|fault: &Fault| fault.refusal().is_some());
-        result.map_err(|fault| match (fault, driver.link.cause_of_end.take()) {
-            (Fault::Driver(vague), Some(cause)) if vague.is_closed() => (reached, cause.into()),
-            (fault, _) => (reached, fault),
-        })
+        let Err(mut failure) = result else {
+            *is_in_step = true;
+            return Ok(());
+        };
+        *is_in_step = failure.refusal().is_some();
+        // The client says only that the connection is closed. The event loop has seen why.
+        if let Some(cause) = event_loop.link.cause_of_end.take()
+            && matches!(&failure, Failure::Client(error) if error.is_closed())
+        {
+            failure = cause.into();
+        }
+        Err((reached, failure))
     }
 
     /// What the server warned of during the last exchange.
     pub(crate) fn warning(&self) -> Option<&str> {
-        self.driver.link.warning.as_deref()
+        self.event_loop.link.warning.as_deref()
     }
 
     /// Sends `sql` and ignores the answer. It does not block.
     pub(crate) fn send_off(&mut self, sql: &str) {
         let _ = self.client.batch_execute(sql).now_or_never();
-        self.driver.flush();
+        self.event_loop.flush();
     }
 
     /// Calls `wake` on each notification, until the connection ends or `stop` is ready.
     pub(crate) fn listen(&mut self, stop: impl Future, wake: &dyn Fn()) {
-        self.driver.listen(stop, wake);
+        self.event_loop.listen(stop, wake);
     }
 }
 
@@ -127,9 +134,14 @@ fn send<'a>(client: &'a Client, statements: &'a [Statement]) -> Vec<Answer<'a>> 
     answers
 }
 
-async fn within<T>(patience: Option<Duration>, work: impl Future<Output = Result<T, Error>>) -> Result<T, Fault> {
-    match patience {
-        Some(patience) => Ok(timeout(patience, work).await.map_err(|_| Fault::Silence(patience))??),
+async fn within<T>(
+    silence_limit: Option<Duration>,
+    work: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Failure> {
+    match silence_limit {
+        Some(silence_limit) => {
+            Ok(timeout(silence_limit, work).await.map_err(|_| Failure::Silence(silence_limit))??)
+        }
         None => Ok(work.await?),
     }
 }

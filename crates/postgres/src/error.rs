@@ -1,4 +1,4 @@
-//! The driver's and the server's errors, in words that say what to do.
+//! The client library's and the server's errors, in words that say what to do.
 
 use std::{error::Error as _, io, time::Duration};
 
@@ -8,21 +8,21 @@ use turnlog_runtime::store::{StorageError, StorageErrorKind as Kind};
 use crate::place::Place;
 
 #[derive(Debug)]
-pub(crate) enum Fault {
-    Driver(tokio_postgres::Error),
+pub(crate) enum Failure {
+    Client(tokio_postgres::Error),
     Silence(Duration),
 }
 
-impl From<tokio_postgres::Error> for Fault {
+impl From<tokio_postgres::Error> for Failure {
     fn from(error: tokio_postgres::Error) -> Self {
-        Self::Driver(error)
+        Self::Client(error)
     }
 }
 
-impl Fault {
+impl Failure {
     /// The server's answer, if it refused a statement and kept the connection.
     pub(crate) fn refusal(&self) -> Option<&DbError> {
-        let Self::Driver(error) = self else { return None };
+        let Self::Client(error) = self else { return None };
         error.as_db_error().filter(|answer| answer.parsed_severity() == Some(Severity::Error))
     }
 
@@ -31,14 +31,14 @@ impl Fault {
     }
 
     pub(crate) fn is_lost_connection(&self) -> bool {
-        matches!(self, Self::Driver(_)) && self.refusal().is_none()
+        matches!(self, Self::Client(_)) && self.refusal().is_none()
     }
 
     pub(crate) fn explain(&self, place: &Place) -> StorageError {
         let error = match self {
-            Self::Driver(error) => error,
+            Self::Client(error) => error,
             Self::Silence(time) => {
-                return place.fault(Kind::Unavailable, format!("did not answer within {:.0?}", *time));
+                return place.error(Kind::Unavailable, format!("did not answer within {:.0?}", *time));
             }
         };
         if let Some(answer) = error.as_db_error() {
@@ -47,8 +47,8 @@ impl Fault {
         let cause = error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
         let is_network = io_cause(error).is_some() && !is_tls_refusal(error);
         match error.is_closed() || is_network {
-            true => place.fault(Kind::Unavailable, format!("cannot be reached: {cause}")),
-            false => place.fault(Kind::Other, format!("cannot be used: {cause}")),
+            true => place.error(Kind::Unavailable, format!("cannot be reached: {cause}")),
+            false => place.error(Kind::Other, format!("cannot be used: {cause}")),
         }
     }
 }
@@ -64,7 +64,7 @@ pub(crate) fn is_tls_refusal(error: &tokio_postgres::Error) -> bool {
 /// Leaves out the answer's detail, which may quote a row with its secrets.
 fn explain_answer(place: &Place, answer: &DbError) -> StorageError {
     let (kind, what) = match answer.code().code() {
-        "55P03" => return place.fault(Kind::Busy, "is held by another program, which did not let go"),
+        "55P03" => return place.error(Kind::Busy, "is held by another program, which did not let go"),
         "3F000" => return place.no_world(),
         "53100" => (Kind::Full, "cannot grow"),
         "25006" => (Kind::ReadOnly, "is read-only"),
@@ -75,5 +75,5 @@ fn explain_answer(place: &Place, answer: &DbError) -> StorageError {
         "3D000" | "28000" | "28P01" => (Kind::Other, "cannot be opened"),
         _ => (Kind::Other, "failed"),
     };
-    place.fault(kind, format!("{what}: {}", answer.message()))
+    place.error(kind, format!("{what}: {}", answer.message()))
 }

@@ -4,7 +4,7 @@ use turnlog_migrations::POSTGRES;
 use turnlog_runtime::store::Stored;
 use turnlog_sql::Session;
 
-use crate::{schema::INDEXES, session::PostgresSession};
+use crate::format::INDEXES;
 
 const THE_LOG: &str = "(to_regclass('entries'), to_regclass('events'))";
 
@@ -25,12 +25,15 @@ fn words(sql: &str) -> String {
 
 fn differences(what: &str, expected: &[&str], found: &[(String, String)]) -> Vec<String> {
     let migrations = words(&[&POSTGRES.migrations.concat(), POSTGRES.derived].concat());
-    let difference = |name: &&str| match found.iter().find(|(other, _)| other == name) {
-        None => Some(format!("the {what} `{name}` is missing")),
-        Some((_, sql)) if !sql.is_empty() && migrations.contains(&(words(sql) + ";")) => None,
-        Some(_) => Some(format!("the {what} `{name}` has been changed")),
-    };
-    expected.iter().filter_map(difference).collect()
+    let mut findings = Vec::new();
+    for name in expected {
+        match found.iter().find(|(other, _)| other == name) {
+            None => findings.push(format!("the {what} `{name}` is missing")),
+            Some((_, sql)) if !sql.is_empty() && migrations.contains(&(words(sql) + ";")) => {}
+            Some(_) => findings.push(format!("the {what} `{name}` has been changed")),
+        }
+    }
+    findings
 }
 
 pub(crate) fn guards(session: &dyn Session) -> Stored<Vec<String>> {
@@ -66,16 +69,16 @@ pub(crate) fn guards(session: &dyn Session) -> Stored<Vec<String>> {
     Ok(findings)
 }
 
-pub(crate) fn indexes(session: &PostgresSession<'_>) -> Stored<Vec<String>> {
+pub(crate) fn index_definitions(session: &dyn Session) -> Stored<Vec<String>> {
     let indexes = format!(
         "SELECT relname, CASE WHEN indisvalid THEN pg_get_indexdef(indexrelid, 0, true) END
         FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid WHERE indrelid IN {THE_LOG}"
     );
-    let findings = differences("index", &INDEXES, &definitions(session, &indexes)?);
-    if !findings.is_empty() {
-        // Without its index, each lookup below would read the whole log.
-        return Ok(findings);
-    }
+    Ok(differences("index", &INDEXES, &definitions(session, &indexes)?))
+}
+
+/// A query that looks up every row of the log in its index, and gives a sentence for each that it cannot find.
+pub(crate) fn rows_missing_from_indexes() -> String {
     // `IS NOT NULL` would let the planner find the rows through the very index that is in question.
     let lost = |index: &str, table: &str, columns: &str, own: &str| {
         format!(
@@ -86,5 +89,6 @@ pub(crate) fn indexes(session: &PostgresSession<'_>) -> Stored<Vec<String>> {
         )
     };
     let events = lost("events_by_stream", "events", "stream, version", "own.stream, own.version");
-    session.ask_slow(&format!("{events} UNION ALL {}", lost("entries_by_key", "entries", "key", "own.key")))
+    let entries = lost("entries_by_key", "entries", "key", "own.key");
+    format!("{events} UNION ALL {entries}")
 }

@@ -2,13 +2,15 @@
 //!
 //! Nothing outlives a transaction on the server: no prepared statement, setting or lock. So transaction poolers work.
 
+mod begin;
 mod connection;
 mod database;
-mod driver;
+mod dialect;
 mod error;
+mod event_loop;
+mod format;
 mod inspect;
 mod listener;
-mod opening;
 mod pipeline;
 mod place;
 mod pool;
@@ -29,7 +31,5 @@ use crate::{database::Postgres, place::Place};
 ///
 /// This and the store's calls block, so async code makes them through `spawn_blocking`. It may drop the store anywhere.
 pub fn open(url: &str, schema: &str, mode: Mode, timeout: Duration) -> Stored<impl Store + use<>> {
-    let database = Postgres::new(Place::new(url, schema, mode, timeout)?);
-    schema::prepare(&database)?;
-    SqlStore::new(database)
+    SqlStore::new(Postgres::open(Place::new(url, schema, mode, timeout)?)?)
 }

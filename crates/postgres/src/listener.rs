@@ -36,7 +36,7 @@ impl Listener {
 fn subscribe(place: &Place) -> Option<Connection> {
     let mut connection = Connection::open(place).ok()?;
     let listen = Statement::script(format!(r#"LISTEN "{}""#, place.schema));
-    connection.exchange(&[listen], Some(place.patience()), &mut |_, _| ()).ok()?;
+    connection.exchange(&[listen], Some(place.silence_limit()), &mut |_, _| ()).ok()?;
     Some(connection)
 }
 

@@ -7,13 +7,12 @@ use turnlog_core::Timestamp;
 use turnlog_runtime::store::{CommitError, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::{
+    begin::{self, TransactionKind},
     connection::Connection,
-    database::Postgres,
-    error::Fault,
+    error::Failure,
     listener,
-    opening::{self, Opening},
     place::Place,
-    pool::Loan,
+    pool::{Loan, Pool},
     statement::{Row, Statement},
 };
 
@@ -22,7 +21,7 @@ const MAX_QUEUED_BYTES: usize = 16 * 1024 * 1024;
 
 /// What a statement's answer means.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum Meaning {
     Begin,
     Status,
     /// A row or a missing table tells that a read model was swapped.
@@ -34,15 +33,15 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Pipeline<'a> {
-    database: &'a Postgres,
+    place: &'a Place,
     loan: Loan<'a>,
-    opening: Opening,
-    roles: Vec<Role>,
+    kind: TransactionKind,
+    meanings: Vec<Meaning>,
     statements: Vec<Statement>,
     queued_bytes: usize,
     is_open: bool,
     has_written: bool,
-    /// The server would answer a commit after a failure by rolling back, and with no error.
+    /// Repeated to every later call, since the server would answer the commit by rolling back without an error.
     failure: Option<StorageError>,
     /// The server's time when the lock was taken.
     pub(crate) locked_at: Option<Timestamp>,
@@ -50,17 +49,18 @@ pub(crate) struct Pipeline<'a> {
 
 /// Why a round trip failed.
 enum Setback {
-    Objection(StorageError),
-    Failure(Role, Fault),
+    Explained(StorageError),
+    /// With the meaning of the statement that failed.
+    At(Meaning, Failure),
 }
 
 impl<'a> Pipeline<'a> {
-    pub(crate) fn begin(database: &'a Postgres, opening: Opening) -> Stored<Self> {
+    pub(crate) fn begin(place: &'a Place, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
         let mut pipeline = Self {
-            database,
-            loan: database.pool.lend(&database.place, opening == Opening::Append)?,
-            opening,
-            roles: Vec::new(),
+            place,
+            loan: pool.lend(place, kind == TransactionKind::Append)?,
+            kind,
+            meanings: Vec::new(),
             statements: Vec::new(),
             queued_bytes: 0,
             is_open: false,
@@ -68,56 +68,56 @@ impl<'a> Pipeline<'a> {
             failure: None,
             locked_at: None,
         };
-        pipeline.push(Role::Begin, opening.statement(&database.place));
-        if matches!(opening, Opening::Append | Opening::Derive(_)) {
-            pipeline.push(Role::Status, opening::status());
+        pipeline.push(Meaning::Begin, kind.statement(place));
+        if matches!(kind, TransactionKind::Append | TransactionKind::Derive(_)) {
+            pipeline.push(Meaning::Status, begin::status());
         }
         Ok(pipeline)
     }
 
-    pub(crate) fn push(&mut self, role: Role, statement: Statement) {
-        self.has_written |= role == Role::Write;
+    pub(crate) fn push(&mut self, meaning: Meaning, statement: Statement) {
+        self.has_written |= meaning == Meaning::Write;
         self.queued_bytes += statement.bytes();
-        self.roles.push(role);
+        self.meanings.push(meaning);
         self.statements.push(statement);
     }
 
     pub(crate) fn write(&mut self, statement: Statement) -> Stored<()> {
-        self.push(Role::Write, statement);
+        self.push(Meaning::Write, statement);
         if self.queued_bytes > MAX_QUEUED_BYTES { self.flush() } else { Ok(()) }
     }
 
     pub(crate) fn flush(&mut self) -> Stored<()> {
-        self.run(Some(self.database.place.patience()), &mut |_| ())
+        self.run(Some(self.place.silence_limit()), &mut |_| ())
     }
 
     /// Sends what is queued, and visits the rows of the query among it.
-    pub(crate) fn run(&mut self, patience: Option<Duration>, visit: &mut dyn FnMut(&Row)) -> Stored<()> {
-        self.send(patience, visit).map_err(|setback| self.fail(setback))
+    pub(crate) fn run(&mut self, silence_limit: Option<Duration>, visit: &mut dyn FnMut(&Row)) -> Stored<()> {
+        self.send(silence_limit, visit).map_err(|setback| self.fail(setback))
     }
 
     /// Goes on after a failure, from a savepoint that was made before it.
     pub(crate) fn roll_back_to(&mut self, savepoint: &str) -> Stored<()> {
         self.failure = None;
-        self.push(Role::Write, Statement::script(format!("ROLLBACK TO {savepoint}")));
+        self.push(Meaning::Write, Statement::script(format!("ROLLBACK TO {savepoint}")));
         self.flush()
     }
 
     pub(crate) fn commit(mut self) -> Result<(), CommitError> {
-        let place = &*self.database.place;
-        let has_appended = self.opening == Opening::Append && self.has_written;
-        if self.opening == Opening::Append && !self.has_written {
+        let place = self.place;
+        let has_appended = self.kind == TransactionKind::Append && self.has_written;
+        if self.kind == TransactionKind::Append && !self.has_written {
             // Only a commit that wrote something waits for the standby, and so for every commit before it.
-            self.push(Role::Write, Statement::new("SELECT FROM turnlog FOR UPDATE", &[]));
+            self.push(Meaning::Write, Statement::new("SELECT FROM turnlog FOR UPDATE", &[]));
         }
         if !self.is_open {
             self.flush().map_err(CommitError::Failed)?;
         }
-        self.push(Role::Commit, Statement::script("COMMIT"));
-        match self.send(Some(place.patience()), &mut |_| ()) {
+        self.push(Meaning::Commit, Statement::script("COMMIT"));
+        match self.send(Some(place.silence_limit()), &mut |_| ()) {
             Ok(()) => {}
-            Err(Setback::Failure(_, fault)) if fault.refusal().is_none() => {
-                return Err(CommitError::Interrupted(fault.explain(place)));
+            Err(Setback::At(_, failure)) if failure.refusal().is_none() => {
+                return Err(CommitError::Interrupted(failure.explain(place)));
             }
             Err(setback) => return Err(CommitError::Failed(self.fail(setback))),
         }
@@ -126,7 +126,7 @@ impl<'a> Pipeline<'a> {
         if let Some(warning) = connection.warning() {
             // A wait for the standby that is cancelled ends in a warning, and is otherwise reported as a success.
             let cause = format!("did not confirm a commit: {warning}");
-            return Err(CommitError::Interrupted(place.fault(Kind::Unavailable, cause)));
+            return Err(CommitError::Interrupted(place.error(Kind::Unavailable, cause)));
         }
         if has_appended {
             listener::notify(connection, place);
@@ -135,91 +135,92 @@ impl<'a> Pipeline<'a> {
     }
 
     fn fail(&mut self, setback: Setback) -> StorageError {
-        let place = &self.database.place;
+        let place = self.place;
         let error = match setback {
-            Setback::Objection(error) => error,
-            Setback::Failure(Role::SwapCheck, fault) if fault.is(&SqlState::UNDEFINED_TABLE) => swapped(place),
-            Setback::Failure(_, fault) => fault.explain(place),
+            Setback::Explained(error) => error,
+            Setback::At(Meaning::SwapCheck, failure) if failure.is(&SqlState::UNDEFINED_TABLE) => swapped(place),
+            Setback::At(_, failure) => failure.explain(place),
         };
         if matches!(error.kind(), Kind::Unavailable | Kind::ReadOnly) {
             // New connections may lead to another server, or get other settings.
-            self.loan.connection = None;
-            self.database.pool.close_idle();
+            self.loan.close_with_idle();
         }
         self.failure.insert(error).clone()
     }
 
-    fn send(&mut self, patience: Option<Duration>, visit: &mut dyn FnMut(&Row)) -> Result<(), Setback> {
-        let (roles, statements) = (mem::take(&mut self.roles), mem::take(&mut self.statements));
+    fn send(&mut self, silence_limit: Option<Duration>, visit: &mut dyn FnMut(&Row)) -> Result<(), Setback> {
+        let (meanings, statements) = (mem::take(&mut self.meanings), mem::take(&mut self.statements));
         self.queued_bytes = 0;
         if let Some(failure) = &self.failure {
-            return Err(Setback::Objection(failure.clone()));
+            return Err(Setback::Explained(failure.clone()));
         }
         let is_reused = self.loan.connection.is_some();
-        match self.exchange(&roles, &statements, patience, visit) {
+        match self.exchange(&meanings, &statements, silence_limit, visit) {
             // The server may have restarted while the connection lay in the pool.
-            Err(Setback::Failure(Role::Begin, fault)) if is_reused && fault.is_lost_connection() => {
-                self.loan.connection = None;
-                self.database.pool.close_idle();
+            Err(Setback::At(Meaning::Begin, failure)) if is_reused && failure.is_lost_connection() => {
+                self.loan.close_with_idle();
             }
-            Err(Setback::Failure(Role::Begin, fault)) if fault.is(&SqlState::LOCK_NOT_AVAILABLE) && self.evict() => {}
+            Err(Setback::At(Meaning::Begin, failure)) if failure.is(&SqlState::LOCK_NOT_AVAILABLE) && self.evict() => {}
             result => return result,
         }
-        self.exchange(&roles, &statements, patience, visit)
+        self.exchange(&meanings, &statements, silence_limit, visit)
     }
 
     fn exchange(
         &mut self,
-        roles: &[Role],
+        meanings: &[Meaning],
         statements: &[Statement],
-        patience: Option<Duration>,
+        silence_limit: Option<Duration>,
         visit: &mut dyn FnMut(&Row),
     ) -> Result<(), Setback> {
-        let place = &*self.database.place;
+        let place = self.place;
         let connection = match &mut self.loan.connection {
             Some(connection) => connection,
-            vacant => vacant.insert(Connection::open(place).map_err(Setback::Objection)?),
+            vacant => vacant.insert(Connection::open(place).map_err(Setback::Explained)?),
         };
         self.is_open = true;
-        let role = |index| roles.get(index).copied().unwrap_or(Role::Write);
+        let meaning = |index| meanings.get(index).copied().unwrap_or(Meaning::Write);
         let mut objection = None;
-        let result = connection.exchange(statements, patience, &mut |index, row| match role(index) {
-            Role::Query if objection.is_none() => visit(row),
-            Role::SwapCheck => objection = Some(swapped(place)),
-            Role::Status => match opening::require_writable(place, row) {
+        let result = connection.exchange(statements, silence_limit, &mut |index, row| match meaning(index) {
+            Meaning::Query if objection.is_none() => visit(row),
+            Meaning::SwapCheck => objection = Some(swapped(place)),
+            Meaning::Status => match begin::require_writable(place, row) {
                 Ok(now) => self.locked_at = Some(now),
                 Err(error) => objection = Some(error),
             },
             _ => {}
         });
         match objection {
-            Some(error) => Err(Setback::Objection(error)),
-            None => result.map_err(|(index, fault)| Setback::Failure(role(index), fault)),
+            Some(error) => Err(Setback::Explained(error)),
+            None => result.map_err(|(index, failure)| Setback::At(meaning(index), failure)),
         }
     }
 
     /// Tells whether the lock's holder had hung, and is now on its way out.
     fn evict(&mut self) -> bool {
-        let place = &self.database.place;
-        let (Some(connection), Some(eviction)) = (&mut self.loan.connection, self.opening.eviction(place)) else {
+        let place = self.place;
+        let (Some(connection), Some(eviction)) = (&mut self.loan.connection, self.kind.eviction(place)) else {
             return false;
         };
         let mut has_evicted = false;
         let statements = [Statement::script("ROLLBACK"), eviction];
-        let _ = connection.exchange(&statements, Some(place.patience()), &mut |_, _| has_evicted = true);
+        let _ = connection.exchange(&statements, Some(place.silence_limit()), &mut |_, _| has_evicted = true);
         self.is_open = false;
         has_evicted
     }
 }
 
 fn swapped(place: &Place) -> StorageError {
-    place.fault(Kind::Conflict, "had a read model replaced while it was being read: try again")
+    place.error(Kind::Conflict, "had a read model replaced while it was being read: try again")
 }
 
 impl Drop for Pipeline<'_> {
     fn drop(&mut self) {
         // The loan closes a connection that is not usable, which rolls back too.
-        if let Some(connection) = self.loan.connection.as_mut().filter(|open| self.is_open && open.is_usable()) {
+        if self.is_open
+            && let Some(connection) = &mut self.loan.connection
+            && connection.is_usable()
+        {
             connection.send_off("ROLLBACK");
         }
     }

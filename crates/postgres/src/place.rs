@@ -50,11 +50,11 @@ impl Place {
     }
 
     /// How long the server may be silent before it counts as gone. It is long enough for its own timeouts to come first.
-    pub(crate) fn patience(&self) -> Duration {
+    pub(crate) fn silence_limit(&self) -> Duration {
         self.timeout * 2 + Duration::from_secs(2)
     }
 
-    pub(crate) fn fault(&self, kind: Kind, cause: impl fmt::Display) -> StorageError {
+    pub(crate) fn error(&self, kind: Kind, cause: impl fmt::Display) -> StorageError {
         StorageError::new(kind, format!("{} {cause}", self.name))
     }
 

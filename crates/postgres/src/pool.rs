@@ -40,25 +40,29 @@ impl Pool {
     pub(crate) fn lend(&self, place: &Place, is_writer: bool) -> Stored<Loan<'_>> {
         let mut stock = self.stock.lock();
         let must_wait = |stock: &mut Stock| !stock.is_closed && !is_writer && stock.lent >= CAPACITY;
-        if self.returned.wait_while_for(&mut stock, must_wait, place.patience()).timed_out() {
-            return Err(place.fault(Kind::Busy, format!("has all of this program's {CAPACITY} connections in use")));
+        if self.returned.wait_while_for(&mut stock, must_wait, place.silence_limit()).timed_out() {
+            return Err(place.error(Kind::Busy, format!("has all of this program's {CAPACITY} connections in use")));
         }
         if stock.is_closed {
-            return Err(place.fault(Kind::Other, "is closed"));
+            return Err(place.error(Kind::Other, "is closed"));
         }
         stock.lent += 1;
         Ok(Loan { pool: self, connection: stock.idle.pop().map(|(connection, _)| connection) })
     }
 
-    /// For when one connection turns out to be dead, as its neighbours then mostly are.
-    pub(crate) fn close_idle(&self) {
-        self.stock.lock().idle.clear();
-    }
-
     pub(crate) fn close(&self) {
-        self.stock.lock().is_closed = true;
-        self.close_idle();
+        let mut stock = self.stock.lock();
+        stock.is_closed = true;
+        stock.idle.clear();
         self.returned.notify_all();
+    }
+}
+
+impl Loan<'_> {
+    /// Closes this connection and the pool's idle ones, which lead to the same server.
+    pub(crate) fn close_with_idle(&mut self) {
+        self.connection = None;
+        self.pool.stock.lock().idle.clear();
     }
 }
 
@@ -67,8 +71,12 @@ impl Drop for Loan<'_> {
         let mut stock = self.pool.stock.lock();
         stock.lent -= 1;
         stock.idle.retain(|(_, since)| since.elapsed() < IDLE_LIFE);
-        let kept = self.connection.take().filter(|connection| connection.is_usable() && !stock.is_closed);
-        stock.idle.extend(kept.map(|connection| (connection, Instant::now())));
+        if let Some(connection) = self.connection.take()
+            && connection.is_usable()
+            && !stock.is_closed
+        {
+            stock.idle.push((connection, Instant::now()));
+        }
         self.pool.returned.notify_one();
     }
 }

@@ -2,17 +2,16 @@
 
 use turnlog_migrations::POSTGRES;
 use turnlog_runtime::store::{Mode, StorageErrorKind as Kind, Stored};
-use turnlog_sql::{DERIVED_TABLES, Database, Session, Value};
+use turnlog_sql::{DERIVED_TABLES, Session, Value};
 
 use crate::{
-    database::Postgres,
-    opening::{self, Opening},
+    begin::{self, TransactionKind},
+    dialect::DIALECT,
+    format::{FORMAT, INDEXES, require_known},
     place::Place,
+    pool::Pool,
     session::PostgresSession,
 };
-
-const FORMAT: u64 = POSTGRES.migrations.len() as u64;
-pub(crate) const INDEXES: [&str; 2] = ["events_by_stream", "entries_by_key"];
 
 /// What is in a schema.
 struct Survey {
@@ -31,16 +30,15 @@ impl Survey {
 }
 
 /// Makes sure that the schema is a world in today's format. One that is not a world stays untouched.
-pub(crate) fn prepare(database: &Postgres) -> Stored<()> {
-    let place = &*database.place;
-    let found = survey(place, &PostgresSession::begin(database, Opening::Read)?)?;
+pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
+    let found = survey(place, &PostgresSession::begin(place, pool, TransactionKind::Read)?)?;
     if found.format == 0 && place.mode != Mode::Create {
         return Err(place.no_world());
     }
     if found.is_complete() || place.mode == Mode::ReadOnly || (found.format > 0 && found.is_standby) {
         return Ok(());
     }
-    let session = Box::new(PostgresSession::begin(database, Opening::Migrate)?);
+    let session = Box::new(PostgresSession::begin(place, pool, TransactionKind::Migrate)?);
     // Another process may have migrated it meanwhile.
     let found = survey(place, &*session)?;
     if found.is_complete() {
@@ -50,7 +48,7 @@ pub(crate) fn prepare(database: &Postgres) -> Stored<()> {
     if !found.has_schema {
         session.run_slow(&format!(r#"CREATE SCHEMA "{}""#, place.schema))?;
     }
-    session.run_slow(&opening::lock_the_log(place))?;
+    session.run_slow(&begin::lock_the_log(place))?;
     for (_, migration) in (1..).zip(POSTGRES.migrations).filter(|(number, _)| *number > found.format) {
         session.run_slow(migration)?;
     }
@@ -70,39 +68,20 @@ fn survey(place: &Place, session: &dyn Session) -> Stored<Survey> {
     });
     let (encoding, [has_schema, may_use, has_indexes, is_standby]) = facts?.pop().unwrap_or_default();
     if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
-        return Err(place.fault(Kind::Other, format!("needs a database in the encoding UTF8, not {encoding}")));
+        return Err(place.error(Kind::Other, format!("needs a database in the encoding UTF8, not {encoding}")));
     }
     if has_schema && !may_use {
-        return Err(place.fault(Kind::Other, "cannot be opened: this user lacks the privilege USAGE on the schema"));
+        return Err(place.error(Kind::Other, "cannot be opened: this user lacks the privilege USAGE on the schema"));
     }
-    let tables =
-        if has_schema { session.collect(Postgres::DIALECT.table_names, &[], |row| row.text(0))? } else { Vec::new() };
+    let tables = if has_schema { session.collect(DIALECT.table_names, &[], |row| row.text(0))? } else { Vec::new() };
     let has = |name: &str| tables.iter().any(|table| table == name);
-    let format = match has("turnlog") {
-        true => session.collect("SELECT max(format) FROM turnlog", &[], |row| row.number(0))?.pop().unwrap_or(0),
-        false => 0,
-    };
+    let mut format = 0;
+    if has("turnlog") {
+        format = session.collect("SELECT max(format) FROM turnlog", &[], |row| row.number(0))?.pop().unwrap_or(0);
+    }
     if format == 0 && !tables.is_empty() {
-        return Err(place.fault(Kind::NotAWorld, "is another program's schema, not a turnlog world"));
+        return Err(place.error(Kind::NotAWorld, "is another program's schema, not a turnlog world"));
     }
     require_known(place, format)?;
     Ok(Survey { has_schema, format, has_derived_tables: DERIVED_TABLES.into_iter().all(has), has_indexes, is_standby })
-}
-
-pub(crate) fn require_known(place: &Place, format: u64) -> Stored<()> {
-    if format <= FORMAT {
-        return Ok(());
-    }
-    let cause =
-        format!("is from a newer release of turnlog: it has format {format}, and this one knows up to {FORMAT}");
-    Err(place.fault(Kind::TooNew, cause))
-}
-
-/// Dropping an index locks readers out until the commit, so the old ones step aside, and go only at the end.
-pub(crate) fn rebuild_indexes(session: &PostgresSession<'_>) -> Stored<()> {
-    for index in INDEXES {
-        session.run_slow(&format!("ALTER INDEX IF EXISTS {index} RENAME TO old_{index}"))?;
-    }
-    session.run_slow(POSTGRES.derived)?;
-    session.define(&format!("DROP INDEX IF EXISTS old_{}", INDEXES.join(", old_")))
 }

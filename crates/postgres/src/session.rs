@@ -9,16 +9,17 @@ use std::{
 };
 
 use turnlog_core::Timestamp;
+use turnlog_migrations::POSTGRES;
 use turnlog_runtime::store::{CommitError, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Cells, Insert, Session, Value};
 
 use crate::{
-    database::Postgres,
+    begin::{self, CLOCK, TransactionKind},
+    format::INDEXES,
     inspect,
-    opening::{self, CLOCK, Opening},
-    pipeline::{Pipeline, Role},
+    pipeline::{Meaning, Pipeline},
     place::Place,
-    schema,
+    pool::Pool,
     statement::Statement,
 };
 
@@ -30,14 +31,14 @@ const BRIEF: Duration = Duration::from_millis(100);
 pub(crate) struct PostgresSession<'a> {
     place: &'a Place,
     pipeline: RefCell<Pipeline<'a>>,
-    /// The tables that have been checked, and that its lock keeps from being swapped since.
+    /// The tables that `require_unswapped` has locked, and so need not check again.
     held: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> PostgresSession<'a> {
-    pub(crate) fn begin(database: &'a Postgres, opening: Opening) -> Stored<Self> {
-        let pipeline = RefCell::new(Pipeline::begin(database, opening)?);
-        Ok(Self { place: &database.place, pipeline, held: RefCell::default() })
+    pub(crate) fn begin(place: &'a Place, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
+        let pipeline = RefCell::new(Pipeline::begin(place, pool, kind)?);
+        Ok(Self { place, pipeline, held: RefCell::default() })
     }
 
     pub(crate) fn flush(&self) -> Stored<()> {
@@ -47,14 +48,14 @@ impl<'a> PostgresSession<'a> {
     /// Runs a script that may take as long as the log is large.
     pub(crate) fn run_slow(&self, script: &str) -> Stored<()> {
         let mut pipeline = self.pipeline.borrow_mut();
-        pipeline.push(Role::Write, Statement::script(script));
+        pipeline.push(Meaning::Write, Statement::script(script));
         pipeline.run(None, &mut |_| ())
     }
 
     /// The first column of a query that may take as long as the log is large.
-    pub(crate) fn ask_slow(&self, sql: &str) -> Stored<Vec<String>> {
+    fn ask_slow(&self, sql: &str) -> Stored<Vec<String>> {
         let (mut pipeline, mut texts) = (self.pipeline.borrow_mut(), Vec::new());
-        pipeline.push(Role::Query, Statement::new(sql, &[]));
+        pipeline.push(Meaning::Query, Statement::new(sql, &[]));
         pipeline.run(None, &mut |row| texts.push((row as &dyn Cells).text(0)))?;
         Ok(texts)
     }
@@ -68,8 +69,8 @@ impl Session for PostgresSession<'_> {
         visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
     ) -> Stored<()> {
         let (mut pipeline, mut wants_more) = (self.pipeline.borrow_mut(), true);
-        pipeline.push(Role::Query, Statement::new(sql, parameters));
-        pipeline.run(Some(self.place.patience()), &mut |row| wants_more = wants_more && visit(row).is_continue())
+        pipeline.push(Meaning::Query, Statement::new(sql, parameters));
+        pipeline.run(Some(self.place.silence_limit()), &mut |row| wants_more = wants_more && visit(row).is_continue())
     }
 
     /// Without a cursor the server would send all the rest after `visit` has had enough.
@@ -80,25 +81,30 @@ impl Session for PostgresSession<'_> {
         visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
     ) -> Stored<()> {
         let declare = Statement::new(format!("DECLARE scan NO SCROLL CURSOR FOR {sql}"), parameters);
-        self.pipeline.borrow_mut().push(Role::Query, declare);
-        let mut wanted = ROWS_PER_FETCH;
-        while wanted == ROWS_PER_FETCH {
-            wanted = 0;
+        self.pipeline.borrow_mut().push(Meaning::Query, declare);
+        loop {
+            let mut taken = 0;
             self.query(&format!("FETCH {ROWS_PER_FETCH} FROM scan"), &[], &mut |row| {
-                visit(row).map_continue(|()| wanted += 1)
+                visit(row)?;
+                taken += 1;
+                ControlFlow::Continue(())
             })?;
+            if taken < ROWS_PER_FETCH {
+                break;
+            }
         }
-        self.pipeline.borrow_mut().push(Role::Query, Statement::script("CLOSE scan"));
+        self.pipeline.borrow_mut().push(Meaning::Query, Statement::script("CLOSE scan"));
         Ok(())
     }
 
-    /// A name always leads to the table that has it now. An older snapshot would see that one half filled.
+    /// The server looks up a table's name as it stands now, whatever the snapshot. So after a swap a reader would get
+    /// the new table, with only the rows that it had when the snapshot was taken.
     fn require_unswapped(&self, table: &str) {
         if self.held.borrow_mut().insert(table.to_owned()) {
             let is_newer = "SELECT WHERE NOT EXISTS (SELECT FROM pg_class WHERE oid = $1::regclass AND relname = $1)";
             let mut pipeline = self.pipeline.borrow_mut();
-            pipeline.push(Role::SwapCheck, Statement::script(format!("LOCK TABLE {table} IN ACCESS SHARE MODE")));
-            pipeline.push(Role::SwapCheck, Statement::new(is_newer, &[table.into()]));
+            pipeline.push(Meaning::SwapCheck, Statement::script(format!("LOCK TABLE {table} IN ACCESS SHARE MODE")));
+            pipeline.push(Meaning::SwapCheck, Statement::new(is_newer, &[table.into()]));
         }
     }
 
@@ -108,7 +114,7 @@ impl Session for PostgresSession<'_> {
 
     /// New readers queue behind whoever waits to lock their table. So it waits a little at a time, and lets them by.
     fn define(&self, sql: &str) -> Stored<()> {
-        self.pipeline.borrow_mut().push(Role::Write, Statement::script("SAVEPOINT defining"));
+        self.pipeline.borrow_mut().push(Meaning::Write, Statement::script("SAVEPOINT defining"));
         let (start, timeout) = (Instant::now(), self.place.timeout);
         let mut wait = BRIEF.min(timeout);
         loop {
@@ -133,7 +139,7 @@ impl Session for PostgresSession<'_> {
             return Ok(Some(now));
         }
         let session: &dyn Session = self;
-        Ok(session.collect(&format!("SELECT {CLOCK}"), &[], |row| opening::read_clock(row, 0))?.pop())
+        Ok(session.collect(&format!("SELECT {CLOCK}"), &[], |row| begin::read_clock(row, 0))?.pop())
     }
 
     fn inspect_guards(&self) -> Stored<Vec<String>> {
@@ -141,11 +147,22 @@ impl Session for PostgresSession<'_> {
     }
 
     fn inspect_indexes(&self) -> Stored<Vec<String>> {
-        inspect::indexes(self)
+        let findings = inspect::index_definitions(self)?;
+        if !findings.is_empty() {
+            // Without its index, each lookup would read the whole log.
+            return Ok(findings);
+        }
+        self.ask_slow(&inspect::rows_missing_from_indexes())
     }
 
+    /// Dropping an index locks readers out until the commit. So the old ones are renamed, and dropped only once the
+    /// new ones are built.
     fn rebuild_indexes(&self) -> Stored<()> {
-        schema::rebuild_indexes(self)
+        for index in INDEXES {
+            self.run_slow(&format!("ALTER INDEX IF EXISTS {index} RENAME TO old_{index}"))?;
+        }
+        self.run_slow(POSTGRES.derived)?;
+        self.define(&format!("DROP INDEX IF EXISTS old_{}", INDEXES.join(", old_")))
     }
 
     fn allow_pauses(&self) -> Stored<()> {

@@ -4,13 +4,13 @@ use turnlog_core::{Hash, Timestamp};
 use turnlog_runtime::store::{Access, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Cells, Value};
 
-use crate::{place::Place, schema, statement::Statement};
+use crate::{format, place::Place, statement::Statement};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Opening {
+pub(crate) enum TransactionKind {
     Read,
     Append,
-    /// With the number of its lock, which is above the log's.
+    /// With the number of its advisory lock.
     Derive(i32),
     Migrate,
 }
@@ -28,7 +28,7 @@ const DURABILITY: &str =
 
 pub(crate) const CLOCK: &str = "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
 
-impl Opening {
+impl TransactionKind {
     pub(crate) fn of(access: Access<'_>) -> Self {
         match access {
             Access::Read => Self::Read,
@@ -81,7 +81,7 @@ impl Opening {
     }
 }
 
-/// Above zero. Two names with one number only wait for each other.
+/// Never [`LOG_LOCK`]. If two names get the same number, their transactions take turns, which does no harm.
 fn lock_number(name: &str) -> i32 {
     let [a, b, c, d, ..] = *Hash::of(&[name.as_bytes()]).as_bytes();
     i32::from_be_bytes([a >> 1, b, c, d | 1])
@@ -89,10 +89,10 @@ fn lock_number(name: &str) -> i32 {
 
 /// Takes the log's lock in a transaction that began without it.
 pub(crate) fn lock_the_log(place: &Place) -> String {
-    format!("SELECT pg_advisory_xact_lock({})", Opening::Append.lock(place).unwrap_or_default())
+    format!("SELECT pg_advisory_xact_lock({})", TransactionKind::Append.lock(place).unwrap_or_default())
 }
 
-/// For [`require_writable`].
+/// Selects the row that [`require_writable`] reads.
 pub(crate) fn status() -> Statement {
     let columns = "(SELECT max(format) FROM turnlog), pg_is_in_recovery(), current_setting('transaction_read_only')";
     Statement::new(format!("SELECT {columns}, {CLOCK}"), &[])
@@ -100,13 +100,13 @@ pub(crate) fn status() -> Statement {
 
 /// Gives the server's time.
 pub(crate) fn require_writable(place: &Place, status: &dyn Cells) -> Stored<Timestamp> {
-    schema::require_known(place, status.number(0))?;
+    format::require_known(place, status.number(0))?;
     if status.get(1) == Value::Boolean(true) {
-        // It may be about to be promoted, or its name about to lead to the server that was.
-        return Err(place.fault(Kind::Unavailable, "is on a standby, which cannot be written to"));
+        // Not `ReadOnly`, since waiting may help: during a failover it is promoted, or its name moves to the primary.
+        return Err(place.error(Kind::Unavailable, "is on a standby, which cannot be written to"));
     }
     if status.get(2) == Value::Text("on") {
-        return Err(place.fault(Kind::ReadOnly, "is read-only: see the server's default_transaction_read_only"));
+        return Err(place.error(Kind::ReadOnly, "is read-only: see the server's default_transaction_read_only"));
     }
     Ok(read_clock(status, 3))
 }

@@ -16,11 +16,11 @@ use tokio::{
 use tokio_postgres::{AsyncMessage, Error, Socket, error::Severity, tls::MakeTlsConnect};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::error::Fault;
+use crate::error::Failure;
 
 pub(crate) type Wire = tokio_postgres::Connection<Socket, <MakeRustlsConnect as MakeTlsConnect<Socket>>::Stream>;
 
-pub(crate) struct Driver {
+pub(crate) struct EventLoop {
     /// Nothing only while it is being dropped.
     runtime: Option<Runtime>,
     pub(crate) link: Link,
@@ -50,13 +50,13 @@ impl Link {
     }
 }
 
-impl Driver {
+impl EventLoop {
     pub(crate) fn new() -> io::Result<Self> {
         Ok(Self { runtime: Some(Builder::new_current_thread().enable_all().build()?), link: Link::default() })
     }
 
-    pub(crate) fn run<T>(&mut self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
-        let Some(runtime) = &self.runtime else { return Err(Fault::Silence(Duration::ZERO)) };
+    pub(crate) fn run<T>(&mut self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        let Some(runtime) = &self.runtime else { return Err(Failure::Silence(Duration::ZERO)) };
         let mut work = pin!(work);
         runtime.block_on(poll_fn(|context| {
             let progress = work.as_mut().poll(context);
@@ -87,11 +87,13 @@ impl Driver {
     }
 }
 
-impl Drop for Driver {
+impl Drop for EventLoop {
     fn drop(&mut self) {
         self.flush();
         self.link.wire = None;
         // Dropping a runtime in the ordinary way panics in async code.
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
     }
 }

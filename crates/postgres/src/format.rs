@@ -1,0 +1,19 @@
+//! The stored format that this release writes.
+
+use turnlog_migrations::POSTGRES;
+use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
+
+use crate::place::Place;
+
+pub(crate) const FORMAT: u64 = POSTGRES.migrations.len() as u64;
+
+pub(crate) const INDEXES: [&str; 2] = ["events_by_stream", "entries_by_key"];
+
+pub(crate) fn require_known(place: &Place, format: u64) -> Stored<()> {
+    if format <= FORMAT {
+        return Ok(());
+    }
+    let cause =
+        format!("is from a newer release of turnlog: it has format {format}, and this one knows up to {FORMAT}");
+    Err(place.error(Kind::TooNew, cause))
+}
