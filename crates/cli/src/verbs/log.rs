@@ -1,6 +1,6 @@
 use clap::Args;
 use serde_json::value::RawValue;
-use turnlog::{Actor, LogEntry, Position, StreamId, Timestamp};
+use turnlog::{Actor, Error, LogEntry, Mark, StreamId, Timestamp};
 
 use crate::{
     failure::Outcome,
@@ -20,9 +20,9 @@ pub(crate) struct Log {
     /// Only entries that this actor asked for
     #[arg(long)]
     actor: Option<Actor>,
-    /// Only entries after this one
+    /// Only entries after this one; as POSITION@TIME, fail if the log has gone back and lost it
     #[arg(long, value_name = "POSITION")]
-    after: Option<Position>,
+    after: Option<Mark>,
     /// Only entries from this time on, such as 2026-01-05 or 2026-01-05T10:00:00Z
     #[arg(long, value_name = "TIME")]
     since: Option<Timestamp>,
@@ -39,7 +39,7 @@ pub(crate) struct Log {
 
 impl Log {
     pub(super) async fn run(self, session: &Session) -> Outcome {
-        let mut search = session.open_read_only().await?.log().after(self.after.unwrap_or_default());
+        let mut search = session.open_read_only().await?.log().resume(self.after.unwrap_or_default());
         if let Some(stream) = self.stream {
             search = search.stream(stream);
         }
@@ -66,6 +66,7 @@ impl Log {
                     print(&session.out, &entry);
                     left -= 1;
                 }
+                Err(error @ Error::Rewound { .. }) => return Err(error.into()),
                 // The database may come back, and the entries then go on where they were.
                 Err(error) if self.follow => output::warn(error),
                 Err(error) => return Err(error.into()),

@@ -114,6 +114,24 @@ fn following_the_log_brings_what_another_process_appends() {
 }
 
 #[test]
+fn following_the_log_fails_when_it_goes_back() {
+    let folder = Folder::after(START);
+    folder.feed("run -", END_TURN).exits(0);
+    let resume = format!("log --after 2@{}", folder.column("log --after 1", "/entry/time"));
+    folder.call(&resume).exits(0);
+    let mut follower = folder.spawn("log --follow --json");
+    follower.awaits("game.end_turn");
+
+    folder.tamper(
+        "BEGIN; DROP TRIGGER events_refuse_delete; DROP TRIGGER entries_refuse_delete; DELETE FROM projections;
+         DELETE FROM events WHERE position = 2; DELETE FROM entries WHERE position = 2; COMMIT",
+    );
+    folder.feed("run -", format!("{END_TURN}\n{END_TURN}")).exits(0);
+    assert_eq!(follower.ends().exits(3).tells("the log has gone back").rows().len(), 2);
+    folder.call(&resume).exits(3).tells("the log has gone back");
+}
+
+#[test]
 fn the_head_is_printed_as_an_audit_takes_it() {
     let folder = Folder::after(START);
     let head = folder.call("head").exits(0).out;

@@ -1,11 +1,40 @@
+//! How far a client has read: event ids, and the check of a page's cursor.
+
 use std::{fmt, str::FromStr};
 
-use turnlog::{Invalid, Position};
+use turnlog::{Invalid, Mark, Position, Timestamp};
 
-/// How far a client has read an event stream. An entry may hold many events, and a connection can break between them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+use crate::http::{Call, Parameter, Problem};
+
+pub(super) const SEEN: Parameter = Parameter::text(
+    "seen",
+    "The last item that was read, as `POSITION@TIME`. The answer is 404 if the log has since gone back and lost it.",
+);
+
+/// Call it after the page is read, so that no restore can come between the two unnoticed.
+pub(super) async fn ensure_seen(call: &Call) -> Result<(), Problem> {
+    match call.parameter::<Mark>(SEEN.name)? {
+        Some(mark) => ensure_in_log(call, mark).await,
+        None => Ok(()),
+    }
+}
+
+pub(super) async fn ensure_in_log(call: &Call, mark: Mark) -> Result<(), Problem> {
+    match call.app.world.confirm(mark).await {
+        Ok(_) => Ok(()),
+        Err(turnlog::Error::PastHead { position, .. }) => {
+            Err(Problem::not_found(format!("there is no position {position}: the log ends before it")))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// An event's id. An entry may hold many events, and a connection can break between them.
+///
+/// It is written `POSITION.EVENTS.MICROSECONDS`, and may lack the entry's time, or the count too.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Cursor {
-    pub(super) position: Position,
+    pub(super) entry: Mark,
     /// How many of that entry's events, counting only those that the stream's filter lets through.
     events: u64,
 }
@@ -13,18 +42,36 @@ pub(super) struct Cursor {
 const ALL: u64 = u64::MAX;
 
 impl Cursor {
-    pub(super) fn after_entry(position: Position) -> Self {
-        Self { position, events: ALL }
+    pub(super) fn after_entry(entry: impl Into<Mark>) -> Self {
+        Self { entry: entry.into(), events: ALL }
     }
 
-    /// The last entry that has been read to its end for certain.
-    pub(super) fn last_whole_entry(self) -> Position {
-        if self.events == ALL { self.position } else { self.position.previous() }
+    /// Whether its entry has been read to the end for certain.
+    pub(super) fn is_whole(self) -> bool {
+        self.events == ALL
     }
 
-    /// After one more event, which belongs to the entry at `position`.
-    pub(super) fn advanced(self, position: Position) -> Self {
-        Self { position, events: if position == self.position { self.events.saturating_add(1) } else { 1 } }
+    pub(super) fn is_past(self, other: Self) -> bool {
+        (self.entry.position(), self.events) > (other.entry.position(), other.events)
+    }
+
+    /// After one more event, which belongs to `entry`.
+    pub(super) fn advanced(self, entry: Mark) -> Self {
+        Self { entry, events: if entry == self.entry { self.events.saturating_add(1) } else { 1 } }
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.splitn(3, '.');
+        let position: Position = parts.next()?.parse().ok()?;
+        let events = match parts.next() {
+            None | Some("all") => ALL,
+            Some(count) => count.parse().ok()?,
+        };
+        let entry = match parts.next() {
+            None => position.into(),
+            Some(time) => Mark::new(position, Timestamp::from_unix_micros(time.parse().ok()?)),
+        };
+        Some(Self { entry, events })
     }
 }
 
@@ -32,21 +79,18 @@ impl FromStr for Cursor {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let cursor = match text.split_once('.') {
-            None => text.parse().ok().map(Self::after_entry),
-            Some((position, events)) => {
-                position.parse().ok().zip(events.parse().ok()).map(|(position, events)| Self { position, events })
-            }
-        };
-        cursor.ok_or_else(|| Invalid::new("expected a position such as `8`, or an event's id such as `8.2`"))
+        Self::parse(text).ok_or_else(|| Invalid::new("expected a position such as `8`, or an event's id such as `8.2`"))
     }
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.events {
-            ALL => write!(f, "{}", self.position),
-            events => write!(f, "{}.{events}", self.position),
+        let position = self.entry.position();
+        match (self.events, self.entry.time().map(Timestamp::unix_micros)) {
+            (ALL, None) => write!(f, "{position}"),
+            (ALL, Some(time)) => write!(f, "{position}.all.{time}"),
+            (events, None) => write!(f, "{position}.{events}"),
+            (events, Some(time)) => write!(f, "{position}.{events}.{time}"),
         }
     }
 }

@@ -8,9 +8,12 @@ use axum::{
 };
 use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
-use turnlog::{Error, Position, Recorded, StreamId, Subscription};
+use turnlog::{Error, Mark, Position, Recorded, StreamId, Subscription};
 
-use super::{cursor::Cursor, viewpoint};
+use super::{
+    cursor::{Cursor, ensure_in_log},
+    viewpoint,
+};
 use crate::{
     access::{Audience, Reservation},
     http::{Call, Content, Parameter, Problem, Reply, Route},
@@ -40,12 +43,12 @@ async fn follow(call: Call) -> Reply {
     let reservation =
         reservation.ok_or_else(|| Problem::overloaded("too many event streams are open; close one, or try later"))?;
 
-    let mut subscription = call.app.world.subscribe().after(sent.last_whole_entry()).seen_by(viewer);
+    let mut subscription = call.app.world.subscribe().seen_by(viewer);
+    subscription = if sent.is_whole() { subscription.resume(sent.entry) } else { subscription.resume_at(sent.entry) };
     if let Some(stream) = stream {
         subscription = subscription.stream(stream);
     }
-    let feed =
-        Feed { subscription, read: Cursor::after_entry(sent.last_whole_entry()), sent, _reservation: reservation };
+    let feed = Feed { subscription, read: Cursor::after_entry(Position::ZERO), sent, _reservation: reservation };
     // An id without data is no event, but a client that loses the connection before the first one resumes from it.
     let opening = Event::default().id(sent.to_string()).retry(RECONNECT_AFTER);
     let events = stream::unfold(feed, async |mut feed| Some((feed.next().await?, feed)));
@@ -62,16 +65,16 @@ fn stream_of(call: &Call) -> Result<Option<StreamId>, Problem> {
 }
 
 async fn start_of(call: &Call) -> Result<Cursor, Problem> {
-    let head = call.app.world.head().await?.position();
     let start = match call.header(RESUME_HEADER)? {
         Some(resumed) => resumed,
-        None if call.query.get("after").is_some_and(|after| after == "now") => Cursor::after_entry(head),
+        None if call.query.get("after").is_some_and(|after| after == "now") => {
+            let world = &call.app.world;
+            return Ok(Cursor::after_entry(world.confirm(world.head().await?.position()).await?));
+        }
         None => call.parameter("after")?.unwrap_or(Cursor::after_entry(Position::ZERO)),
     };
-    // Such an id is from another log, as after a restore. Waiting for this one to get there would skip events.
-    if start.position > head {
-        return Err(Problem::not_found(format!("there is no position {}: the log ends before it", start.position)));
-    }
+    // The subscription would find out too, but by then the answer's status has been sent.
+    ensure_in_log(call, start.entry).await?;
     Ok(start)
 }
 
@@ -84,31 +87,31 @@ struct Feed {
 }
 
 impl Feed {
-    /// Nothing once the world is closed or fails. The client then connects again, and gets the error.
+    /// Nothing once the world is closed, fails or goes back. The client then connects again, and gets the error.
     async fn next(&mut self) -> Option<Event> {
         loop {
             let Ok(item) = timeout(KEEP_ALIVE, self.subscription.next()).await else {
                 return Some(Event::default().comment(""));
             };
-            let (position, event) = encode(item?)?;
-            self.read = self.read.advanced(position);
-            if self.read > self.sent {
+            let (entry, event) = encode(item?)?;
+            self.read = self.read.advanced(entry);
+            if self.read.is_past(self.sent) {
                 return Some(event.id(self.read.to_string()));
             }
         }
     }
 }
 
-fn encode(item: Result<Recorded, Error>) -> Option<(Position, Event)> {
+fn encode(item: Result<Recorded, Error>) -> Option<(Mark, Event)> {
     match item {
-        Ok(event) => Some((event.position(), Event::default().data(serde_json::to_string(&event).ok()?))),
+        Ok(event) => Some((Mark::new(event.position(), event.time()), Event::default().data(event.json()))),
         // The cause is left out, since it may quote a secret.
         Err(Error::Unreadable(event)) => {
             let data = serde_json::json!({
                 "position": event.position(), "time": event.time(), "stream": event.stream(),
                 "version": event.version(), "type": event.event_type(), "text": "This event cannot be read", "data": null,
             });
-            Some((event.position(), Event::default().data(data.to_string())))
+            Some((Mark::new(event.position(), event.time()), Event::default().data(data.to_string())))
         }
         Err(error) => {
             tracing::warn!(%error, "an event stream ended");

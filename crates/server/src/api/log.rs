@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use turnlog::{Hash, Head, LogEntry, LogSearch, Position, StreamId};
 
-use super::page::{LIMIT, Page, PageSize};
+use super::{
+    cursor::{SEEN, ensure_seen},
+    page::{LIMIT, Page, PageSize},
+};
 use crate::{
     access::Audience,
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
@@ -24,6 +27,7 @@ pub(super) fn routes() -> Vec<Route> {
                 Parameter::text("stream", "Only entries with an event of this stream."),
                 Parameter::text("type", "Only entries whose command, or one of whose events, has this type."),
                 Parameter::text("actor", "Only entries that this actor asked for."),
+                SEEN,
                 LIMIT,
             ])
             .gives(Content::json::<Page<Entry, Position>>()),
@@ -77,6 +81,7 @@ async fn entries(call: Call) -> Reply {
         bytes += entry.entry.get().len();
         page.items.push(entry);
     }
+    ensure_seen(&call).await?;
     json(&page)
 }
 

@@ -4,6 +4,7 @@ use axum::http::Method;
 use turnlog::{HistoryLine, Moment, StreamId, StreamSummary, Version};
 
 use super::{
+    cursor::{SEEN, ensure_seen},
     page::{LIMIT, Page, PageSize},
     viewpoint,
 };
@@ -28,7 +29,7 @@ pub(super) fn routes() -> Vec<Route> {
             .query(viewpoint::PARAMETERS),
         Route::new(Method::GET, "/v1/streams/{kind}/{id}/history", Audience::AnyToken, history)
             .named("get_history", "A stream's events, each with a sentence and without its secrets")
-            .query([Parameter::integer("after", "Only events after this version."), LIMIT])
+            .query([Parameter::integer("after", "Only events after this version."), SEEN, LIMIT])
             .gives(Content::json::<Page<HistoryLine, Version>>()),
     ]
 }
@@ -70,6 +71,7 @@ async fn history(call: Call) -> Reply {
     let (stream, limit, world) = (stream_of(&call)?, PageSize::of(&call)?, &call.app.world);
     let after: Version = call.parameter("after")?.unwrap_or_default();
     let lines = world.query(HistoryLine::of(stream.clone()).above("version", after).limit(limit.to_fetch())).await?;
+    ensure_seen(&call).await?;
     if lines.is_empty() && world.query(HistoryLine::of(stream.clone()).limit(1)).await?.is_empty() {
         return Err(turnlog::Error::NotFound(stream).into());
     }

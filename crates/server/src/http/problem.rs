@@ -102,7 +102,7 @@ impl From<Error> for Problem {
         let (later, broken) = (StatusCode::SERVICE_UNAVAILABLE, StatusCode::INTERNAL_SERVER_ERROR);
         match &error {
             Error::Invalid(invalid) => invalid.clone().into(),
-            Error::NotFound(_) | Error::PastHead { .. } => Self::not_found(error),
+            Error::NotFound(_) | Error::PastHead { .. } | Error::Rewound { .. } => Self::not_found(error),
             Error::Behind { .. } => Self::new(later, "behind", error),
             Error::Closed | Error::Interrupted => Self::new(later, "closed", error),
             Error::Storage(cause) => Self::private(status_of(cause), "storage", error),

@@ -74,3 +74,18 @@ async fn a_seat_sees_the_secrets_that_the_rules_confide_to_it() {
         assert_eq!(json!(events).to_string().contains("joker"), sees_it);
     }
 }
+
+#[tokio::test]
+async fn those_who_wait_for_an_event_share_no_secret_through_it() {
+    let server = with_a_round().await;
+    let mut waiting = Vec::new();
+    for (query, sees_it) in [("secrets=true", true), ("seat=Ann", true), ("seat=Bob", false), ("", false)] {
+        let mut events = server.host.follow(&format!("?stream=round/r1&{query}")).await;
+        events.next().await.unwrap();
+        waiting.push((events, sees_it));
+    }
+    server.host.submit(draw("Ann")).await.ok();
+    for (mut events, sees_it) in waiting {
+        assert_eq!(json!(events.through("round.drew").await).to_string().contains("joker"), sees_it);
+    }
+}
