@@ -205,15 +205,18 @@ interface Stance {
 
 interface Blow {
   side: Side;
+  striker: string;
+  target: string;
   outcome: string;
   damage: number;
+  target_health: number;
 }
 
 /** The data of a duel's events, by their type. */
 interface DuelEvents {
   "duel.started": Record<Side, { general: General }> & { tuning: Tuning; commitment: string };
   "duel.decisions_revealed": Record<Side, Stance> & { turn: number };
-  "duel.turn_fought": { turn: number; blows: Blow[]; attacker_health: number; defender_health: number };
+  "duel.turn_fought": { turn: number; first: Side; blows: Blow[]; attacker_health: number; defender_health: number };
   "duel.ended": { turn: number; result: string; captured: boolean; eliminated: boolean; seed: string };
 }
 

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::{Blow, BlowOutcome, DuelEvent, Side, Stance, values::Pair};
 
@@ -36,25 +37,34 @@ impl TurnRecord {
     }
 
     /// Everything that the record says, one statement at a time, so that the first wrong one can be quoted.
-    pub(super) fn statements(&self) -> Vec<String> {
-        let stance = |side| match &self.decisions {
-            Some(stances) if stances[side].nonce.as_str().is_empty() => stances[side].to_string(),
-            Some(stances) => format!("{}, with the nonce {}", stances[side], stances[side].nonce.as_str()),
-            None => "no decisions".to_owned(),
-        };
-        let blow = |blow: &Blow| {
-            let Blow { side, damage, target_health, .. } = blow;
-            match blow.outcome {
+    pub(super) fn statements(&self) -> Vec<Statement> {
+        let mut statements = vec![Statement { value: json!(self.turn), words: format!("turn {}", self.turn) }];
+        for side in Side::BOTH {
+            let stance = self.decisions.as_ref().map(|stances| &stances[side]);
+            let words = match stance {
+                Some(stance) if stance.nonce.as_str().is_empty() => stance.to_string(),
+                Some(stance) => format!("{stance}, with the nonce {}", stance.nonce.as_str()),
+                None => "no decisions".to_owned(),
+            };
+            statements.push(Statement { value: json!(stance), words });
+        }
+        statements.push(Statement { value: json!(self.first), words: format!("the {} struck first", self.first) });
+        for blow @ Blow { side, damage, target_health, .. } in &self.blows {
+            let words = match blow.outcome {
                 BlowOutcome::Miss => format!("as the {side}, {blow} ({damage} damage, {target_health} left)"),
                 _ => format!("as the {side}, {blow}"),
-            }
-        };
-        [format!("turn {}", self.turn)]
-            .into_iter()
-            .chain(Side::BOTH.map(stance))
-            .chain([format!("the {} struck first", self.first)])
-            .chain(self.blows.iter().map(blow))
-            .chain(["no further blow".to_owned()])
-            .collect()
+            };
+            statements.push(Statement { value: json!(blow), words });
+        }
+        statements.push(Statement { value: Value::Null, words: "no further blow".to_owned() });
+        statements
     }
+}
+
+/// One thing that a turn's record says.
+pub(super) struct Statement {
+    /// What is compared. It is JSON because two `Name`s are equal in any letter case, and a receipt's must be exact.
+    pub(super) value: Value,
+    /// What is quoted. A name can hold any words, so different values can read the same.
+    pub(super) words: String,
 }

@@ -67,8 +67,13 @@ impl Receipt {
         for (claimed, turn) in self.turns.iter().zip(1..) {
             let actual = fight_again(&mut rehearsal, claimed).map_err(|cause| stuck(turn, cause))?;
             let mut statements = claimed.statements().into_iter().zip(actual.iter().flat_map(TurnRecord::statements));
-            if let Some((claimed, actual)) = statements.find(|(claimed, actual)| claimed != actual) {
-                return Err(Discrepancy::Turn { turn, cause: contrast(&claimed, &actual) });
+            if let Some((claimed, actual)) = statements.find(|(claimed, actual)| claimed.value != actual.value) {
+                let cause = if claimed.words == actual.words {
+                    contrast(&claimed.value.to_string(), &actual.value.to_string())
+                } else {
+                    contrast(&claimed.words, &actual.words)
+                };
+                return Err(Discrepancy::Turn { turn, cause });
             }
         }
         match rehearsal.duel.ending {

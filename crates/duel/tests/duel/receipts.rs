@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use turnlog_core::{Recorded, Viewer::Public};
-use turnlog_duel::{Decision, Discrepancy, NoReceipt, Play, Receipt, Side, Start};
+use turnlog_duel::{Decision, Discrepancy, General, NoReceipt, Play, Receipt, Side, Start};
 
 use crate::support::*;
 
@@ -88,6 +88,35 @@ fn the_first_turn_that_differs_is_named() {
         ("/turns/6/decisions/defender/origin", json!("default"), 7),
     ] {
         assert_eq!(tampered(path, value).turn(), Some(turn), "{path}");
+    }
+}
+
+/// The receipt of a duel that one critical blow ends, and that blow's path.
+fn critical_knockout(attacker: &str, defender: &str) -> (Value, &'static str) {
+    let general = |name| General::new(name, 50, 1, 1).unwrap();
+    let mut world = mustered([muster("shu", general(attacker)), muster("wei", general(defender))]);
+    let mut events = world.when(knockout(json!({}), |roll| roll(2) < 10)).events();
+    events.extend(world.when(play()).events());
+    let document = json!(Receipt::from_recorded(&events).unwrap());
+    assert_eq!(document["turns"][0]["blows"][0]["outcome"], "critical");
+    assert_eq!(verify(document.clone()), Ok(()));
+    (document, "/turns/0/blows/0")
+}
+
+#[test]
+fn other_values_that_read_the_same_are_found() {
+    for (defender, changes, quoted) in [
+        ("Bob", json!({"striker": "Ann critically", "outcome": "hit"}), r#""outcome":"hit""#),
+        ("Bob critically hit Eve", json!({"striker": "Ann critically hit Bob", "target": "Eve"}), r#""target":"Eve""#),
+        ("Bob", json!({"striker": "ANN"}), "ANN critically hit"),
+    ] {
+        let (mut document, blow) = critical_knockout("Ann", defender);
+        for (field, value) in changes.as_object().unwrap() {
+            document.pointer_mut(blow).unwrap()[field] = value.clone();
+        }
+        let discrepancy = verify(document).expect_err(quoted);
+        assert_eq!(discrepancy.turn(), Some(1));
+        assert!(discrepancy.to_string().contains(quoted), "{discrepancy}");
     }
 }
 

@@ -69,6 +69,23 @@ test("a changed seed, blow, nonce or ending does not check out", async () => {
   );
 });
 
+test("every value of a turn is compared, and not a text made of them", async () => {
+  const honest = await history("fancheng");
+  const asText = ({ side, outcome, damage }) => `${side} ${outcome} ${damage}`;
+  for (const change of [
+    (data) => Object.assign(data, { turn: 2 }),
+    (data) => Object.assign(data, { first: data.blows[1].side }),
+    ({ blows }) => Object.assign(blows[0], { striker: `${blows[0].striker} critically` }),
+    ({ blows }) => Object.assign(blows[0], { target: blows[0].striker }),
+    ({ blows }) => blows[0].target_health++,
+    ({ blows }) => blows.splice(0, 2, { ...blows[1], side: `${asText(blows[0])},${blows[1].side}` }),
+  ]) {
+    const lines = structuredClone(honest);
+    change(lines.find((line) => line.type === "duel.turn_fought").data);
+    assert.match(complaints(lines).join(" "), /Turn 1 /, String(change));
+  }
+});
+
 test("a duel does not check out if it is not the one that the player saw", async () => {
   const lines = await history("fancheng");
   const memory = {

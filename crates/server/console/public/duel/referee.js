@@ -21,7 +21,7 @@ function percentOf(tuning, stances, side) {
   return BEATS[opposed] === own ? tuning.countered_percent : 100;
 }
 
-/** @type {(terms: DuelEvents["duel.started"], side: Side, percent: number, succeeds: Dice) => Blow} */
+/** @type {(terms: DuelEvents["duel.started"], side: Side, percent: number, succeeds: Dice) => Pick<Blow, "outcome" | "damage">} */
 function strike(terms, side, percent, succeeds) {
   const { hit_percent, critical_percent, base_damage } = terms.tuning;
   const { name, strength } = terms[side].general;
@@ -30,17 +30,20 @@ function strike(terms, side, percent, succeeds) {
   const damage = Math.trunc((Math.max(1, base_damage + Math.trunc(lead / 10)) * percent) / 100);
 
   if (!succeeds(number, `${name} hits`, within(hit_percent + Math.trunc(lead / 5), 30, 95)))
-    return { side, outcome: "miss", damage: 0 };
+    return { outcome: "miss", damage: 0 };
   const isCritical = succeeds(
     number + 1,
     `${name} hits critically`,
     within(critical_percent + Math.trunc(lead / 10), 0, 30),
   );
-  return isCritical ? { side, outcome: "critical", damage: 2 * damage } : { side, outcome: "hit", damage };
+  return isCritical ? { outcome: "critical", damage: 2 * damage } : { outcome: "hit", damage };
 }
 
-/** @type {(blows: Blow[]) => string} */
-const signature = (blows) => blows.map(({ side, outcome, damage }) => `${side} ${outcome} ${damage}`).join();
+/**
+ * Compares field by field, since different values can be written as the same text.
+ * @type {(told: object | undefined, due: object) => boolean}
+ */
+const hasValues = (told, due) => Object.entries(due).every(([name, value]) => Reflect.get(told ?? {}, name) === value);
 
 /** @type {(lines: Line[], terms: DuelEvents["duel.started"], ending: DuelEvents["duel.ended"], rolls: Roll[]) => Finding} */
 function refight(lines, terms, ending, rolls) {
@@ -65,12 +68,13 @@ function refight(lines, terms, ending, rolls) {
       if (health[side] === 0) break;
       const blow = strike(terms, side, percentOf(tuning, stances(), side), succeeds);
       health[opponent(side)] = Math.max(0, health[opponent(side)] - blow.damage);
-      blows.push(blow);
+      const [striker, target] = [side, opponent(side)].map((each) => terms[each].general.name);
+      blows.push({ ...blow, side, striker, target, target_health: health[opponent(side)] });
     }
     const agrees =
-      told &&
-      signature(told.blows) === signature(blows) &&
-      SIDES.every((side) => told[`${side}_health`] === health[side]);
+      hasValues(told, { turn, first, attacker_health: health.attacker, defender_health: health.defender }) &&
+      told?.blows.length === blows.length &&
+      blows.every((blow, index) => hasValues(told.blows[index], blow));
     if (!agrees) return { holds: false, claim: `Turn ${turn} is not what the dice give.` };
   }
 
