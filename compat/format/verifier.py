@@ -1,0 +1,132 @@
+"""Verifies an export's chain by docs/format.md alone. It shares no code with turnlog, and can be copied from here.
+
+usage: python3 verifier.py EXPORT
+"""
+
+import hashlib
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from datetime import datetime
+
+LONGEST_LINE = 8 * 1024 * 1024 + 128
+HIGHEST_VERSION = 2**32 - 1
+FIRST_TIME, LAST_TIME = "1970-01-01T00:00:00.000000Z", "9999-12-30T00:00:00.000000Z"
+WHITE_SPACE = " \xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+RULE_SETS = {"object": "character", "troop": "duel"}
+
+
+def require(holds: object, what: str) -> None:
+    if not holds:
+        raise ValueError(what)
+
+
+class Reader:
+    """Takes an entry's members from its text, in their order."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.offset = text, 0
+
+    def takes(self, literal: str) -> bool:
+        is_there = self.text.startswith(literal, self.offset)
+        self.offset += len(literal) if is_there else 0
+        return is_there
+
+    def match(self, before: str, form: str) -> str:
+        require(self.takes(before), f"{before} is missing")
+        found = re.compile(form).match(self.text, self.offset)
+        if not found:
+            raise ValueError(f"what follows {before} is malformed")
+        self.offset = found.end()
+        return found[0]
+
+    def integer(self, before: str) -> int:
+        return int(self.match(before, r"[1-9][0-9]*"))
+
+    def string(self, before: str) -> str:
+        return str(json.loads(self.match(before, r'"(?:[^"\\\x00-\x1f]|\\["\\])*"')))
+
+    def object(self, before: str) -> str:
+        self.match(before, r"(?=\{)")
+        # Numbers stay text, since they need fit no type. NaN and Infinity are Python's, and no JSON.
+        decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: require(False, name))
+        start = self.offset
+        _, self.offset = decoder.raw_decode(self.text, start)
+        return self.text[start : self.offset]
+
+
+def label(text: str) -> str:
+    require(re.fullmatch(r"[^\x00-\x1f\x7f-\x9f]{1,128}", text), "1 to 128 characters, none a control character")
+    return text
+
+
+class Chain:
+    def __init__(self) -> None:
+        self.position, self.hash = 0, bytes(32)
+        self.versions: dict[str, int] = {}
+        self.rules: dict[str, int] = {}
+        self.keys: set[str] = set()
+
+    def add_line(self, line: bytes) -> None:
+        entry = line[83:-1]
+        self.position, self.hash = self.position + 1, hashlib.sha256(self.hash + entry).digest()
+        require(len(line) <= LONGEST_LINE and b"\r" not in line, "the line is too long, or holds a CR")
+        require(line == b'{"hash":"%s","entry":%s}' % (self.hash.hex().encode(), entry), "the hash is wrong")
+        self.add_entry(Reader(entry.decode("utf-8")))
+
+    def add_entry(self, entry: Reader) -> None:
+        require(entry.integer('{"position":') == self.position, "the position is out of turn")
+        time = entry.match(',"time":"', r"(?a)\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:\d\d\.\d{6}Z")
+        require(entry.takes('"') and datetime.fromisoformat(time) and FIRST_TIME <= time <= LAST_TIME, "time")
+        if entry.takes(',"actor":'):
+            label(entry.string(""))
+        if entry.takes(',"key":'):
+            key = label(entry.string(""))
+            require(key not in self.keys, "the key is repeated")
+            self.keys.add(key)
+        if entry.takes(',"meta":'):
+            entry.object("")
+        if entry.takes(',"seed":'):
+            entry.match("", '"[0-9a-f]{64}"')
+
+        rules = entry.integer(',"rules":')
+        family = Reader(entry.object(',"command":')).match('{"type":"', '[^"]+').partition(".")[0]
+        rule_set = RULE_SETS.get(family, family)
+        require(self.rules.get(rule_set, 1) <= rules <= HIGHEST_VERSION, "the rules version falls, or is too high")
+        self.rules[rule_set] = rules
+
+        require(entry.takes(',"events":['), "the events are missing")
+        before = '{"stream":'
+        while not entry.takes("]}"):
+            self.add_event(entry.string(before), entry)
+            before = ',{"stream":'
+        require(entry.offset == len(entry.text), "something follows the entry")
+
+    def add_event(self, stream: str, event: Reader) -> None:
+        kind, _, id = stream.partition("/")
+        require(re.fullmatch("[a-z][a-z0-9_]*", kind), "the stream's kind is malformed")
+        require(label(id) == unicodedata.normalize("NFC", id.strip(WHITE_SPACE)), "the id is not trimmed or in NFC")
+        self.versions[stream] = self.versions.get(stream, 0) + 1
+        require(event.integer(',"version":') == self.versions[stream], "the version is out of turn")
+        require(re.fullmatch(rf"{kind}\.[^\x7f]+", event.string(',"type":')), "the type is not its stream's")
+        require(event.integer(',"schema":') <= HIGHEST_VERSION, "the schema is too high")
+        event.object(',"data":')
+        require(event.takes("}"), "something follows the data")
+
+
+def head_of(lines: Iterable[bytes]) -> str:
+    """Raises a ValueError that names the first fault."""
+    chain = Chain()
+    for line in lines:
+        try:
+            chain.add_line(line.removesuffix(b"\n"))
+        except ValueError as fault:
+            raise ValueError(f"entry {chain.position}: {fault}") from None
+    return f"{chain.position}:{chain.hash.hex()}"
+
+
+if __name__ == "__main__":
+    with open(sys.argv[1], "rb") as export:
+        print(head_of(export))
