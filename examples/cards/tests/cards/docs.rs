@@ -52,6 +52,26 @@ fn the_pages_on_evolution_and_read_models_quote_their_tests() {
     assert_quoted_from("docs/read-models.md", &["crates/turnlog/tests/evolution"]);
 }
 
+#[test]
+fn under_the_profile_of_the_tutorial_and_of_the_examples_a_release_build_does_not_wrap() {
+    let wraps_under = |profile: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let package = "[workspace]\n[package]\nname = 'purse'\n[[bin]]\nname = 'purse'\npath = 'main.rs'";
+        fs::write(folder.path().join("Cargo.toml"), format!("{package}\n{profile}")).unwrap();
+        fs::write(folder.path().join("main.rs"), r#"fn main() { print!("{}", std::hint::black_box(0u8) - 1) }"#)
+            .unwrap();
+        let mut cargo = Command::new(env!("CARGO"));
+        let run = cargo.args(["run", "--release", "--target-dir", "target"]).current_dir(&folder).output().unwrap();
+        let has_panicked = String::from_utf8_lossy(&run.stderr).contains("subtract with overflow");
+        assert!(has_panicked || run.stdout == b"255", "{run:?}");
+        !has_panicked
+    };
+    assert!(wraps_under(""));
+    assert!(!wraps_under(&blocks("docs/tutorial.md", "toml").join("\n")));
+    let workspace = read(in_checkout("Cargo.toml"));
+    assert!(!wraps_under(workspace.split_at(workspace.find("[profile.release]").unwrap()).1));
+}
+
 /// Times, and the hashes that cover them, differ from run to run.
 fn without_times_and_hashes(printed: &str) -> Vec<String> {
     let mask = |word: &str| match word.bytes().filter(u8::is_ascii_hexdigit).count() {
