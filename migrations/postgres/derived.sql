@@ -36,3 +36,20 @@ CREATE TABLE IF NOT EXISTS consumers (
     name     text COLLATE "C" PRIMARY KEY,
     position bigint NOT NULL
 );
+
+-- Timers, and seats whose bot is to move. Times are microseconds since 1970. `bot` is empty for a timer, and NULL where
+-- nothing is to be sent. A row with an empty `stream` says how far the kind in its `seat` has been surveyed.
+CREATE TABLE IF NOT EXISTS agenda (
+    stream  text COLLATE "C" NOT NULL,
+    seat    text COLLATE "C" NOT NULL,
+    version bigint NOT NULL,
+    bot     text COLLATE "C",
+    command text,
+    due     bigint,
+    wake    bigint NOT NULL,
+    tries   bigint NOT NULL,
+    trouble text,
+    PRIMARY KEY (stream, seat)
+);
+
+CREATE INDEX IF NOT EXISTS agenda_by_wake ON agenda USING btree (bot, wake);

@@ -34,3 +34,20 @@ CREATE TABLE IF NOT EXISTS consumers (
     name     TEXT    NOT NULL PRIMARY KEY,
     position INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- Timers, and seats whose bot is to move. Times are microseconds since 1970. `bot` is empty for a timer, and NULL where
+-- nothing is to be sent. A row with an empty `stream` says how far the kind in its `seat` has been surveyed.
+CREATE TABLE IF NOT EXISTS agenda (
+    stream  TEXT    NOT NULL,
+    seat    TEXT    NOT NULL,
+    version INTEGER NOT NULL,
+    bot     TEXT,
+    command TEXT,
+    due     INTEGER,
+    wake    INTEGER NOT NULL,
+    tries   INTEGER NOT NULL,
+    trouble TEXT,
+    PRIMARY KEY (stream, seat)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX IF NOT EXISTS agenda_by_wake ON agenda (bot, wake);

@@ -10,11 +10,13 @@ pub struct Schema {
 }
 
 /// For SQLite.
-pub const SQLITE: Schema =
-    Schema { migrations: &[include_str!("../sqlite/0001_log.sql")], derived: include_str!("../sqlite/derived.sql") };
+pub const SQLITE: Schema = Schema {
+    migrations: &[include_str!("../sqlite/0001_log.sql"), include_str!("../sqlite/0002_callers_and_seals.sql")],
+    derived: include_str!("../sqlite/derived.sql"),
+};
 
 /// For PostgreSQL. It runs with the world's schema as the search path.
 pub const POSTGRES: Schema = Schema {
-    migrations: &[include_str!("../postgres/0001_log.sql")],
+    migrations: &[include_str!("../postgres/0001_log.sql"), include_str!("../postgres/0002_callers_and_seals.sql")],
     derived: include_str!("../postgres/derived.sql"),
 };

@@ -4,16 +4,18 @@
 
 #[doc(hidden)]
 pub mod erased;
+mod matches;
 mod read_models;
 mod rules;
 mod values;
 
+pub use matches::{Due, Match, MatchOutcome, Move, Moves, Place, Timed};
 pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};
 pub use rules::{
     Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,
-    Outdated, Recorded, Registrar, RuleSet, Target, Unreadable, Vacant,
+    Outdated, Recorded, Registrar, RuleSet, Senders, Target, Unreadable, Vacant,
 };
 pub use values::{
-    Actor, Bounded, Hash, Head, Id, IntoId, Invalid, Key, Mark, Meta, Name, Position, Seat, Secret, Seed, StreamId,
-    Timestamp, Version, Viewer,
+    Actor, BotName, Bounded, Caller, Hash, Head, Id, IntoId, Invalid, Key, Mark, Meta, Name, PlayerId, Position, Role,
+    Seat, Secret, Seed, StreamId, Timestamp, Version, Viewer,
 };

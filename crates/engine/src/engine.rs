@@ -3,7 +3,7 @@
 use std::{
     ops::ControlFlow,
     sync::{
-        Arc, OnceLock,
+        Arc,
         atomic::{AtomicBool, Ordering},
         mpsc::{self as sync_channel, RecvTimeoutError, TryRecvError},
     },
@@ -12,12 +12,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::sync::mpsc::{self, error::TrySendError};
 use turnlog_runtime::{Registry, store::Store};
 
 use crate::{
-    Error, OnCommit, Queued, ReadModels, Settings, SubmitError, UNOBSERVED,
-    writer::{Message, Writer},
+    Error, OnCommit, Queued, ReadModels, Settings, UNOBSERVED,
+    writer::{Listeners, Queue, Writer},
 };
 
 /// The writer, the follower of the read models, and what they share. Apart from those that enqueue, calls block.
@@ -27,8 +26,8 @@ pub struct Engine {
     pub(crate) registry: Arc<Registry>,
     read_models: Arc<ReadModels>,
     pub(crate) settings: Settings,
-    queue: mpsc::Sender<Message>,
-    on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
+    queue: Queue,
+    pub(crate) listeners: Arc<Listeners>,
     is_closed: AtomicBool,
     threads: Mutex<Option<Threads>>,
 }
@@ -44,14 +43,13 @@ struct Threads {
 impl Engine {
     /// Starts the threads. They end with [`Engine::close`], or soon after the engine is dropped.
     pub fn start(store: Arc<dyn Store>, registry: Arc<Registry>, settings: Settings) -> Result<Self, Error> {
-        let (queue, commands) = mpsc::channel(settings.queue_capacity.clamp(1, 1 << 24));
-        let on_commit = Arc::new(OnceLock::new());
+        let listeners = Arc::new(Listeners::default());
         let read_models = Arc::new(ReadModels::new(store.clone(), registry.clone()));
-        let writer = Writer::new(store.clone(), registry.clone(), settings.clone(), on_commit.clone());
-        let writer = thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || writer.run(commands))?;
+        let (queue, writer) =
+            Writer::new(store.clone(), registry.clone(), settings.clone(), listeners.clone()).spawn()?;
         let follower = settings.follow_every.map(|pause| spawn_follower(read_models.clone(), pause)).transpose()?;
         let threads = Mutex::new(Some(Threads { writer, follower }));
-        Ok(Self { store, registry, read_models, settings, queue, on_commit, is_closed: false.into(), threads })
+        Ok(Self { store, registry, read_models, settings, queue, listeners, is_closed: false.into(), threads })
     }
 
     /// The database, for the audit and for transfers, which work beside the engine.
@@ -76,19 +74,22 @@ impl Engine {
 
     /// Waits for a place in the writer's queue. A closed queue drops the command, and with it the way to reply.
     pub async fn enqueue(&self, command: Queued) {
-        let _ = self.queue.send(Message::Command(command)).await;
+        self.queue.push(command).await;
     }
 
     /// Like [`Engine::enqueue`], but answers the command as overloaded if the queue is full.
     pub fn try_enqueue(&self, command: Queued) {
-        if let Err(TrySendError::Full(Message::Command(command))) = self.queue.try_send(Message::Command(command)) {
-            command.answer(Err(SubmitError::Overloaded));
-        }
+        self.queue.try_push(command);
+    }
+
+    /// Enqueues a timer's or a bot's command, which takes no caller's place. Whoever calls it bounds their number.
+    pub fn enqueue_in_background(&self, command: Queued) {
+        self.queue.send(command, None);
     }
 
     /// Has the writer hand over whatever it commits from now on. Only the first call counts.
     pub fn on_commit(&self, receiver: Arc<dyn OnCommit>) {
-        let _ = self.on_commit.set(receiver);
+        let _ = self.listeners.on_commit.set(receiver);
     }
 
     /// Whether [`Engine::close`] has been called.
@@ -102,7 +103,7 @@ impl Engine {
         let mut threads = self.threads.lock();
         let Some(Threads { writer, follower }) = threads.take() else { return Ok(()) };
         self.is_closed.store(true, Ordering::Release);
-        let _ = self.queue.blocking_send(Message::Close);
+        self.queue.close();
         let has_written = writer.join().unwrap_or(true);
         if let Some((stop, follower)) = follower {
             drop(stop);

@@ -2,9 +2,12 @@
 //!
 //! Programs use it through the `turnlog` crate, which re-exports what is public API.
 
+mod agenda;
+mod bot;
 mod consumers;
 mod engine;
 mod error;
+mod matches;
 mod progress;
 mod read_models;
 mod reads;
@@ -16,6 +19,7 @@ mod states;
 mod submit_error;
 mod writer;
 
+pub use bot::{Bot, BotError, RandomBot};
 pub use engine::Engine;
 pub use error::Error;
 pub use progress::{Observer, Progress, UNOBSERVED};
@@ -24,4 +28,4 @@ pub use retry::retry_conflicts;
 pub use seen::Seen;
 pub use settings::Settings;
 pub use submit_error::SubmitError;
-pub use writer::{Committed, OnCommit, Queued, Reply, Sequence};
+pub use writer::{Committed, LOOK_EVERY, OnCommit, Queued, Reply, Sequence};

@@ -14,6 +14,7 @@ impl Engine {
     /// Builds the log's indexes anew, and gives the head's position.
     pub fn rebuild_indexes(&self) -> Result<Position, Error> {
         self.under_lock(|writing| {
+            writing.delete_agenda()?;
             writing.derive_versions()?;
             // Last, since on PostgreSQL readers wait from the swap of the indexes until the commit.
             writing.rebuild_indexes()

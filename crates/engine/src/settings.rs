@@ -1,11 +1,14 @@
 use std::{
+    collections::BTreeMap,
     fmt,
     sync::Arc,
     time::{Duration, SystemTime},
 };
 
-use turnlog_core::{Seed, Timestamp};
-use turnlog_runtime::store::{Stored, Transaction};
+use turnlog_core::{BotName, Seed, Timestamp};
+use turnlog_runtime::store::{StorageError, StorageErrorKind, Stored, Transaction};
+
+use crate::bot::{Bot, RandomBot};
 
 /// How an engine runs.
 #[derive(Clone)]
@@ -26,6 +29,8 @@ pub struct Settings {
     pub query_timeout: Duration,
     /// How often read models catch up when no query asks.
     pub follow_every: Option<Duration>,
+    /// The bots that this program can play, by name.
+    pub bots: BTreeMap<BotName, Arc<dyn Bot>>,
 }
 
 impl Default for Settings {
@@ -39,6 +44,7 @@ impl Default for Settings {
             storage_timeout: Duration::from_secs(10),
             query_timeout: Duration::from_secs(30),
             follow_every: Some(Duration::from_secs(1)),
+            bots: BTreeMap::from([(BotName::random(), Arc::new(RandomBot) as Arc<dyn Bot>)]),
         }
     }
 }
@@ -56,5 +62,17 @@ impl Settings {
             Some(clock) => Ok(clock()),
             None => Ok(transaction.now()?.unwrap_or_else(|| SystemTime::now().into())),
         }
+    }
+
+    /// Chance for `count` commands.
+    pub(crate) fn draw_seeds(&self, count: usize) -> Stored<Vec<Seed>> {
+        if let Some(entropy) = &self.entropy {
+            return Ok((0..count).map(|_| entropy()).collect());
+        }
+        let mut seeds = vec![[0; 32]; count];
+        getrandom::fill(seeds.as_flattened_mut()).map_err(|error| {
+            StorageError::new(StorageErrorKind::Other, format!("the operating system gives no entropy: {error}"))
+        })?;
+        Ok(seeds.into_iter().map(Seed::from).collect())
     }
 }

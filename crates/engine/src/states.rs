@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use turnlog_core::{Position, StreamId, Unreadable};
 use turnlog_runtime::{
-    Folded, Registry,
+    Folded, Halt, Registry, States, bots_stream,
     store::{Stored, Transaction},
 };
 
@@ -30,4 +30,28 @@ pub(crate) fn load(
         }
     })?;
     Ok(folds)
+}
+
+/// States that have been loaded. Any other stream counts as one that does not exist.
+#[derive(Default)]
+pub(crate) struct Known(pub(crate) HashMap<StreamId, Result<Folded, Unreadable>>);
+
+impl States for Known {
+    fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
+        self.0.get(stream).cloned().unwrap_or(Ok(Folded::default())).map_err(Halt::Unreadable)
+    }
+}
+
+impl Known {
+    /// Loads `streams`, and the bots that the host has seated at them.
+    pub(crate) fn with_bots(
+        transaction: &dyn Transaction,
+        registry: &Registry,
+        streams: &[&StreamId],
+        until: Position,
+    ) -> Stored<Self> {
+        let bots: Vec<_> = streams.iter().map(|stream| bots_stream(stream)).collect();
+        let all: Vec<_> = streams.iter().copied().chain(&bots).collect();
+        load(transaction, registry, &all, until).map(Self)
+    }
 }

@@ -17,6 +17,13 @@ pub enum SubmitError<R = AnyRefusal> {
     /// It would create an aggregate that exists.
     #[error("{} {} exists already", .0.kind(), .0.id())]
     AlreadyExists(StreamId),
+    /// Its [caller](turnlog_core::Caller) may not send it.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Forbidden {
+        /// Why, in words that the caller may read.
+        reason: String,
+    },
     /// Its key belongs to another command.
     #[error("the key {:?} was used for another command, at position {position}", key.as_str())]
     #[non_exhaustive]
@@ -73,6 +80,7 @@ impl<R> SubmitError<R> {
         match self {
             Self::NotFound(_) => Some("not_found"),
             Self::AlreadyExists(_) => Some("already_exists"),
+            Self::Forbidden { .. } => Some("forbidden"),
             Self::KeyReused { .. } => Some("key_reused"),
             Self::VersionConflict { .. } => Some("version_conflict"),
             _ => None,
@@ -89,6 +97,7 @@ impl<R> SubmitError<R> {
             Self::VersionConflict { stream, expected, actual } => {
                 SubmitError::VersionConflict { stream, expected, actual }
             }
+            Self::Forbidden { reason } => SubmitError::Forbidden { reason },
             Self::Invalid(invalid) => SubmitError::Invalid(invalid),
             Self::Overloaded => SubmitError::Overloaded,
             Self::Storage(cause) => SubmitError::Storage(cause),
@@ -146,6 +155,7 @@ impl SubmitError {
         match halt {
             Halt::NotFound(stream) => Self::NotFound(stream),
             Halt::AlreadyExists(stream) => Self::AlreadyExists(stream),
+            Halt::Forbidden(reason) => Self::Forbidden { reason },
             Halt::Refused(refusal) => Self::Refused(refusal),
             Halt::Unreadable(cause) => Self::Unreadable(cause),
             Halt::Missing(_) | Halt::Bug(_) => Self::Defect(format!("the rule for `{command_type}` failed: {halt}")),

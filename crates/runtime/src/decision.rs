@@ -1,8 +1,10 @@
 //! Deciding one command. The writer, the audit and the test kit all go through here.
 
-use turnlog_core::{Context, Position, Seed, StreamId, Version};
+use std::sync::Arc;
 
-use crate::{Folded, Halt, LoggedEvent, ReadyCommand, Registry, StoredEvent, contain};
+use turnlog_core::{Caller, Context, Place, Position, Seed, StreamId, Version, erased::StateSource};
+
+use crate::{AnyState, Folded, Halt, LoggedEvent, ReadyCommand, Registry, StoredEvent, contain};
 
 /// The states that commands are decided on.
 pub trait States {
@@ -13,20 +15,21 @@ pub trait States {
 /// What a command decided.
 #[derive(Debug)]
 pub struct Proposal {
+    /// With the right that it used.
+    pub caller: Caller,
     pub events: Vec<StoredEvent>,
     /// The context's seed, if the command used it.
     pub seed: Option<Seed>,
 }
 
 impl Registry {
-    /// Loads and decides `command`, and gives its events as they are stored.
-    pub fn decide(&self, command: &ReadyCommand, states: &dyn States, context: &Context) -> Result<Proposal, Halt> {
+    /// Checks the context's caller, loads and decides `command`, and gives its events as they are stored.
+    pub fn decide(&self, command: &ReadyCommand, states: &dyn States, context: Context) -> Result<Proposal, Halt> {
+        let permit = self.permit(command, states, &context)?;
+        let context = context.sent_by(permit.caller);
         let propose = || {
-            let source = |stream: &StreamId| {
-                let Folded { state, version, .. } = states.folded(stream)?;
-                Ok(state.map(|state| (state, version)))
-            };
-            let changes = command.typed.run(&source, context)?;
+            let changes = command.typed.run(&Source { registry: self, states }, &context)?;
+            ensure_within_bounds(command, context.caller(), permit.confined_to.as_ref(), &changes)?;
             let mut versions: Vec<(StreamId, Version)> = Vec::new();
             let mut events = Vec::with_capacity(changes.len());
             for (stream, event) in changes {
@@ -37,7 +40,7 @@ impl Registry {
                 *version = version.next();
                 events.push(kind.encode(&*event, stream, *version).map_err(|cause| Halt::Bug(cause.to_string()))?);
             }
-            Ok(Proposal { events, seed: context.used_seed() })
+            Ok(Proposal { caller: context.caller().clone(), events, seed: context.used_seed() })
         };
         contain(propose).map_err(Halt::Bug).flatten()
     }
@@ -57,6 +60,49 @@ impl Registry {
                 .map_err(|cause| Halt::Bug(cause.to_string()))?;
         }
         Ok(folds)
+    }
+}
+
+/// Keeps a seat to its match, and a timer or a bot from sending the same command without end.
+fn ensure_within_bounds<E>(
+    command: &ReadyCommand,
+    caller: &Caller,
+    confined_to: Option<&StreamId>,
+    events: &[(StreamId, E)],
+) -> Result<(), Halt> {
+    let name = command.command_type.name;
+    if let Some(own) = confined_to
+        && events.iter().any(|(stream, _)| stream != own)
+    {
+        return Err(Halt::Forbidden(format!(
+            "this `{name}` would change more than {own}, and the rules keep its seats to that match"
+        )));
+    }
+    let bots_match = caller.bot().and(caller.seat()).map(|seat| seat.stream().clone());
+    if let Some(own) = caller.timer().or(bots_match.as_ref())
+        && events.iter().all(|(stream, _)| stream != own)
+    {
+        return Err(Halt::Bug(format!("it leaves {own} as it is, so {caller} would send it again and again")));
+    }
+    Ok(())
+}
+
+struct Source<'a> {
+    registry: &'a Registry,
+    states: &'a dyn States,
+}
+
+impl StateSource for Source<'_> {
+    fn state(&self, stream: &StreamId) -> Result<Option<(Arc<dyn AnyState>, Version)>, Halt> {
+        let Folded { state, version, .. } = self.states.folded(stream)?;
+        Ok(state.map(|state| (state, version)))
+    }
+
+    fn seats(&self, stream: &StreamId) -> Result<Vec<Place>, Halt> {
+        if self.registry.kind(stream.kind()).is_none() {
+            return Err(Halt::NotFound(stream.clone()));
+        }
+        self.registry.places(stream, self.states)
     }
 }
 

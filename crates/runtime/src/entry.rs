@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use turnlog_core::{Hash, Head, Mark, Position, StreamId, Version, erased::EventLabel};
+use turnlog_core::{Caller, Hash, Head, Mark, Position, StreamId, Version, erased::EventLabel};
 
 use crate::json::push_string;
 
@@ -15,6 +15,8 @@ pub struct Entry {
     pub hash: Hash,
     pub time: String,
     pub actor: Option<String>,
+    /// A JSON object, absent for the host.
+    pub caller: Option<String>,
     pub key: Option<String>,
     /// A JSON object.
     pub meta: Option<String>,
@@ -74,7 +76,18 @@ impl Entry {
 
     /// The `type` of its command, or nothing if that is damaged.
     pub fn command_type(&self) -> &str {
-        self.command.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"')).map_or("", |(name, _)| name)
+        command_type_of(&self.command)
+    }
+
+    /// Who sent it. It fails unless that is written exactly as turnlog writes a caller.
+    pub fn read_caller(&self) -> Result<Caller, &'static str> {
+        let Some(stored) = &self.caller else { return Ok(Caller::host()) };
+        let caller = serde_json::from_str(stored).ok().filter(|caller| Self::write_caller(caller) == self.caller);
+        caller.ok_or("its caller is not as turnlog writes one")
+    }
+
+    pub fn write_caller(caller: &Caller) -> Option<String> {
+        if caller.is_host() { None } else { serde_json::to_string(caller).ok() }
     }
 
     pub fn logged_events(&self) -> impl Iterator<Item = LoggedEvent<'_>> {
@@ -100,6 +113,9 @@ impl Entry {
         let _ = write!(json, r#"{{"position":{},"time":"#, self.position);
         push_string(json, &self.time);
         push_optional(json, r#","actor":"#, self.actor.as_deref());
+        if let Some(caller) = &self.caller {
+            json.extend([r#","caller":"#, caller]);
+        }
         push_optional(json, r#","key":"#, self.key.as_deref());
         if let Some(meta) = &self.meta {
             json.extend([r#","meta":"#, meta]);
@@ -123,6 +139,11 @@ impl StoredEvent {
         push_string(json, &self.event_type);
         let _ = write!(json, r#","schema":{},"data":{}}}"#, self.schema, self.data);
     }
+}
+
+/// The `type` of a command as it is stored, or nothing if that is damaged.
+pub fn command_type_of(command: &str) -> &str {
+    command.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"')).map_or("", |(name, _)| name)
 }
 
 fn push_optional(json: &mut String, label: &str, text: Option<&str>) {

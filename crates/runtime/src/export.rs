@@ -37,6 +37,8 @@ struct Fields<'a> {
     position: Position,
     time: String,
     actor: Option<String>,
+    #[serde(borrow)]
+    caller: Option<&'a RawValue>,
     key: Option<String>,
     #[serde(borrow)]
     meta: Option<&'a RawValue>,
@@ -88,7 +90,7 @@ fn explain(text: &str, error: &serde_json::Error) -> String {
 
 impl From<Hashed<'_>> for Entry {
     fn from(Hashed { hash, entry }: Hashed<'_>) -> Self {
-        let Fields { position, time, actor, key, meta, seed, rules, command, events } = entry;
+        let Fields { position, time, actor, caller, key, meta, seed, rules, command, events } = entry;
         let event = |EventFields { stream, version, event_type, schema, data }| StoredEvent {
             stream: StreamId::from_stored(&stream.0),
             version,
@@ -97,7 +99,8 @@ impl From<Hashed<'_>> for Entry {
             data: data.get().to_owned(),
         };
         let (meta, command) = (meta.map(|meta| meta.get().to_owned()), command.get().to_owned());
+        let caller = caller.map(|caller| caller.get().to_owned());
         let events = events.into_iter().map(event).collect();
-        Self { position, hash, time, actor, key, meta, seed, rules, command, events }
+        Self { position, hash, time, actor, caller, key, meta, seed, rules, command, events }
     }
 }

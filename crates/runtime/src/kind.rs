@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde_json::value::RawValue;
 use turnlog_core::{
-    Impossible, Outdated, Recorded, StreamId, Unreadable, Version, Viewer,
+    Impossible, Outdated, Recorded, RuleSet, StreamId, Unreadable, Version, Viewer,
     erased::{AggregateType, AnyEvent, EventLabel, concealed, watching},
 };
 
@@ -24,19 +24,28 @@ pub struct Kind {
     pub name: &'static str,
     /// The `Aggregate::VERSION` that its snapshots carry.
     pub state_version: u32,
+    pub rule_set: &'static str,
+    pub rules_version: u32,
     pub(crate) events: Vec<EventType>,
     pub(crate) aggregate: AggregateType,
 }
 
 impl Kind {
-    pub(crate) fn new(aggregate: AggregateType) -> Self {
+    pub(crate) fn new<R: RuleSet>(aggregate: AggregateType) -> Self {
         let event_type = |&variant: &&'static str| EventType {
             variant,
             name: format!("{}.{variant}", aggregate.kind).into(),
             schema: aggregate.schemas.iter().find(|(name, _)| *name == variant).map_or(1, |&(_, schema)| schema),
         };
         let events = aggregate.variants.iter().map(event_type).collect();
-        Self { name: aggregate.kind, state_version: aggregate.version, events, aggregate }
+        Self {
+            name: aggregate.kind,
+            state_version: aggregate.version,
+            rule_set: R::NAME,
+            rules_version: R::VERSION,
+            events,
+            aggregate,
+        }
     }
 
     /// Its events' types, each with today's schema.

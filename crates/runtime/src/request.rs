@@ -2,10 +2,10 @@
 
 use std::{any::TypeId, collections::BTreeMap};
 
-use turnlog_core::{Actor, Command, Invalid, Key, Meta, StreamId, Version};
+use turnlog_core::{Actor, Caller, Command, Hash, Invalid, Key, Meta, Move, Seed, StreamId, Version};
 use turnlog_json::{Object, Source};
 
-use crate::{ReadyCommand, Registry, json, suggestion};
+use crate::{ReadyCommand, Registry, is_engines_own, json, suggestion};
 
 /// The fields that any command may carry beside its own.
 pub(crate) const ENVELOPE: [&str; 5] = ["type", "key", "actor", "meta", "expect"];
@@ -14,6 +14,8 @@ pub(crate) const ENVELOPE: [&str; 5] = ["type", "key", "actor", "meta", "expect"
 #[derive(Debug, Clone)]
 pub struct Request {
     pub command: ReadyCommand,
+    /// Never read from the JSON.
+    pub caller: Caller,
     pub key: Option<Key>,
     pub actor: Option<Actor>,
     pub meta: Option<Meta>,
@@ -27,6 +29,7 @@ impl Registry {
         let known = known.ok_or_else(|| Invalid::new(format!("the command `{}` is not registered", C::TYPE)))?;
         Ok(Request {
             command: ReadyCommand::from_typed(known, command)?,
+            caller: Caller::host(),
             key: None,
             actor: None,
             meta: None,
@@ -34,23 +37,32 @@ impl Registry {
         })
     }
 
-    /// Reads one JSON object as a person may have written it. Errors count lines from `first_line`.
-    pub fn request_from_json(&self, text: &str, first_line: u64) -> Result<Request, Invalid> {
-        self.read_request(text, first_line).map_err(|invalid| invalid.on_line(first_line))
+    /// Checks a listed move, or a timer's command, as if it had been posted. Its nonce is made from `chance`.
+    pub fn request_for(&self, chosen: &Move, chance: Option<Seed>) -> Result<Request, Invalid> {
+        let nonce = chance.map(|seed| format!("{:.32}", Hash::of(&[b"nonce", seed.as_bytes()])));
+        self.read_request(&chosen.to_json(nonce.as_deref())?, None)
     }
 
-    fn read_request(&self, text: &str, first_line: u64) -> Result<Request, Invalid> {
+    /// Reads one JSON object as a person may have written it. Errors count lines from `first_line`.
+    pub fn request_from_json(&self, text: &str, first_line: u64) -> Result<Request, Invalid> {
+        self.read_request(text, Some(first_line)).map_err(|invalid| invalid.on_line(first_line))
+    }
+
+    /// Without a `first_line` the text was made by a program, and errors name no line.
+    pub fn read_request(&self, text: &str, first_line: Option<u64>) -> Result<Request, Invalid> {
         json::check_limits(text, 0)?;
-        let mut object = Object::parse(Source::new(text, Some(first_line)))?.beside(&ENVELOPE);
+        let mut object = Object::parse(Source::new(text, first_line))?.beside(&ENVELOPE);
         let known = object.take("type", |value| {
             let name = value.read::<String>()?;
             self.command(&name.trim().to_ascii_lowercase()).ok_or_else(|| {
-                let names: Vec<_> = self.commands().map(|known| known.name).collect();
+                let names: Vec<_> =
+                    self.commands().map(|known| known.name).filter(|name| !is_engines_own(name)).collect();
                 Invalid::new(format!("unknown type `{}`; {}", name.escape_debug(), suggestion(&name, &names)))
             })
         })?;
         let known = known.ok_or_else(|| Invalid::new("missing field `type`"))?;
         Ok(Request {
+            caller: Caller::host(),
             key: object.take("key", |value| value.read())?,
             actor: object.take("actor", |value| value.read())?,
             meta: object.take("meta", |value| value.text().parse())?,

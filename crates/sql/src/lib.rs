@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "names say enough where no promise is made")]
 
+mod agenda;
 mod bookkeeping;
 mod builds;
 mod database;

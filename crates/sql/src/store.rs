@@ -11,30 +11,44 @@ use turnlog_runtime::{
     },
 };
 
-use crate::{bookkeeping, builds, database::Database, entries, select, streams, tip::Tip, transaction::Sql, versions};
+use crate::{
+    bookkeeping, builds,
+    database::{Database, Dialect, Session},
+    entries, select, streams,
+    tip::Tip,
+    transaction::{SEALS, Sql},
+    versions,
+};
 
 /// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
-pub const DERIVED_TABLES: [&str; 4] = ["versions", "snapshots", "projections", "consumers"];
+pub const DERIVED_TABLES: [&str; 5] = ["versions", "snapshots", "projections", "consumers", "agenda"];
 
 #[derive(Debug)]
 pub struct SqlStore<D> {
     database: D,
-    missing: Vec<&'static str>,
+    /// Only a world that is opened for reading alone can lack any.
+    lacks_tables: bool,
 }
 
 impl<D: Database> SqlStore<D> {
     pub fn new(database: D) -> Stored<Self> {
-        let tables = database.begin(Access::Read)?.collect(D::DIALECT.table_names, &[], |row| row.text(0))?;
-        let missing = DERIVED_TABLES.into_iter().filter(|name| tables.iter().all(|table| table != name)).collect();
-        Ok(Self { database, missing })
+        let missing = missing_tables(&*database.begin(Access::Read)?, D::DIALECT)?;
+        Ok(Self { database, lacks_tables: !missing.is_empty() })
     }
+}
+
+fn missing_tables(session: &dyn Session, dialect: &Dialect) -> Stored<Vec<&'static str>> {
+    let tables = session.collect(dialect.table_names, &[], |row| row.text(0))?;
+    Ok(DERIVED_TABLES.into_iter().chain([SEALS]).filter(|name| tables.iter().all(|table| table != name)).collect())
 }
 
 impl<D: Database> Store for SqlStore<D> {
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Transaction + '_>> {
         let session = self.database.begin(access)?;
+        // Another process may migrate the world at any time.
+        let missing = if self.lacks_tables { missing_tables(&*session, D::DIALECT)? } else { Vec::new() };
         let tip = if access == Access::Append { Some(Tip::read(&*session)?) } else { None };
-        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing: &self.missing, tip: RefCell::new(tip) }))
+        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing, tip: RefCell::new(tip) }))
     }
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {

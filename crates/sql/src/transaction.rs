@@ -10,11 +10,14 @@ use crate::{
     value::{Cells, Value},
 };
 
+/// The table that came with format 2, as did the column `caller`.
+pub(crate) const SEALS: &str = "seals";
+
 pub(crate) struct Sql<'a> {
     pub(crate) session: Box<dyn Session + 'a>,
     pub(crate) dialect: &'static Dialect,
-    /// The derived tables that the world lacked when it was opened.
-    pub(crate) missing: &'a [&'static str],
+    /// The tables that the world lacks.
+    pub(crate) missing: Vec<&'static str>,
     /// Known while the lock is held and nothing has been appended.
     pub(crate) tip: RefCell<Option<Tip>>,
 }

@@ -102,7 +102,12 @@ fn definitions(connection: &Connection) -> rusqlite::Result<BTreeMap<String, Def
 /// How the log's objects of the given types differ from those of a new world.
 pub(crate) fn differences(connection: &Connection, object_types: &[&str]) -> rusqlite::Result<Vec<String>> {
     let model = Connection::open_in_memory()?;
-    migrate(&model, 0)?;
+    // A world that is only read keeps its format.
+    let format: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+    for migration in SQLITE.migrations.iter().take(format as usize) {
+        model.execute_batch(migration)?;
+    }
+    model.execute_batch(SQLITE.derived)?;
     let (expected, actual) = (definitions(&model)?, definitions(connection)?);
     let concerns_the_log = |(_, object): &(&String, &Definition)| {
         object_types.contains(&object.object_type.as_str())

@@ -183,7 +183,7 @@ impl Scenario {
             let rules_version = self.rules_version.unwrap_or(command.command_type.rules_version);
             let context = Context::new(self.now, rules_version, self.seed.unwrap_or_else(by_position));
             self.seed = None;
-            self.append(self.registry.decide(&command, &self.streams, &context)?.events)
+            self.append(self.registry.decide(&command, &self.streams, context)?.events)
         });
         Outcome { scenario: self, result }
     }

@@ -9,8 +9,8 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    Catalog, Error, History, Location, Projection, RuleSet, Seed, Timestamp, World, character, duel, factions, game,
-    levels, standings, task,
+    Bot, BotName, Catalog, Error, History, Invalid, Location, Projection, RuleSet, Seed, Timestamp, World, character,
+    duel, factions, game, levels, standings, task,
 };
 
 type StoreWrapper = dyn Fn(Arc<dyn Store>) -> Arc<dyn Store> + Send + Sync;
@@ -32,11 +32,14 @@ pub struct WorldBuilder {
     parts: Vec<fn(&mut Registry)>,
     pub(crate) settings: Settings,
     wrap_store: Option<Arc<StoreWrapper>>,
+    /// Reported on opening, so that the builder's calls can be chained.
+    mistake: Option<Invalid>,
 }
 
 impl WorldBuilder {
     pub(crate) fn new() -> Self {
-        Self { parts: Vec::new(), settings: Settings::default(), wrap_store: None }.projection::<History>()
+        Self { parts: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
+            .projection::<History>()
     }
 
     /// Adds a rule set.
@@ -58,6 +61,16 @@ impl WorldBuilder {
             .projection::<levels::Levels>()
             .projection::<factions::Factions>()
             .projection::<standings::Standings>()
+    }
+
+    /// Adds a bot, or replaces the one of that name. It plays the seats that name it while a program
+    /// [keeps time](World::keep_time).
+    pub fn bot(mut self, name: impl AsRef<str>, bot: impl Bot) -> Self {
+        match BotName::new(name) {
+            Ok(name) => drop(self.settings.bots.insert(name, Arc::new(bot))),
+            Err(invalid) => self.mistake = Some(invalid),
+        }
+        self
     }
 
     /// Takes the time from `clock`, as a test would, instead of from this machine or the PostgreSQL server.
@@ -121,6 +134,9 @@ impl WorldBuilder {
 
     /// What has been added. It fails as opening would if a name is registered twice or is not valid.
     pub fn catalog(&self) -> Result<Catalog, Error> {
+        if let Some(mistake) = &self.mistake {
+            return Err(Error::Defect(mistake.to_string()));
+        }
         let mut registry = Registry::default();
         contain(|| self.parts.iter().for_each(|add| add(&mut registry)))
             .map_err(|cause| Error::Defect(format!("a rule set or projection could not be registered: {cause}")))?;

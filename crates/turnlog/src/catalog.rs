@@ -4,7 +4,7 @@ use std::{any::TypeId, io::Read, sync::Arc};
 
 use schemars::{Schema, SchemaGenerator};
 use turnlog_input::Commands;
-use turnlog_runtime::{CommandType, Registry};
+use turnlog_runtime::{CommandType, Registry, is_engines_own};
 
 use crate::{Command, DerivedData, Invalid, JsonCommand, Script, StreamId, Table};
 
@@ -59,7 +59,12 @@ impl Catalog {
 
     /// The aggregates' kinds, such as `game`.
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
-        self.0.kinds().map(|kind| kind.name)
+        self.0.kinds().map(|kind| kind.name).filter(|kind| !is_engines_own(kind))
+    }
+
+    /// The kinds that are [matches](crate::Match).
+    pub fn matches(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds().filter(|kind| self.0.match_type(kind).is_some())
     }
 
     /// The events' types, such as `game.started`.

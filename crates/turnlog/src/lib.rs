@@ -33,6 +33,7 @@
 //! | React to it | [`World::subscribe`], [`Consumer`] |
 //! | Prove it | [`World::audit`], [`WorldBuilder::audit_export`], [`AuditReport`] |
 //! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
+//! | Seat players, clocks and bots | [`Match`], [`Senders`], [`Timed`], [`Bot`], [`World::situation`], [`World::keep_time`] |
 //! | Use a built-in game | [`game`], [`character`], [`duel`] |
 //! | Write your own | [`RuleSet`], [`Aggregate`], [`Event`], [`Command`], [`Projection`] |
 //!
@@ -45,6 +46,7 @@ mod deadlines;
 mod document;
 mod follow;
 mod location;
+mod matches;
 mod read;
 mod rebuild;
 mod submit;
@@ -52,12 +54,15 @@ mod task;
 mod transfer;
 mod world;
 
+/// For implementing [`Bot`].
+pub use async_trait::async_trait;
 pub use audit::Audit;
 pub use builder::WorldBuilder;
 pub use catalog::{Catalog, CommandInfo};
 pub use document::from_json;
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
 pub use location::Location;
+pub use matches::{SituationRequest, Timer};
 pub use read::{Listing, Moment, State, StateRequest, TableQuery};
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;
@@ -67,13 +72,14 @@ pub use turnlog_audit::{AuditReport, Check, Checks, Coverage, DerivedCoverage, E
 pub use turnlog_character as character;
 #[doc(inline)]
 pub use turnlog_core::{
-    Actor, Aggregate, AnyRefusal, Bounded, Changes, Column, Command, Context, Draft, Event, Hash, Head, Id, Impossible,
-    IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Mark, Meta, Name, Order, Outdated, Plan, Position,
-    Projection, ProjectionError, Query, Recorded, Registrar, Row, Rows, RuleSet, Seat, Secret, Seed, StreamId, Table,
-    Target, Timestamp, Unreadable, Vacant, Version, Viewer,
+    Actor, Aggregate, AnyRefusal, BotName, Bounded, Caller, Changes, Column, Command, Context, Draft, Due, Event, Hash,
+    Head, Id, Impossible, IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Mark, Match, MatchOutcome, Meta,
+    Move, Moves, Name, Order, Outdated, Place, Plan, PlayerId, Position, Projection, ProjectionError, Query, Recorded,
+    Registrar, Role, Row, Rows, RuleSet, Seat, Secret, Seed, Senders, StreamId, Table, Target, Timed, Timestamp,
+    Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
-pub use turnlog_engine::{Error, Health, Progress, ProjectionStatus, Sequence, SubmitError};
+pub use turnlog_engine::{Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, Sequence, SubmitError};
 #[doc(inline)]
 pub use turnlog_factions as factions;
 #[doc(inline)]
@@ -82,6 +88,8 @@ pub use turnlog_game as game;
 pub use turnlog_history::{History, HistoryLine};
 #[doc(inline)]
 pub use turnlog_levels as levels;
+#[doc(inline)]
+pub use turnlog_runtime::{BotRefusal, SeatBot, Situation};
 #[doc(inline)]
 pub use turnlog_runtime::{
     DerivedData,

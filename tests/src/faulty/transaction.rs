@@ -1,11 +1,11 @@
 use std::{collections::BTreeMap, sync::atomic::Ordering};
 
-use turnlog_core::{Head, Key, Position, StreamId, Timestamp, Version};
+use turnlog_core::{BotName, Head, Key, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
-    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
+    Appointment, Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
-        Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
-        StreamSummary, Transaction, Versions,
+        Agenda, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
+        StreamSummary, Surveyed, Transaction, Versions,
     },
 };
 
@@ -96,5 +96,18 @@ impl Derived for FaultyTransaction<'_> {
         fn select(build: &Build, select: &Select) -> Vec<Vec<Cell>>;
         fn consumers() -> BTreeMap<String, Position>;
         fn save_consumer(name: &str, position: Option<Position>) -> ();
+    }
+}
+
+impl Agenda for FaultyTransaction<'_> {
+    pass_on! {
+        fn appointments_of(bot: Option<&BotName>, until: Timestamp, limit: u64) -> Vec<Appointment>;
+        fn appointments_after(stream: Option<&StreamId>, limit: u64) -> Vec<Appointment>;
+        fn replace_appointments(streams: &[&StreamId], kinds: &[&str], appointments: &[Appointment]) -> ();
+        fn postpone(earlier: &Appointment, later: &Appointment) -> ();
+        fn end_pauses() -> ();
+        fn surveyed() -> BTreeMap<String, Surveyed>;
+        fn save_surveyed(kind: &str, surveyed: Surveyed) -> ();
+        fn delete_agenda() -> ();
     }
 }

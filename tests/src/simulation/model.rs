@@ -105,7 +105,7 @@ impl Model {
             return refused("version_conflict");
         }
         let rules = command.command_type.rules_version;
-        let proposal = match self.registry.decide(&command, self, &Context::new(now, rules, seed)) {
+        let proposal = match self.registry.decide(&command, self, Context::new(now, rules, seed)) {
             Ok(proposal) => proposal,
             Err(Halt::Refused(refusal)) => return refused(refusal.code()),
             Err(Halt::NotFound(_)) => return refused("not_found"),

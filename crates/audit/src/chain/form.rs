@@ -26,6 +26,7 @@ impl Form {
             self.time = Some(entry.time.clone());
         }
         entry.actor.as_ref().map(Actor::new).transpose().map_err(|cause| cause.to_string())?;
+        entry.read_caller()?;
         entry.key.as_ref().map(Key::new).transpose().map_err(|cause| cause.to_string())?;
         require(entry.meta.as_deref().is_none_or(is_object), "its meta is not one JSON object")?;
         let is_seed = |text: &str| text.parse::<Seed>().is_ok_and(|seed| seed.to_hex() == text);

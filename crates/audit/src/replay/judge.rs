@@ -50,12 +50,19 @@ pub(super) fn judge(registry: &Registry, states: &dyn States, entry: &Entry, tim
     }
     let command = ReadyCommand::from_stored(command_type, entry.command.clone(), entry.rules)
         .map_err(|cause| Objection::wrong(format!("the command `{name}` cannot be read: {cause}")))?;
+    let caller = entry.read_caller().map_err(Objection::wrong)?;
     let seed = entry.seed.as_ref().and_then(|seed| seed.parse::<Seed>().ok());
-    let context = Context::new(time, entry.rules, seed.unwrap_or([0; 32].into()));
-    let proposal = registry.decide(&command, states, &context).map_err(|halt| match halt {
+    let context = Context::new(time, entry.rules, seed.unwrap_or([0; 32].into())).sent_by(caller.clone());
+    let proposal = registry.decide(&command, states, context).map_err(|halt| match halt {
         Halt::Bug(cause) => Objection::wrong(format!("the rules fail on `{name}`: {cause}")),
         refusal => Objection::wrong(format!("the rules refuse this `{name}`: {refusal}")),
     })?;
+    if proposal.caller != caller {
+        return Err(Objection::wrong(format!(
+            "this `{name}` names {caller} as its caller, which would be {}",
+            proposal.caller
+        )));
+    }
     if proposal.seed != seed {
         let cause = if seed.is_some() { "uses no seed, but the entry has one" } else { "needs a seed" };
         return Err(Objection::wrong(format!("this `{name}` {cause}")));

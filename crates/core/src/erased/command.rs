@@ -8,12 +8,27 @@ use turnlog_json::{Object, introspect};
 
 use super::{AnyEvent, AnyState};
 use crate::{
-    AnyRefusal, Command, Context, Impossible, Invalid, Loader, Outdated, RuleSet, StreamId, Unreadable, Version,
+    AnyRefusal, Command, Context, Impossible, Invalid, Loader, Name, Outdated, Place, PlayerId, RuleSet, StreamId,
+    Unreadable, Version,
 };
 
-/// Gives a stream's state and version, or nothing if it does not exist.
-pub type StateSource<'a> = dyn Fn(&StreamId) -> Result<Option<(Arc<dyn AnyState>, Version)>, Halt> + 'a;
+/// What a [`Loader`] reads from.
+pub trait StateSource {
+    /// A stream's state and version, or nothing if it does not exist.
+    fn state(&self, stream: &StreamId) -> Result<Option<StateAt>, Halt>;
+    /// The seats of a match, which must exist. Any other aggregate has none.
+    fn seats(&self, stream: &StreamId) -> Result<Vec<Place>, Halt>;
+}
 
+/// One way to be among a command's [`Senders`](crate::Senders). Where a name is absent, any will do.
+#[derive(Debug, Clone)]
+pub enum Right {
+    Seat { stream: StreamId, name: Option<Name>, is_confined: bool },
+    Player(Option<PlayerId>),
+    Role(&'static str),
+}
+
+type StateAt = (Arc<dyn AnyState>, Version);
 type Events = Vec<(StreamId, Box<dyn AnyEvent>)>;
 
 /// Why a command yields no entry.
@@ -25,6 +40,8 @@ pub enum Halt {
     NotFound(StreamId),
     #[error("{} {} exists already", .0.kind(), .0.id())]
     AlreadyExists(StreamId),
+    #[error("{0}")]
+    Forbidden(String),
     #[error(transparent)]
     Refused(AnyRefusal),
     #[error(transparent)]
@@ -36,13 +53,23 @@ pub enum Halt {
 
 /// Any [`Command`].
 pub trait AnyCommand: Any + Send + Sync {
-    fn run(&self, states: &StateSource<'_>, context: &Context) -> Result<Events, Halt>;
+    fn command_type(&self) -> &'static str;
+    fn rights(&self, rules_version: u32) -> Vec<Right>;
+    fn run(&self, states: &dyn StateSource, context: &Context) -> Result<Events, Halt>;
     /// The clean form that the log stores.
     fn to_json(&self) -> Result<String, Invalid>;
 }
 
 impl<C: Command> AnyCommand for C {
-    fn run(&self, states: &StateSource<'_>, context: &Context) -> Result<Events, Halt> {
+    fn command_type(&self) -> &'static str {
+        C::TYPE
+    }
+
+    fn rights(&self, rules_version: u32) -> Vec<Right> {
+        self.senders(rules_version).rights
+    }
+
+    fn run(&self, states: &dyn StateSource, context: &Context) -> Result<Events, Halt> {
         let scene = self.load(&Loader { states }).map_err(|error| error.0)?;
         let changes = self.decide(&scene, context).map_err(|refusal| Halt::Refused(AnyRefusal::new(refusal)))?;
         Ok(changes.events)

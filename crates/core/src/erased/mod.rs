@@ -7,13 +7,15 @@
 mod aggregate;
 mod command;
 mod event;
+mod matches;
 mod projection;
 mod query;
 mod view;
 
 pub use aggregate::{AggregateType, AnyState};
-pub use command::{AnyCommand, CommandType, Halt, StateSource};
+pub use command::{AnyCommand, CommandType, Halt, Right, StateSource};
 pub use event::{AnyEvent, EventLabel};
+pub use matches::{MatchType, TimerType};
 pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, TableType, Wanted};
 pub use query::{Clause, Comparison, Operand};
 pub use view::{Shown, show};
@@ -27,5 +29,7 @@ pub use crate::values::{
 #[derive(Debug, Default)]
 pub struct RuleSetType {
     pub aggregates: Vec<AggregateType>,
+    pub matches: Vec<MatchType>,
+    pub timers: Vec<TimerType>,
     pub commands: Vec<CommandType>,
 }

@@ -1,6 +1,6 @@
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Changes, Context, Impossible, LoadError, Loader, Outdated, RuleSet};
+use crate::{Changes, Context, Impossible, LoadError, Loader, Outdated, RuleSet, Senders};
 
 /// Something a caller asks for: a struct whose named fields are its fields in JSON.
 ///
@@ -24,6 +24,14 @@ pub trait Command: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The audit calls this again, years later, and must get the same events. So it depends on its arguments alone:
     /// no clock, no random numbers but the context's, no floats, no hash-map order.
     fn decide(&self, scene: &Self::Scene, context: &Context) -> Result<Changes, <Self::Rules as RuleSet>::Refusal>;
+
+    /// Who may send it beside the host, who may send anything. By default nobody may.
+    ///
+    /// Rights are rules: the audit checks each entry's caller again, under the `rules_version` of that entry.
+    fn senders(&self, rules_version: u32) -> Senders {
+        let _ = rules_version;
+        Senders::host()
+    }
 
     /// Reads a command that was stored under an earlier rules version. By default its shape has not changed.
     fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {

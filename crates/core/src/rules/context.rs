@@ -1,13 +1,14 @@
 use std::cell::Cell;
 
-use crate::{Hash, Seed, Timestamp};
+use crate::{Caller, Hash, Seed, Timestamp};
 
-/// The time, the chance and the rules version that a command is decided with. All three are kept in its entry.
+/// The time, the chance, the caller and the rules version that a command is decided with. All are kept in its entry.
 #[derive(Debug)]
 pub struct Context {
     now: Timestamp,
     rules_version: u32,
     seed: Seed,
+    caller: Caller,
     seed_used: Cell<bool>,
     draws: Cell<u64>,
 }
@@ -15,7 +16,18 @@ pub struct Context {
 impl Context {
     /// The engine makes one for each command. Make your own to call a rule directly.
     pub fn new(now: Timestamp, rules_version: u32, seed: Seed) -> Self {
-        Self { now, rules_version, seed, seed_used: Cell::new(false), draws: Cell::new(0) }
+        Self { now, rules_version, seed, caller: Caller::host(), seed_used: Cell::new(false), draws: Cell::new(0) }
+    }
+
+    /// As if `caller` had sent the command, and not the host.
+    #[must_use]
+    pub fn sent_by(self, caller: impl Into<Caller>) -> Self {
+        Self { caller: caller.into(), ..self }
+    }
+
+    /// Who sent the command. The engine has checked that they may.
+    pub fn caller(&self) -> &Caller {
+        &self.caller
     }
 
     /// The entry's time. A clock can jump backwards, so it may be earlier than the last entry's.

@@ -1,7 +1,7 @@
 use std::{any::Any, fmt, ops::Deref, sync::Arc};
 
 use crate::{
-    Aggregate, Draft, Id, Version,
+    Aggregate, Draft, Id, Place, StreamId, Version,
     erased::{Halt, StateSource},
 };
 
@@ -9,7 +9,7 @@ use crate::{
 ///
 /// Ask for what must not exist before what must, so that `already_exists` comes before `not_found`.
 pub struct Loader<'a> {
-    pub(crate) states: &'a StateSource<'a>,
+    pub(crate) states: &'a dyn StateSource,
 }
 
 impl Loader<'_> {
@@ -29,9 +29,14 @@ impl Loader<'_> {
         }
     }
 
+    /// The seats of a match of any kind, which must exist. An aggregate that is no match has none.
+    pub fn seats(&self, stream: &StreamId) -> Result<Vec<Place>, LoadError> {
+        self.states.seats(stream).map_err(LoadError)
+    }
+
     /// An aggregate that may or may not exist.
     pub fn find<A: Aggregate>(&self, id: &Id<A>) -> Result<Lookup<A>, LoadError> {
-        let found = (self.states)(id.stream()).map_err(LoadError)?;
+        let found = self.states.state(id.stream()).map_err(LoadError)?;
         let Some((state, version)) = found else { return Ok(Lookup::Vacant(Vacant { id: id.clone() })) };
         let state = (state as Arc<dyn Any + Send + Sync>).downcast().map_err(|_| {
             LoadError(Halt::Bug(format!("another type than the one it loads is registered as `{}`", A::KIND)))

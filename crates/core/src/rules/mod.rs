@@ -9,6 +9,7 @@ mod loader;
 mod recorded;
 mod refusal;
 mod rule_set;
+mod senders;
 
 pub use aggregate::{Aggregate, Impossible};
 pub use changes::{Changes, Draft, Target};
@@ -19,3 +20,4 @@ pub use loader::{LoadError, Loaded, Loader, Lookup, Vacant};
 pub use recorded::{Recorded, Unreadable};
 pub use refusal::AnyRefusal;
 pub use rule_set::{Registrar, RuleSet};
+pub use senders::Senders;

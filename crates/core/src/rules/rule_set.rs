@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Aggregate, Command,
-    erased::{AggregateType, CommandType, RuleSetType},
+    Aggregate, Command, Match, Timed,
+    erased::{AggregateType, CommandType, MatchType, RuleSetType, TimerType},
 };
 
 /// One game: its aggregates and commands, under one version.
@@ -29,20 +29,41 @@ pub trait RuleSet: Sized + 'static {
 #[derive(Debug)]
 pub struct Registrar<R> {
     parts: RuleSetType,
+    /// The aggregates of matches and timers, which need not be added by themselves.
+    implied: Vec<AggregateType>,
     rules: PhantomData<fn() -> R>,
 }
 
 impl<R: RuleSet> Registrar<R> {
     #[doc(hidden)]
     pub fn collect() -> RuleSetType {
-        let mut registrar = Self { parts: RuleSetType::default(), rules: PhantomData };
+        let mut registrar = Self { parts: RuleSetType::default(), implied: Vec::new(), rules: PhantomData };
         R::register(&mut registrar);
+        for implied in registrar.implied {
+            if registrar.parts.aggregates.iter().all(|known| known.kind != implied.kind) {
+                registrar.parts.aggregates.push(implied);
+            }
+        }
         registrar.parts
     }
 
     /// Adds an aggregate with its events.
     pub fn aggregate<A: Aggregate>(&mut self) -> &mut Self {
         self.parts.aggregates.push(AggregateType::of::<A>());
+        self
+    }
+
+    /// Adds an aggregate as a [`Match`].
+    pub fn matches<A: Match>(&mut self) -> &mut Self {
+        self.implied.push(AggregateType::of::<A>());
+        self.parts.matches.push(MatchType::of::<A>());
+        self
+    }
+
+    /// Adds an aggregate with its [timer](Timed). It may be a match too.
+    pub fn timed<A: Timed>(&mut self) -> &mut Self {
+        self.implied.push(AggregateType::of::<A>());
+        self.parts.timers.push(TimerType::of::<A>());
         self
     }
 

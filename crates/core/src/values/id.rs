@@ -13,7 +13,8 @@ pub struct StreamId(Arc<str>);
 impl StreamId {
     /// The stream of the aggregate of this kind and id.
     pub fn new(kind: &str, id: &str) -> Result<Self, Invalid> {
-        if !text::is_identifier(kind) {
+        // The engine's own kinds begin with `_`.
+        if !text::is_identifier(kind.strip_prefix('_').unwrap_or(kind)) {
             return Err(Invalid::new(format!("{kind:?} is no kind of stream: use a-z, 0-9 and _, as in `game`")));
         }
         Ok(Self([kind, "/", &text::clean(id, "an id")?].concat().into()))
@@ -63,7 +64,7 @@ impl fmt::Display for StreamId {
     }
 }
 
-json_as_text!(StreamId, "a stream, as in `game/g1`", { "type": "string", "pattern": "^[a-z][a-z0-9_]*/.+$" });
+json_as_text!(StreamId, "a stream, as in `game/g1`", { "type": "string", "pattern": "^_?[a-z][a-z0-9_]*/.+$" });
 
 /// The id of one aggregate of type `A`.
 ///

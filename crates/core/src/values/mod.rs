@@ -32,6 +32,7 @@ macro_rules! json_as_text {
 }
 
 mod bounded;
+mod caller;
 mod counters;
 mod hash;
 mod id;
@@ -40,6 +41,7 @@ mod labels;
 mod mark;
 mod meta;
 mod name;
+mod people;
 pub(crate) mod secret;
 mod seed;
 pub(crate) mod text;
@@ -47,6 +49,7 @@ mod time;
 mod viewer;
 
 pub use bounded::Bounded;
+pub use caller::Caller;
 pub use counters::{Position, Version};
 pub use hash::{Hash, Head};
 pub use id::{Id, IntoId, StreamId};
@@ -54,6 +57,7 @@ pub use labels::{Actor, Key};
 pub use mark::Mark;
 pub use meta::Meta;
 pub use name::Name;
+pub use people::{BotName, PlayerId, Role};
 pub use secret::Secret;
 pub use seed::Seed;
 pub use time::Timestamp;

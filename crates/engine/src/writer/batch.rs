@@ -17,7 +17,7 @@ const MAX_BATCH_BYTES: usize = 4 * 1024 * 1024;
 pub(super) struct Inputs<'a> {
     pub(super) registry: &'a Registry,
     pub(super) cache: &'a Cache,
-    pub(super) jobs: &'a [Queued],
+    pub(super) commands: &'a [Queued],
     pub(super) seeds: &'a [Seed],
     pub(super) now: Timestamp,
 }
@@ -25,7 +25,7 @@ pub(super) struct Inputs<'a> {
 /// What a batch comes to, if it is committed.
 pub(super) struct Decided {
     pub(super) head: Head,
-    /// For the first jobs, and at least one.
+    /// For the first commands, and at least one.
     pub(super) replies: Vec<Reply>,
     /// The streams that were changed or fetched. They enter the cache in order, so that a simulated run evicts the same
     /// ones each time.
@@ -47,7 +47,7 @@ struct Attempt<'a> {
     inputs: &'a Inputs<'a>,
     fetched: &'a Fetched,
     time: &'a str,
-    pass: Decided,
+    decided: Decided,
     /// Where among the replies the entry with this key is.
     by_key: HashMap<&'a str, usize>,
     bytes: usize,
@@ -58,20 +58,20 @@ impl Inputs<'_> {
     /// Tries the whole batch, fetches all the streams that it missed at once, and tries again. So the number of round
     /// trips depends on how many streams one command names, not on the number of commands.
     pub(super) fn decide(&self, transaction: &dyn Transaction) -> Stored<Decided> {
-        let keys: Vec<_> = self.jobs.iter().filter_map(|job| job.request.key.as_ref()).collect();
+        let keys: Vec<_> = self.commands.iter().filter_map(|queued| queued.request.key.as_ref()).collect();
         let keyed = transaction.entries_with_keys(&keys)?.into_iter();
         let by_key = keyed.filter_map(|entry| Some((entry.key.clone()?, entry))).collect();
         let mut fetched = Fetched { by_key, folds: HashMap::new() };
         let time = self.now.to_string();
         loop {
-            let (mut pass, missing) = self.attempt(&fetched, &time);
+            let (mut decided, missing) = self.attempt(&fetched, &time);
             if missing.is_empty() {
-                for (stream, folded) in
-                    fetched.folds.into_iter().filter_map(|(stream, folded)| Some((stream, folded.ok()?)))
-                {
-                    pass.folds.entry(stream).or_insert(folded);
+                for (stream, folded) in fetched.folds {
+                    if let Ok(folded) = folded {
+                        decided.folds.entry(stream).or_insert(folded);
+                    }
                 }
-                return Ok(pass);
+                return Ok(decided);
             }
             let missing: Vec<_> = missing.iter().collect();
             fetched.folds.extend(states::load(transaction, self.registry, &missing, self.cache.head().position())?);
@@ -79,28 +79,33 @@ impl Inputs<'_> {
     }
 
     fn attempt(&self, fetched: &Fetched, time: &str) -> (Decided, BTreeSet<StreamId>) {
-        let pass =
-            Decided { head: self.cache.head(), replies: Vec::with_capacity(self.jobs.len()), folds: BTreeMap::new() };
+        let decided = Decided {
+            head: self.cache.head(),
+            replies: Vec::with_capacity(self.commands.len()),
+            folds: BTreeMap::new(),
+        };
         let mut attempt =
-            Attempt { inputs: self, fetched, time, pass, by_key: HashMap::new(), bytes: 0, json: String::new() };
+            Attempt { inputs: self, fetched, time, decided, by_key: HashMap::new(), bytes: 0, json: String::new() };
         let mut missing = BTreeSet::new();
-        for (job, &seed) in self.jobs.iter().zip(self.seeds) {
-            match attempt.decide(&job.request, seed) {
-                Ok(committed) => attempt.pass.replies.push(Ok(committed)),
-                Err(Setback::Answer(error)) => attempt.pass.replies.push(Err(error)),
-                Err(Setback::Missing(stream)) => drop(missing.insert(stream)),
+        for (queued, &seed) in self.commands.iter().zip(self.seeds) {
+            match attempt.decide(&queued.request, seed) {
+                Ok(committed) => attempt.decided.replies.push(Ok(committed)),
+                Err(Setback::Answer(error)) => attempt.decided.replies.push(Err(error)),
+                Err(Setback::Missing(stream)) => {
+                    missing.insert(stream);
+                }
             }
             if attempt.bytes > MAX_BATCH_BYTES {
                 break;
             }
         }
-        (attempt.pass, missing)
+        (attempt.decided, missing)
     }
 }
 
 impl States for Attempt<'_> {
     fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
-        match self.pass.folds.get(stream).or_else(|| self.inputs.cache.get(stream)) {
+        match self.decided.folds.get(stream).or_else(|| self.inputs.cache.get(stream)) {
             Some(folded) => Ok(folded.clone()),
             None => match self.fetched.folds.get(stream) {
                 Some(fetched) => fetched.clone().map_err(Halt::Unreadable),
@@ -118,30 +123,35 @@ impl<'a> Attempt<'a> {
             Halt::Missing(stream) => Setback::Missing(stream),
             halt => Setback::Answer(SubmitError::from_halt(halt, command_type.name)),
         };
-        let outdated =
-            |cause: Option<String>| cause.map_or(Ok(()), |cause| Err(Setback::Answer(SubmitError::Outdated(cause))));
+        let outdated = |cause| Setback::Answer(SubmitError::Outdated(cause));
 
         if let Some(repeat) = self.repeat_of(request) {
             return repeat.map_err(Setback::Answer);
         }
-        outdated(cache.newer_rules(command_type))?;
+        if let Some(cause) = cache.newer_rules(command_type) {
+            return Err(outdated(cause));
+        }
+        let context = Context::new(now, command_type.rules_version, seed).sent_by(request.caller.clone());
         for (stream, &expected) in &request.expect {
             let actual = self.folded(stream).map_err(halted)?.version;
             if actual != expected {
+                // The error tells a version, which is not for those who may not send the command at all.
+                registry.permit(&request.command, self, &context).map_err(halted)?;
                 return Err(Setback::Answer(SubmitError::VersionConflict { stream: stream.clone(), expected, actual }));
             }
         }
-        let context = Context::new(now, command_type.rules_version, seed);
-        let proposal = registry.decide(&request.command, self, &context).map_err(halted)?;
-        outdated(proposal.events.iter().find_map(|event| cache.newer_schema(event)))?;
-
-        let position = self.pass.head.position().next();
+        let proposal = registry.decide(&request.command, self, context).map_err(halted)?;
+        if let Some(cause) = proposal.events.iter().find_map(|event| cache.newer_schema(event)) {
+            return Err(outdated(cause));
+        }
+        let position = self.decided.head.position().next();
         let folds = registry.fold_new(&proposal.events, position, self).map_err(halted)?;
         let mut entry = Entry {
             position,
             hash: Hash::default(),
             time: self.time.to_owned(),
             actor: request.actor.as_ref().map(|actor| actor.as_str().to_owned()),
+            caller: Entry::write_caller(&proposal.caller),
             key: request.key.as_ref().map(|key| key.as_str().to_owned()),
             meta: request.meta.as_ref().map(|meta| meta.as_str().to_owned()),
             seed: proposal.seed.map(|seed| seed.to_hex()),
@@ -149,27 +159,29 @@ impl<'a> Attempt<'a> {
             command: request.command.json.clone(),
             events: proposal.events,
         };
-        entry.hash = entry.hash_after(self.pass.head.hash(), &mut self.json);
+        entry.hash = entry.hash_after(self.decided.head.hash(), &mut self.json);
         if self.json.len() > Entry::MAX_BYTES {
             let cause = format!("the command's entry would be longer than {} MiB", Entry::MAX_BYTES >> 20);
             return Err(Setback::Answer(Invalid::too_large(cause).into()));
         }
 
         self.bytes += self.json.len();
-        self.by_key.extend(request.key.as_ref().map(|key| (key.as_str(), self.pass.replies.len())));
-        self.pass.folds.extend(folds);
-        self.pass.head = entry.head();
+        self.by_key.extend(request.key.as_ref().map(|key| (key.as_str(), self.decided.replies.len())));
+        self.decided.folds.extend(folds);
+        self.decided.head = entry.head();
         Ok(Committed { entry, is_repeat: false })
     }
 
     fn repeat_of(&self, request: &Request) -> Option<Reply> {
         let key = request.key.as_ref()?;
-        let in_this_batch = || Some(&self.pass.replies.get(*self.by_key.get(key.as_str())?)?.as_ref().ok()?.entry);
-        let first = self.fetched.by_key.get(key.as_str()).or_else(in_this_batch)?;
-        Some(match request.command.is_same_as(&first.command, first.rules) {
-            true => Ok(Committed { entry: first.clone(), is_repeat: true }),
-            false => Err(SubmitError::KeyReused { key: key.clone(), position: first.position }),
-        })
+        let first = match self.by_key.get(key.as_str()) {
+            Some(&index) => &self.decided.replies.get(index)?.as_ref().ok()?.entry,
+            None => self.fetched.by_key.get(key.as_str())?,
+        };
+        if !request.command.is_same_as(&first.command, first.rules) {
+            return Some(Err(SubmitError::KeyReused { key: key.clone(), position: first.position }));
+        }
+        Some(Ok(Committed { entry: first.clone(), is_repeat: true }))
     }
 }
 
@@ -179,11 +191,13 @@ impl Decided {
     }
 
     pub(super) fn take_snapshots(&mut self, registry: &Registry, every: u64) -> Vec<Snapshot> {
-        let due = self.folds.iter_mut().filter(|(_, folded)| folded.since_snapshot >= every);
-        due.filter_map(|(stream, folded)| {
-            folded.since_snapshot = 0;
-            folded.snapshot(registry, stream)
-        })
-        .collect()
+        let mut snapshots = Vec::new();
+        for (stream, folded) in &mut self.folds {
+            if folded.since_snapshot >= every {
+                folded.since_snapshot = 0;
+                snapshots.extend(folded.snapshot(registry, stream));
+            }
+        }
+        snapshots
     }
 }

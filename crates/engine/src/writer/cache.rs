@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use quick_cache::{Weighter, unsync};
-use turnlog_core::{Head, StreamId};
+use turnlog_core::{Command, Head, StreamId};
 use turnlog_runtime::{
-    CommandType, Folded, Registry, StoredEvent,
+    CommandType, Folded, Registry, SeatBot, StoredEvent, match_of_bots,
     store::{EntryFilter, Stored, Transaction, Versions},
 };
 
@@ -31,6 +31,7 @@ pub(super) struct Cache {
     /// Nothing until the log has first been looked at.
     head: Option<Head>,
     versions: Versions,
+    has_seated_bots: bool,
     /// The rule sets that the log has in a newer version than this program, with that version.
     newer_rules: HashMap<&'static str, u32>,
     folds: unsync::Cache<StreamId, Weighed, ByBytes>,
@@ -39,11 +40,16 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn new(bytes: u64) -> Self {
         let folds = unsync::Cache::with_weighter(bytes, ByBytes);
-        Self { head: None, versions: Versions::default(), newer_rules: HashMap::new(), folds }
+        Self { head: None, versions: Versions::default(), has_seated_bots: false, newer_rules: HashMap::new(), folds }
     }
 
     pub(super) fn head(&self) -> Head {
         self.head.unwrap_or_default()
+    }
+
+    /// Whether the host has ever seated a bot. If not, nobody need look for a match's bots.
+    pub(super) fn has_seated_bots(&self) -> bool {
+        self.has_seated_bots
     }
 
     pub(super) fn get(&self, stream: &StreamId) -> Option<&Folded> {
@@ -84,6 +90,7 @@ impl Cache {
         if self.versions.rules.is_empty() && head != Head::default() {
             self.versions = transaction.derive_versions()?;
         }
+        self.has_seated_bots = self.versions.rules.contains_key(SeatBot::TYPE);
         self.newer_rules.clear();
         for (command_type, &version) in &self.versions.rules {
             if let Some(ours) = registry.relative_of(command_type).filter(|ours| ours.rules_version < version) {
@@ -115,6 +122,7 @@ impl Cache {
     pub(super) fn absorb(&mut self, head: Head, folds: BTreeMap<StreamId, Folded>) {
         self.head = Some(head);
         for (stream, folded) in folds {
+            self.has_seated_bots |= match_of_bots(&folded).is_some();
             let bytes = weigh(&folded, self.folds.peek(&stream).map(|earlier| earlier.bytes));
             self.folds.insert(stream, Weighed { folded, bytes });
         }

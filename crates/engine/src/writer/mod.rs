@@ -1,30 +1,36 @@
 //! The one thread that appends. It takes whatever is queued, decides it under the store's lock, and commits it at once.
 
+mod agenda;
 mod batch;
 mod cache;
+mod invariants;
 mod queue;
 
 use std::{
     collections::VecDeque,
+    io,
     sync::{Arc, OnceLock},
-    thread,
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
-use tokio::sync::mpsc;
-use turnlog_core::{Head, Seed};
+use tokio::sync::{mpsc::UnboundedReceiver, watch};
+use turnlog_core::Head;
 use turnlog_runtime::{
     Registry, contain,
     store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
 use self::{
+    agenda::AgendaUpdate,
     batch::{Decided, Inputs},
     cache::Cache,
+    queue::Message,
 };
 use crate::{Settings, SubmitError};
 
-pub(crate) use queue::Message;
+pub use agenda::LOOK_EVERY;
+pub(crate) use queue::Queue;
 pub use queue::{Committed, OnCommit, Queued, Reply, Sequence};
 
 /// Bounds how long one batch keeps the lock from other processes.
@@ -35,11 +41,19 @@ const STAY_AWAKE: Duration = Duration::from_micros(100);
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
+/// Who hears of the writer's commits.
+#[derive(Debug, Default)]
+pub(crate) struct Listeners {
+    pub(crate) on_commit: OnceLock<Arc<dyn OnCommit>>,
+    /// Changes when a commit has made something due soon.
+    pub(crate) agenda: watch::Sender<()>,
+}
+
 pub(crate) struct Writer {
     store: Arc<dyn Store>,
     registry: Arc<Registry>,
     settings: Settings,
-    on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
+    listeners: Arc<Listeners>,
     cache: Cache,
     /// Whether the batch in hand has come as far as its commit.
     is_committing: bool,
@@ -49,7 +63,9 @@ pub(crate) struct Writer {
 enum Failure {
     /// Nothing was stored.
     Certain(StorageError),
-    /// The entries of this pass may have been stored.
+    /// One of the writer's own invariants does not hold, so nothing was stored.
+    Broken(&'static str),
+    /// The batch's entries may have been stored.
     Uncertain(StorageError, Vec<Reply>),
 }
 
@@ -64,44 +80,54 @@ impl Writer {
         store: Arc<dyn Store>,
         registry: Arc<Registry>,
         settings: Settings,
-        on_commit: Arc<OnceLock<Arc<dyn OnCommit>>>,
+        listeners: Arc<Listeners>,
     ) -> Self {
         let cache = Cache::new(settings.cache_bytes);
-        Self { store, registry, settings, on_commit, cache, is_committing: false, has_written: false }
+        Self { store, registry, settings, listeners, cache, is_committing: false, has_written: false }
     }
 
-    /// Runs until the queue is closed and empty. Tells whether it stored anything.
-    pub(crate) fn run(mut self, mut queue: mpsc::Receiver<Message>) -> bool {
+    /// Starts its thread, which ends when the queue is closed and empty, and tells whether it stored anything.
+    pub(crate) fn spawn(self) -> io::Result<(Queue, JoinHandle<bool>)> {
+        let (queue, messages) = Queue::new(self.settings.queue_capacity);
+        Ok((queue, thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || self.run(messages))?))
+    }
+
+    fn run(mut self, mut messages: UnboundedReceiver<Message>) -> bool {
         let mut batch = VecDeque::new();
         loop {
             while batch.len() < MAX_BATCH {
-                match if batch.is_empty() { wait_for(&mut queue) } else { queue.try_recv().ok() } {
-                    Some(Message::Command(job)) => batch.extend(job.unless_its_sequence_broke()),
-                    Some(Message::Close) => queue.close(),
+                let message = if batch.is_empty() { wait_for(&mut messages) } else { messages.try_recv().ok() };
+                match message {
+                    Some(Message::Command(command, _place)) => batch.extend(command.unless_its_sequence_broke()),
+                    Some(Message::Close) => messages.close(),
                     None if batch.is_empty() => return self.has_written,
                     None => break,
                 }
             }
-            // Jobs past the batch's size in bytes get no reply yet, and lead the next batch.
-            let jobs = batch.make_contiguous();
-            for reply in contain(|| self.write(jobs)).unwrap_or_else(|panic| self.recover(jobs, &panic)) {
-                batch.pop_front().into_iter().zip([reply]).for_each(|(job, reply)| job.answer(reply));
+            // Commands past the batch's size in bytes get no reply yet, and lead the next batch.
+            let commands = batch.make_contiguous();
+            let replies = contain(|| self.write(commands)).unwrap_or_else(|panic| self.recover(commands, &panic));
+            for reply in replies {
+                if let Some(command) = batch.pop_front() {
+                    command.answer(reply);
+                }
             }
             batch = batch.drain(..).filter_map(Queued::unless_its_sequence_broke).collect();
         }
     }
 
-    fn write(&mut self, jobs: &[Queued]) -> Vec<Reply> {
-        let _span = tracing::debug_span!("commit", commands = jobs.len()).entered();
+    fn write(&mut self, commands: &[Queued]) -> Vec<Reply> {
+        let _span = tracing::debug_span!("commit", commands = commands.len()).entered();
         let start = Instant::now();
         loop {
-            match self.try_to_write(jobs) {
+            match self.try_to_write(commands) {
                 Ok(replies) => return replies,
                 Err(Failure::Certain(cause)) if self.may_retry(&cause, start) => thread::sleep(RETRY_PAUSE),
                 Err(Failure::Certain(cause)) => {
                     tracing::warn!(%cause, "a batch failed");
-                    return jobs.iter().map(|_| Err(SubmitError::Storage(cause.clone()))).collect();
+                    return commands.iter().map(|_| Err(SubmitError::Storage(cause.clone()))).collect();
                 }
+                Err(Failure::Broken(invariant)) => return self.recover(commands, invariant),
                 Err(Failure::Uncertain(cause, replies)) => {
                     tracing::warn!(%cause, "a commit's outcome is unknown");
                     // A refusal may rest on a neighbour that was never stored, so it does not stand either.
@@ -115,15 +141,17 @@ impl Writer {
         }
     }
 
-    /// Rules fail alone, but a program's clock or entropy may panic too, and the writer must outlive that.
-    fn recover(&mut self, jobs: &[Queued], panic: &str) -> Vec<Reply> {
+    /// Fails the batch, and starts afresh from the log. A rule's panic fails only its command, but a program's clock or
+    /// entropy may panic too, and the writer must outlive that.
+    fn recover(&mut self, commands: &[Queued], cause: &str) -> Vec<Reply> {
+        tracing::error!(cause, "the writer failed");
         self.cache = Cache::new(self.settings.cache_bytes);
-        let cause = format!("the writer failed: {panic}");
+        let cause = format!("the writer failed: {cause}");
         let error = || match self.is_committing {
             true => SubmitError::OutcomeUnknown(StorageError::new(StorageErrorKind::Other, &cause)),
             false => SubmitError::Defect(cause.clone()),
         };
-        jobs.iter().map(|_| Err(error())).collect()
+        commands.iter().map(|_| Err(error())).collect()
     }
 
     fn may_retry(&self, cause: &StorageError, start: Instant) -> bool {
@@ -131,45 +159,51 @@ impl Writer {
             && start.elapsed() < self.settings.storage_timeout
     }
 
-    fn try_to_write(&mut self, jobs: &[Queued]) -> Result<Vec<Reply>, Failure> {
+    fn try_to_write(&mut self, commands: &[Queued]) -> Result<Vec<Reply>, Failure> {
         self.is_committing = false;
-        let seeds = self.draw_seeds(jobs.len())?;
+        let seeds = self.settings.draw_seeds(commands.len())?;
         let transaction = self.store.begin(Access::Append)?;
         self.cache.catch_up(&*transaction, &self.registry)?;
         let now = self.settings.now(&*transaction)?;
-        let inputs = Inputs { registry: &self.registry, cache: &self.cache, jobs, seeds: &seeds, now };
-        let mut pass = inputs.decide(&*transaction)?;
+        let inputs = Inputs { registry: &self.registry, cache: &self.cache, commands, seeds: &seeds, now };
+        let mut decided = inputs.decide(&*transaction)?;
+        invariants::check(self.cache.head(), commands.len(), &decided).map_err(Failure::Broken)?;
         self.is_committing = true;
-        if pass.head != self.cache.head() {
+        if decided.head != self.cache.head() {
+            let agenda = AgendaUpdate::after(&inputs, &mut decided, &*transaction)?;
+            transaction.append(&decided.new_entries())?;
+            transaction.save_snapshots(&decided.take_snapshots(&self.registry, self.settings.snapshot_every))?;
+            agenda.write(&*transaction)?;
+            let committed = self.commit(transaction, &mut decided);
             // Even a commit that fails may take effect.
-            let stored = self.store_pass(transaction, &mut pass);
-            self.has_written |= !matches!(stored, Err(Failure::Certain(_)));
-            stored?;
-            if let Some(receiver) = self.on_commit.get() {
-                receiver.committed(self.cache.head(), &pass.new_entries());
+            self.has_written |= !matches!(committed, Err(Failure::Certain(_)));
+            committed?;
+            if let Some(receiver) = self.listeners.on_commit.get() {
+                receiver.committed(self.cache.head(), &decided.new_entries());
             }
-        } else if pass.replies.iter().any(Result::is_ok) {
+            if agenda.is_urgent {
+                self.listeners.agenda.send_replace(());
+            }
+        } else if decided.replies.iter().any(Result::is_ok) {
             // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.
-            self.store_pass(transaction, &mut pass)?;
+            self.commit(transaction, &mut decided)?;
         }
-        self.cache.absorb(pass.head, pass.folds);
-        Ok(pass.replies)
+        self.cache.absorb(decided.head, decided.folds);
+        Ok(decided.replies)
     }
 
-    fn store_pass(&self, transaction: Box<dyn Transaction + '_>, pass: &mut Decided) -> Result<(), Failure> {
-        transaction.append(&pass.new_entries())?;
-        transaction.save_snapshots(&pass.take_snapshots(&self.registry, self.settings.snapshot_every))?;
+    fn commit(&self, transaction: Box<dyn Transaction + '_>, decided: &mut Decided) -> Result<(), Failure> {
         let cause = match transaction.commit() {
             Ok(()) => return Ok(()),
             Err(CommitError::Failed(cause)) => return Err(Failure::Certain(cause)),
             Err(CommitError::Unknown(cause)) => cause,
-            Err(CommitError::Interrupted(cause)) => match self.finds_in_log(pass.head) {
+            Err(CommitError::Interrupted(cause)) => match self.finds_in_log(decided.head) {
                 Ok(true) => return Ok(()),
                 Ok(false) => return Err(Failure::Certain(cause)),
                 Err(_) => cause,
             },
         };
-        Err(Failure::Uncertain(cause, std::mem::take(&mut pass.replies)))
+        Err(Failure::Uncertain(cause, std::mem::take(&mut decided.replies)))
     }
 
     fn finds_in_log(&self, head: Head) -> Stored<bool> {
@@ -192,21 +226,10 @@ impl Writer {
             }
         }
     }
-
-    fn draw_seeds(&self, count: usize) -> Stored<Vec<Seed>> {
-        if let Some(entropy) = &self.settings.entropy {
-            return Ok((0..count).map(|_| entropy()).collect());
-        }
-        let mut seeds = vec![[0; 32]; count];
-        getrandom::fill(seeds.as_flattened_mut()).map_err(|error| {
-            StorageError::new(StorageErrorKind::Other, format!("the operating system gives no entropy: {error}"))
-        })?;
-        Ok(seeds.into_iter().map(Seed::from).collect())
-    }
 }
 
 /// A caller that has just been answered often sends its next command at once.
-fn wait_for(queue: &mut mpsc::Receiver<Message>) -> Option<Message> {
+fn wait_for(queue: &mut UnboundedReceiver<Message>) -> Option<Message> {
     let start = Instant::now();
     while queue.is_empty() && start.elapsed() < STAY_AWAKE {
         thread::yield_now();

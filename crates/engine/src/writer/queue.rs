@@ -5,23 +5,61 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, TryAcquireError, mpsc, oneshot};
 use turnlog_core::Head;
 use turnlog_runtime::{
-    Entry, Request,
+    Appointment, Entry, Request,
     store::{StorageError, StorageErrorKind},
 };
 
 use crate::SubmitError;
 
-/// What the writer's queue carries.
+/// The way to the writer. Callers share a bounded number of places in it. Timers and bots bound their own number and take
+/// no place, so that they never turn a caller away.
+#[derive(Debug)]
+pub(crate) struct Queue {
+    sender: mpsc::UnboundedSender<Message>,
+    places: Arc<Semaphore>,
+}
+
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "all but the last message are commands")]
-pub(crate) enum Message {
-    /// A command.
-    Command(Queued),
+pub(super) enum Message {
+    /// Its place is free again once the writer has taken it.
+    Command(Queued, Option<OwnedSemaphorePermit>),
     /// Take no more, and stop after those that were taken.
     Close,
+}
+
+impl Queue {
+    pub(super) fn new(capacity: usize) -> (Self, mpsc::UnboundedReceiver<Message>) {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        (Self { sender, places: Arc::new(Semaphore::new(capacity.clamp(1, 1 << 24))) }, receiver)
+    }
+
+    pub(crate) async fn push(&self, command: Queued) {
+        if let Ok(place) = self.places.clone().acquire_owned().await {
+            self.send(command, Some(place));
+        }
+    }
+
+    pub(crate) fn try_push(&self, command: Queued) {
+        match self.places.clone().try_acquire_owned() {
+            Ok(place) => self.send(command, Some(place)),
+            Err(TryAcquireError::NoPermits) => command.answer(Err(SubmitError::Overloaded)),
+            Err(TryAcquireError::Closed) => {}
+        }
+    }
+
+    /// A closed queue drops the command, and with it the way to reply.
+    pub(crate) fn send(&self, command: Queued, place: Option<OwnedSemaphorePermit>) {
+        let _ = self.sender.send(Message::Command(command, place));
+    }
+
+    pub(crate) fn close(&self) {
+        self.places.close();
+        let _ = self.sender.send(Message::Close);
+    }
 }
 
 /// One command on its way to the log.
@@ -31,6 +69,8 @@ pub struct Queued {
     pub request: Request,
     /// The commands that it must not overtake.
     pub sequence: Option<Sequence>,
+    /// The timer that sends it.
+    pub timer: Option<Box<Appointment>>,
     /// The caller need not wait for it.
     pub reply: oneshot::Sender<Reply>,
 }
@@ -55,7 +95,8 @@ pub trait OnCommit: fmt::Debug + Send + Sync {
 
 /// Ties together commands that are queued without awaiting each result, so that none is applied out of its order.
 ///
-/// Once one of them fails in storage or finds the queue full, all that are not yet decided fail too. A refusal does not break a sequence.
+/// Once one of them fails in storage or finds the queue full, all that are not yet decided fail too. A refusal does not
+/// break a sequence.
 #[derive(Debug, Clone, Default)]
 pub struct Sequence(Arc<OnceLock<String>>);
 

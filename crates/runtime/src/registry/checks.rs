@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Registry, family};
+use super::{Registry, family, is_engines_own};
 use crate::{CommandType, DerivedData, Kind, Projector, TableType, cells, is_identifier, request::ENVELOPE};
 
 /// Leaves room for the prefixes and suffixes of tables and indexes within PostgreSQL's 63 bytes.
@@ -18,6 +18,11 @@ fn ensure_unique<'a>(what: &str, mut names: impl Iterator<Item = &'a str>) -> Re
         Some(name) => Err(format!("the {what} `{name}` is registered twice")),
         None => Ok(()),
     }
+}
+
+/// Only the engine's own rule sets may use names that begin with `_`, and each only its own.
+fn is_fit_name(name: &str, rule_set: &str) -> bool {
+    is_identifier(name) || (is_engines_own(name) && name == rule_set)
 }
 
 fn ensure_sql_name(what: &str, name: &str) -> Result<(), String> {
@@ -42,7 +47,7 @@ impl Registry {
     fn check_command(&self, command: &CommandType) -> Result<(), String> {
         let CommandType { name, rule_set, .. } = command;
         ensure(
-            name.split_once('.').is_some_and(|(family, verb)| is_identifier(family) && is_identifier(verb)),
+            name.split_once('.').is_some_and(|(family, verb)| is_fit_name(family, rule_set) && is_identifier(verb)),
             || format!("the command `{name}` needs a type of two parts in a-z, 0-9 and _, as in `game.start`"),
         )?;
         ensure(command.rules_version > 0, || format!("the versions of the rule set `{rule_set}` count from 1"))?;
@@ -75,7 +80,7 @@ impl Registry {
 
 fn check_kind(kind: &Kind) -> Result<(), String> {
     let name = kind.name;
-    ensure(is_identifier(name), || format!("the aggregate `{name}` needs a kind in a-z, 0-9 and _"))?;
+    ensure(is_fit_name(name, kind.rule_set), || format!("the aggregate `{name}` needs a kind in a-z, 0-9 and _"))?;
     ensure(!kind.events.is_empty() && kind.events.iter().all(|event| is_identifier(event.variant)), || {
         format!(
             "the events of `{name}` must be an enum with #[serde(rename_all = \"snake_case\")] and no other tagging"

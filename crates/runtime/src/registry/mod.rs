@@ -2,15 +2,20 @@
 
 mod checks;
 
-use turnlog_core::{Invalid, Projection, Recorded, Registrar, RuleSet, Unreadable, Viewer};
+use turnlog_core::{
+    Invalid, Projection, Recorded, Registrar, RuleSet, Unreadable, Viewer,
+    erased::{MatchType, TimerType},
+};
 
-use crate::{CommandType, Kind, LoggedEvent, Projector, TableType, suggestion};
+use crate::{CommandType, Kind, LoggedEvent, Projector, TableType, matches::BotRules, suggestion};
 
 /// The rule sets and projections of a world. Call [`Registry::check`] once they are all added.
 #[derive(Debug, Default)]
 pub struct Registry {
     rule_sets: Vec<&'static str>,
     kinds: Vec<Kind>,
+    matches: Vec<MatchType>,
+    timers: Vec<TimerType>,
     commands: Vec<CommandType>,
     projectors: Vec<Projector>,
 }
@@ -19,8 +24,21 @@ impl Registry {
     pub fn add_rules<R: RuleSet>(&mut self) {
         let parts = Registrar::<R>::collect();
         self.rule_sets.push(R::NAME);
-        self.kinds.extend(parts.aggregates.into_iter().map(Kind::new));
+        self.kinds.extend(parts.aggregates.into_iter().map(Kind::new::<R>));
         self.commands.extend(parts.commands);
+        self.timers.extend(parts.timers);
+        self.matches.extend(parts.matches);
+        if !self.matches.is_empty() && !self.rule_sets.contains(&BotRules::NAME) {
+            self.add_rules::<BotRules>();
+        }
+    }
+
+    pub fn match_type(&self, kind: &str) -> Option<&MatchType> {
+        self.matches.iter().find(|known| known.kind == kind)
+    }
+
+    pub fn timer_type(&self, kind: &str) -> Option<&TimerType> {
+        self.timers.iter().find(|known| known.kind == kind)
     }
 
     pub fn add_projection<P: Projection>(&mut self) {
@@ -95,12 +113,17 @@ impl Registry {
     }
 }
 
+/// Whether a kind, a type or a table belongs to the engine and not to a game.
+pub fn is_engines_own(name: &str) -> bool {
+    name.starts_with('_')
+}
+
 /// The first part of a command's or an event's type.
 pub fn family(command_type: &str) -> &str {
     command_type.split_once('.').map_or(command_type, |(family, _)| family)
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Invalid {
-    let hint = suggestion(name, &known.collect::<Vec<_>>());
+    let hint = suggestion(name, &known.filter(|known| !is_engines_own(known)).collect::<Vec<_>>());
     Invalid::new(format!("unknown {what} `{}`; {hint}", name.escape_debug()))
 }

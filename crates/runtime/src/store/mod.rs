@@ -1,5 +1,6 @@
 //! What the engine and the audit need of a database. Every call blocks.
 
+mod agenda;
 mod derived;
 mod error;
 mod log;
@@ -7,6 +8,7 @@ mod pages;
 
 use std::fmt;
 
+pub use agenda::{Agenda, Surveyed};
 pub use derived::{Build, Derived, Versions};
 pub use error::{CommitError, StorageError, StorageErrorKind};
 pub use log::{Defect, EntryFilter, EntryPage, EventPage, Log, StreamFilter, StreamSummary, TimedEvent};
@@ -47,7 +49,7 @@ pub trait Store: fmt::Debug + Send + Sync + 'static {
 }
 
 /// Rolls back when it is dropped. A write that fails may be reported by a later call, and by the commit at the latest.
-pub trait Transaction: Log + Derived {
+pub trait Transaction: Log + Derived + Agenda {
     /// Whether each read costs a round trip, so that it pays to gather them.
     fn is_remote(&self) -> bool {
         false

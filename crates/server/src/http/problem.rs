@@ -119,6 +119,7 @@ impl From<SubmitError> for Problem {
         let problem = match &error {
             SubmitError::Invalid(invalid) => return invalid.clone().into(),
             SubmitError::NotFound(_) => Self::not_found(&error),
+            SubmitError::Forbidden { reason, .. } => return Self::forbidden(reason),
             SubmitError::Overloaded | SubmitError::Closed => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), &error)
             }

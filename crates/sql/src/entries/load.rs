@@ -9,7 +9,7 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    transaction::Sql,
+    transaction::{SEALS, Sql},
     value::{Cells, Value},
 };
 
@@ -41,8 +41,9 @@ pub(super) fn load(
 ) -> Stored<EntryPage> {
     let mut page = EntryPage { through, ..EntryPage::default() };
     let mut bytes = 0;
+    let caller = if sql.missing.contains(&SEALS) { "NULL" } else { "caller" };
     let entries = format!(
-        "SELECT position, hash, time, actor, key, meta, seed, rules, command FROM entries \
+        "SELECT position, hash, time, actor, key, meta, seed, rules, command, {caller} FROM entries \
          WHERE {condition} ORDER BY position"
     );
     sql.session.query_or_scan(count, (&entries, parameters), &mut |row| {
@@ -55,6 +56,7 @@ pub(super) fn load(
             hash: row.hash(1),
             time: row.text(2),
             actor: row.optional_text(3),
+            caller: row.optional_text(9),
             key: row.optional_text(4),
             meta: row.optional_text(5),
             seed: row.optional_text(6),

@@ -56,12 +56,13 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
 
     values.clear();
     for entry in entries {
-        let Entry { position, hash, time, actor, key, meta, seed, rules, command, events: _ } = entry;
-        values.extend::<[Value<'_>; 9]>([
+        let Entry { position, hash, time, actor, caller, key, meta, seed, rules, command, events: _ } = entry;
+        values.extend::<[Value<'_>; 10]>([
             (*position).into(),
             hash.into(),
             time.into(),
             actor.into(),
+            caller.into(),
             key.into(),
             meta.into(),
             seed.into(),
@@ -74,6 +75,7 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
         ("hash", Bytes),
         ("time", Text),
         ("actor", Text),
+        ("caller", Text),
         ("key", Text),
         ("meta", Text),
         ("seed", Text),

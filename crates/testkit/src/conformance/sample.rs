@@ -38,6 +38,7 @@ pub fn log(length: usize) -> Vec<Entry> {
             hash,
             time: second(number as u64).to_string(),
             actor: number.is_multiple_of(2).then(|| IDS[number % IDS.len()].to_owned()),
+            caller: number.is_multiple_of(3).then(|| r#"{"player":"p1"}"#.to_owned()),
             key: (number % 4 == 1).then(|| format!("{}{number}", IDS[number % IDS.len()])),
             meta: number.is_multiple_of(5).then(|| META.to_owned()),
             seed: number.is_multiple_of(7).then(|| "5e".repeat(32)),

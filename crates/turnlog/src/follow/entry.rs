@@ -38,6 +38,11 @@ impl LogEntry {
         self.0.actor.as_deref()
     }
 
+    /// Who sent it, as a JSON object that reads as a [`Caller`](crate::Caller). The host's entries have none.
+    pub fn caller(&self) -> Option<&str> {
+        self.0.caller.as_deref()
+    }
+
     /// Its idempotency key.
     pub fn key(&self) -> Option<&str> {
         self.0.key.as_deref()

@@ -22,8 +22,10 @@ pub struct Accepted {
 }
 
 impl Accepted {
-    pub(super) fn new(committed: Committed, catalog: Catalog, viewer: Viewer) -> Result<Self, SubmitError> {
+    pub(super) fn new(committed: Committed, catalog: Catalog, viewer: Option<Viewer>) -> Result<Self, SubmitError> {
         let Committed { entry, is_repeat } = committed;
+        let callers_seat = || Some(Viewer::Seat(entry.read_caller().ok()?.seat()?));
+        let viewer = viewer.or_else(callers_seat).unwrap_or_default();
         let mut accepted = Self { entry, is_repeat, catalog, viewer, events: OnceLock::new() };
         // The writer has just read a new entry's events, but an old entry may be damaged or a newer program's.
         if is_repeat {

@@ -10,7 +10,7 @@ pub use json::{JsonCommand, Script};
 pub use pending::Pending;
 pub use submission::Submission;
 
-use crate::{AnyRefusal, Command, Invalid, RuleSet, SubmitError, World};
+use crate::{AnyRefusal, Command, Invalid, Move, RuleSet, SubmitError, World};
 
 impl World {
     /// Decides a command by its rules, and stores it with its events. Once it is accepted, it is on disk.
@@ -50,6 +50,12 @@ impl World {
     /// ```
     pub fn submit_json(&self, json: impl AsRef<[u8]>) -> Submission<AnyRefusal> {
         Submission::new(self, self.catalog().parse(json).map(|command| command.request), SubmitError::Refused)
+    }
+
+    /// Like [`World::submit_json`], for one of a [`Situation`](crate::Situation)'s moves. If the move takes a nonce, it gets
+    /// a random one. Say whose move it is with [`Submission::sent_by`].
+    pub fn submit_move(&self, chosen: &Move) -> Submission<AnyRefusal> {
+        Submission::new(self, self.engine().request_for(chosen), SubmitError::Refused)
     }
 
     /// Like [`World::submit_json`], for a command that a [`Catalog`](crate::Catalog) has already read.

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use tracing::Span;
 use turnlog_engine::Reply;
 
-use crate::{Accepted, AnyRefusal, Catalog, SubmitError, Viewer};
+use crate::{Accepted, AnyRefusal, Catalog, Key, SubmitError, Viewer};
 
 /// Gives a refusal back its type.
 pub(super) type Typing<R> = fn(AnyRefusal) -> SubmitError<R>;
@@ -18,7 +18,9 @@ pub(super) type Typing<R> = fn(AnyRefusal) -> SubmitError<R>;
 pub struct Pending<R = AnyRefusal> {
     reply: oneshot::Receiver<Reply>,
     catalog: Catalog,
-    viewer: Viewer,
+    viewer: Option<Viewer>,
+    /// The key as its caller knows it, if it is stored under another name.
+    given_key: Option<Key>,
     typing: Typing<R>,
     span: Span,
 }
@@ -27,11 +29,12 @@ impl<R> Pending<R> {
     pub(super) fn new(
         reply: oneshot::Receiver<Reply>,
         catalog: Catalog,
-        viewer: Viewer,
+        viewer: Option<Viewer>,
+        given_key: Option<Key>,
         typing: Typing<R>,
         span: Span,
     ) -> Self {
-        Self { reply, catalog, viewer, typing, span }
+        Self { reply, catalog, viewer, given_key, typing, span }
     }
 }
 
@@ -39,11 +42,14 @@ impl<R> Future for Pending<R> {
     type Output = Result<Accepted, SubmitError<R>>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { reply, catalog, viewer, typing, span } = self.get_mut();
+        let Self { reply, catalog, viewer, given_key, typing, span } = self.get_mut();
         let _entered = span.enter();
-        let result = ready!(Pin::new(reply).poll(context))
+        let mut result = ready!(Pin::new(reply).poll(context))
             .unwrap_or(Err(SubmitError::Closed))
             .and_then(|committed| Accepted::new(committed, catalog.clone(), viewer.clone()));
+        if let (Err(SubmitError::KeyReused { key, .. }), Some(given)) = (&mut result, given_key.take()) {
+            *key = given;
+        }
         match &result {
             Ok(accepted) => tracing::debug!(position = accepted.position().get(), "accepted"),
             Err(error) => tracing::debug!(code = error.code(), "not accepted"),

@@ -5,7 +5,9 @@ use turnlog_engine::Queued;
 use turnlog_runtime::Request;
 
 use super::pending::Typing;
-use crate::{Accepted, Actor, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version, Viewer, World};
+use crate::{
+    Accepted, Actor, Caller, Hash, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version, Viewer, World,
+};
 
 /// A command that is about to be submitted. Await it for its result. `R` is its rule set's refusal.
 ///
@@ -17,13 +19,13 @@ pub struct Submission<R> {
     world: World,
     request: Result<Request, Invalid>,
     sequence: Option<Sequence>,
-    viewer: Viewer,
+    viewer: Option<Viewer>,
     typing: Typing<R>,
 }
 
 impl<R> Submission<R> {
     pub(super) fn new(world: &World, request: Result<Request, Invalid>, typing: Typing<R>) -> Self {
-        Self { world: world.clone(), request, sequence: None, viewer: Viewer::Public, typing }
+        Self { world: world.clone(), request, sequence: None, viewer: None, typing }
     }
 
     /// Makes it safe to retry: the same command under the same key gives the first result again, and writes nothing.
@@ -31,6 +33,19 @@ impl<R> Submission<R> {
     /// A key has up to 128 characters, and is good for the life of the world. A refusal does not use it up.
     pub fn key(self, key: impl AsRef<str>) -> Self {
         self.with("key", Key::new(key), |request, key| request.key = Some(key))
+    }
+
+    /// Sends it as a player, a seat or a member of staff, with their rights and not the host's. It fails as
+    /// [`SubmitError::Forbidden`] unless they are among the command's [senders](crate::Command::senders).
+    ///
+    /// The entry keeps the caller. Each player's and each seat's [keys](Submission::key) are their own.
+    pub fn sent_by(self, caller: impl Into<Caller>) -> Self {
+        let caller = caller.into();
+        let checked = match caller.timer().is_some() || caller.bot().is_some() {
+            true => Err(Invalid::new("only the engine sends commands as a timer or a bot")),
+            false => Ok(caller),
+        };
+        self.with("caller", checked, |request, caller| request.caller = caller)
     }
 
     /// Records who asked, in up to 128 characters.
@@ -52,9 +67,10 @@ impl<R> Submission<R> {
         })
     }
 
-    /// Lets the result's events hold the secrets that `viewer` may see. By default they hold none.
+    /// Lets the result's events hold the secrets that `viewer` may see. By default they hold those of the
+    /// [caller](Submission::sent_by)'s seat, and else none.
     pub fn seen_by(self, viewer: Viewer) -> Self {
-        Self { viewer, ..self }
+        Self { viewer: Some(viewer), ..self }
     }
 
     /// Fails if an earlier command of `sequence` failed in storage, so that it is not applied out of its order.
@@ -106,18 +122,36 @@ impl<R> Submission<R> {
     }
 
     fn into_parts(self) -> (World, Option<Queued>, Pending<R>) {
-        let Self { world, request, sequence, viewer, typing } = self;
+        let Self { world, mut request, sequence, viewer, typing } = self;
+        let given_key = request.as_mut().ok().and_then(make_key_private);
+        // The host can repeat a seat's command under its stored key, and must not be taken for that seat.
+        let is_host = request.as_ref().is_ok_and(|request| request.caller.is_host());
+        let viewer = viewer.or(is_host.then_some(Viewer::Public));
         let (reply, replied) = oneshot::channel();
         let command = request.as_ref().map_or("", |request| request.command.command_type.name);
-        let pending = Pending::new(replied, world.catalog(), viewer, typing, tracing::debug_span!("submit", command));
+        let pending =
+            Pending::new(replied, world.catalog(), viewer, given_key, typing, tracing::debug_span!("submit", command));
         let error = match request {
             Ok(_) if world.is_closed() => SubmitError::Closed,
-            Ok(request) => return (world, Some(Queued { request, sequence, reply }), pending),
+            Ok(request) => return (world, Some(Queued { request, sequence, timer: None, reply }), pending),
             Err(invalid) => invalid.into(),
         };
         let _ = reply.send(Err(error));
         (world, None, pending)
     }
+}
+
+/// Replaces the key of a player or a seat by one that nobody else can have, and gives the one that was replaced.
+fn make_key_private(request: &mut Request) -> Option<Key> {
+    let key = request.key.clone()?;
+    // A hash, since the parts together may be longer than a key. None of them can hold a line end.
+    let (prefix, parts) = match (request.caller.player(), request.caller.seat()) {
+        (Some(player), _) => ("turnlog-player", format!("{player}\n{key}")),
+        (None, Some(seat)) => ("turnlog-seat", format!("{}\n{}\n{key}", seat.stream(), seat.name().lowercase())),
+        (None, None) => return None,
+    };
+    request.key = Key::new(format!("{prefix}:{}", Hash::of(&[parts.as_bytes()]))).ok();
+    Some(key)
 }
 
 impl<R: 'static> IntoFuture for Submission<R> {

@@ -1,0 +1,46 @@
+use std::any::Any;
+
+use super::{AnyState, show};
+use crate::{Due, Match, MatchOutcome, Moves, Name, Place, Seat, StreamId, Timed, Viewer};
+
+/// One type of [`Match`]. Each function gives nothing for a state of another type.
+#[derive(Debug, Clone, Copy)]
+pub struct MatchType {
+    pub kind: &'static str,
+    pub may_wait_for_host: bool,
+    pub seats: fn(&dyn AnyState) -> Option<Vec<Place>>,
+    pub waiting_for: fn(&dyn AnyState) -> Option<Vec<Name>>,
+    pub moves: fn(&dyn AnyState, &Seat) -> Option<Moves>,
+    pub outcome: fn(&dyn AnyState) -> Option<Option<MatchOutcome>>,
+}
+
+impl MatchType {
+    pub(crate) fn of<A: Match>() -> Self {
+        Self {
+            kind: A::KIND,
+            may_wait_for_host: A::MAY_WAIT_FOR_HOST,
+            seats: |state| typed(state).map(A::seats),
+            waiting_for: |state| typed(state).map(A::waiting_for),
+            moves: |state, seat| Some(A::moves(&show::<A>(typed(state)?, &Viewer::Seat(seat.clone())).view, seat)),
+            outcome: |state| typed(state).map(A::outcome),
+        }
+    }
+}
+
+/// One type of [`Timed`] aggregate.
+#[derive(Debug, Clone, Copy)]
+pub struct TimerType {
+    pub kind: &'static str,
+    /// Gives nothing for a state of another type.
+    pub due: fn(&dyn AnyState, &StreamId) -> Option<Option<Due>>,
+}
+
+impl TimerType {
+    pub(crate) fn of<A: Timed>() -> Self {
+        Self { kind: A::KIND, due: |state, stream| Some(typed::<A>(state)?.due(&stream.id_of()?)) }
+    }
+}
+
+fn typed<A: 'static>(state: &dyn AnyState) -> Option<&A> {
+    (state as &dyn Any).downcast_ref()
+}

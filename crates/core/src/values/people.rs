@@ -1,0 +1,73 @@
+//! The names of those who send commands.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use super::text;
+use crate::Invalid;
+
+macro_rules! identifier {
+    ($(#[$doc:meta])* $type:ident, $what:literal) => {
+        $(#[$doc])*
+        ///
+        /// Like an [`Id`](crate::Id) it is case-sensitive, trimmed and NFC-normalised, and holds 1 to 128 characters, none a
+        /// control character.
+        #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $type(Arc<str>);
+
+        impl $type {
+            /// Checks and cleans `text`.
+            pub fn new(text: impl AsRef<str>) -> Result<Self, Invalid> {
+                Ok(Self(text::clean(text.as_ref(), $what)?.into()))
+            }
+
+            /// The text.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl AsRef<str> for $type {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Invalid> {
+                Self::new(text)
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+
+        json_as_text!($type, $what, { "type": "string", "minLength": 1, "maxLength": 128 });
+    };
+}
+
+identifier! {
+    /// A person's lasting, opaque id. The log keeps it for good, so it should be no name or e-mail address.
+    PlayerId, "a player's id"
+}
+
+identifier! {
+    /// What a member of staff is trusted with, such as `support`.
+    Role, "a role"
+}
+
+identifier! {
+    /// What a program calls one of its bots.
+    BotName, "a bot's name"
+}
+
+impl BotName {
+    /// The bot that every program has, which picks any move that does not concede.
+    pub fn random() -> Self {
+        Self("random".into())
+    }
+}

@@ -1,0 +1,137 @@
+//! What is to happen without any caller: timers that will fall due, and bots whose move it is.
+
+use std::time::Duration;
+
+use turnlog_core::{BotName, Name, StreamId, Timestamp, Version};
+
+use crate::{Halt, Registry, States};
+
+/// One row of the agenda, the index by which timers and bots are found. It follows from its stream's state.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Appointment {
+    pub stream: StreamId,
+    /// The version that it follows from.
+    pub version: Version,
+    pub errand: Errand,
+    /// Nothing if it is due at once.
+    pub due: Option<Timestamp>,
+    /// When to try next, which is later than `due` while it is backed off.
+    pub wake: Timestamp,
+    /// How often in a row it has failed, or has fired and been due again.
+    pub tries: u32,
+    /// Why it is backed off.
+    pub trouble: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Errand {
+    /// With its command as JSON, which may hold secrets.
+    Timer(String),
+    Bot {
+        seat: Name,
+        bot: BotName,
+    },
+    /// The state cannot tell what is due. `trouble` says why.
+    Unknown,
+}
+
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(600);
+/// How many timers of one aggregate may follow each other at once before they count as a loop.
+const STEPS_AT_ONCE: u32 = 100;
+
+impl Appointment {
+    fn new(stream: &StreamId, version: Version, errand: Errand, due: Option<Timestamp>) -> Self {
+        Self { stream: stream.clone(), version, errand, due, wake: due.unwrap_or_default(), tries: 0, trouble: None }
+    }
+
+    /// After one more failure.
+    #[must_use]
+    pub fn backed_off(&self, cause: String, now: Timestamp) -> Self {
+        let failures = if self.trouble.is_some() { self.tries } else { 0 };
+        let wake = now.plus(pause_after(failures)).max(self.due.unwrap_or_default());
+        Self { wake, tries: failures.saturating_add(1), trouble: Some(cause), ..self.clone() }
+    }
+
+    /// Counts a timer that is due again as soon as `fired` has taken effect, and backs it off if that goes on and on.
+    /// One whose time moves forward is making up for an outage, and will come to an end.
+    pub fn follow(&mut self, fired: &Self, now: Timestamp) {
+        if !matches!(self.errand, Errand::Timer(_)) || self.wake > now || self.due > fired.due {
+            return;
+        }
+        self.tries = fired.tries.saturating_add(1);
+        if let Some(excess) = self.tries.checked_sub(STEPS_AT_ONCE) {
+            self.wake = now.plus(pause_after(excess));
+            self.trouble = Some(format!("it has fired {} times in a row, and is still due", self.tries));
+        }
+    }
+}
+
+fn pause_after(failures: u32) -> Duration {
+    FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(failures)).min(LONGEST_PAUSE)
+}
+
+impl std::fmt::Debug for Appointment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Appointment({}@{} at {}, {:?})", self.stream, self.version, self.wake, self.trouble)
+    }
+}
+
+impl std::fmt::Debug for Errand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Timer(_) => f.write_str("Timer(..)"),
+            Self::Bot { seat, bot } => write!(f, "Bot({bot} at {seat})"),
+            Self::Unknown => f.write_str("Unknown"),
+        }
+    }
+}
+
+impl Registry {
+    /// Rises with whatever may change what is due for this kind. Nothing if the kind has neither timers nor seats.
+    pub fn agenda_edition(&self, kind: &str) -> Option<u64> {
+        let traits = u64::from(self.match_type(kind).is_some()) + u64::from(self.timer_type(kind).is_some());
+        let kind = self.kind(kind).filter(|_| traits > 0)?;
+        Some(traits + u64::from(kind.state_version) + u64::from(kind.rules_version))
+    }
+
+    /// Each kind that has timers or seats, with its [edition](Registry::agenda_edition).
+    pub fn agenda_editions(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.kinds().filter_map(|kind| Some((kind.name, self.agenda_edition(kind.name)?)))
+    }
+
+    /// The appointments of one stream. `states` has that stream and its [bots](super::bots_stream).
+    ///
+    /// A stream that cannot tell gets one that says why, so that it is listed and spoils nothing else.
+    pub fn appointments(&self, stream: &StreamId, states: &dyn States) -> Vec<Appointment> {
+        self.try_appointments(stream, states).unwrap_or_else(|cause| {
+            let version = states.folded(stream).map(|folded| folded.version).unwrap_or_default();
+            vec![Appointment {
+                trouble: Some(cause.to_string()),
+                ..Appointment::new(stream, version, Errand::Unknown, None)
+            }]
+        })
+    }
+
+    fn try_appointments(&self, stream: &StreamId, states: &dyn States) -> Result<Vec<Appointment>, Halt> {
+        let (folded, mut appointments) = (states.folded(stream)?, Vec::new());
+        if let Some(due) = self.due(stream, &folded)? {
+            let command = due.command().to_json(None).map_err(|cause| Halt::Bug(cause.to_string()))?;
+            appointments.push(Appointment::new(stream, folded.version, Errand::Timer(command), due.time()));
+        }
+        let Some(state) = self.as_match(stream, &folded) else { return Ok(appointments) };
+        let mut places = self.places(stream, states)?;
+        // The store tells rows apart by their seat.
+        places.sort_by(|one, other| one.name().cmp(other.name()));
+        places.dedup_by(|one, other| one.name() == other.name());
+        for place in places {
+            if let Some(bot) = place.bot()
+                && state.is_up_to(place.name())?
+            {
+                let errand = Errand::Bot { seat: place.name().clone(), bot: bot.clone() };
+                appointments.push(Appointment::new(stream, folded.version, errand, None));
+            }
+        }
+        Ok(appointments)
+    }
+}

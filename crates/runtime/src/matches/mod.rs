@@ -1,0 +1,14 @@
+//! What the engine makes of [`Match`](turnlog_core::Match) and [`Timed`](turnlog_core::Timed), for any game.
+
+mod agenda;
+mod bots;
+mod rights;
+mod situation;
+mod state;
+
+pub use agenda::{Appointment, Errand};
+pub(crate) use bots::BotRules;
+pub use bots::{BotRefusal, SeatBot, bots_stream, match_of_bots};
+pub use situation::Situation;
+
+pub use state::MatchState;

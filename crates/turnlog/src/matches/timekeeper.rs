@@ -1,0 +1,125 @@
+//! The one task that sends timers' commands and has bots move.
+
+use std::time::{Duration, Instant};
+
+use futures_util::future::join_all;
+use tokio::time::sleep;
+use turnlog_engine::{Engine, LOOK_EVERY};
+use turnlog_runtime::{Appointment, Errand, Request};
+
+use super::{
+    bots,
+    errands::{Lookout, outlast},
+};
+use crate::{Actor, Caller, Error, Invalid, SubmitError, Timestamp, World};
+
+/// A caller's command waits for no more timers than these.
+const TIMERS_AT_ONCE: u64 = 128;
+/// How long a timer that this program cannot send is left to other programs, before it is listed as failing.
+const LEFT_TO_OTHERS: Duration = Duration::from_secs(5);
+const LOOKS_BETWEEN_SURVEYS: u32 = 10;
+
+impl World {
+    /// Sends each [timer](crate::Timed)'s command when it falls due, and has [bots](crate::Bot) move, until the world is closed.
+    ///
+    /// Any number of processes may run it on one world: a timer takes effect once, and never early. What fell due while none
+    /// ran is made up for. It outlasts failures of the database. What keeps failing is [listed](World::timers).
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// let timekeeper = tokio::spawn(world.keep_time());
+    /// // Play.
+    /// world.close().await?;
+    /// timekeeper.await?;
+    /// # Ok(()) }
+    /// ```
+    pub fn keep_time(&self) -> impl Future<Output = ()> + Send + use<> {
+        let world = self.clone();
+        async move {
+            if world.engine().registry().agenda_editions().next().is_none() {
+                while !world.is_closed() {
+                    sleep(LOOK_EVERY).await;
+                }
+                return;
+            }
+            let bots = world.engine().settings().bots.iter().map(|(name, bot)| bots::play(&world, name, bot));
+            tokio::join!(keep_agenda_complete(&world), fire_timers(&world), join_all(bots));
+        }
+    }
+}
+
+async fn keep_agenda_complete(world: &World) {
+    while !world.is_closed() {
+        let start = Instant::now();
+        match world.derive("_survey", Engine::survey_agenda).await {
+            Ok(true) => {
+                for _ in (0..LOOKS_BETWEEN_SURVEYS).take_while(|_| !world.is_closed()) {
+                    sleep(LOOK_EVERY).await;
+                }
+            }
+            // Callers get at least half of the time.
+            Ok(false) => sleep(start.elapsed()).await,
+            Err(error) => drop(outlast(world, "the log could not be searched for timers", error).await),
+        }
+    }
+}
+
+async fn fire_timers(world: &World) {
+    let (mut lookout, mut last_look) = (Lookout::new(world, None), None);
+    loop {
+        if let Err(error) = fire_next(world, &mut lookout, &mut last_look).await
+            && !outlast(world, "timers could not be sent", error).await
+        {
+            return;
+        }
+    }
+}
+
+async fn fire_next(world: &World, lookout: &mut Lookout, last_look: &mut Option<Timestamp>) -> Result<(), Error> {
+    let (now, due) = lookout.look(TIMERS_AT_ONCE).await?;
+    // A new program may have mended what failed, and a clock that was ahead has left pauses that would last too long.
+    if last_look.is_none_or(|last| last.since(now) > LOOK_EVERY) {
+        world.on_agenda(Engine::end_pauses).await?;
+    }
+    *last_look = Some(now);
+
+    let send = |timer| request_of(world, timer).map(|request| world.send_in_background(request, Some(timer)));
+    let sent: Vec<_> = due.iter().map(send).collect();
+    let (mut has_fired, mut failed) = (false, Vec::new());
+    for (timer, sent) in due.into_iter().zip(sent) {
+        let reply = match sent {
+            Ok(reply) => reply.await,
+            Err(invalid) => Err(invalid.into()),
+        };
+        match reply {
+            Ok(_) => has_fired = true,
+            Err(SubmitError::Closed) => return Err(Error::Closed),
+            Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause)) => return Err(cause.into()),
+            Err(SubmitError::Outdated(_) | SubmitError::Invalid(_)) if now.since(timer.wake) < LEFT_TO_OTHERS => {}
+            Err(error) => {
+                // These two mostly mean that a move or another process came first, which leaves nothing to back off.
+                if !matches!(error, SubmitError::VersionConflict { .. } | SubmitError::Forbidden { .. }) {
+                    tracing::warn!(stream = %timer.stream, %error, "a timer failed");
+                }
+                failed.push((timer, error.to_string()));
+            }
+        }
+    }
+    if !failed.is_empty() {
+        world.on_agenda(move |engine| engine.back_off(failed)).await?;
+    } else if !has_fired {
+        lookout.wait().await;
+    }
+    Ok(())
+}
+
+fn request_of(world: &World, timer: &Appointment) -> Result<Request, Invalid> {
+    let Errand::Timer(command) = &timer.errand else { return Err(Invalid::new("its row of the agenda is damaged")) };
+    Ok(Request {
+        caller: Caller::timer_of(timer.stream.clone()),
+        actor: Some(Actor::new("deadline")?),
+        expect: [(timer.stream.clone(), timer.version)].into(),
+        ..world.engine().registry().read_request(command, None)?
+    })
+}

@@ -1,0 +1,69 @@
+//! Tells the operator what is due.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use turnlog_engine::Progress;
+use turnlog_runtime::{Appointment, Errand, command_type_of};
+
+use crate::{BotName, Name, StreamId, Task, Timestamp, World};
+
+/// A timer that is running, or a bot whose move it is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Timer {
+    /// The aggregate that it belongs to.
+    pub stream: StreamId,
+    /// When it falls due. It is absent if that is at once.
+    pub due: Option<Timestamp>,
+    /// The type of a timer's command.
+    pub command: Option<String>,
+    /// The bot that is to move.
+    pub bot: Option<BotName>,
+    /// That bot's seat.
+    pub seat: Option<Name>,
+    /// How often in a row it has gone wrong.
+    pub failures: u32,
+    /// What went wrong last.
+    pub cause: Option<String>,
+    /// When it is tried again after that. An aggregate that cannot be read is not.
+    pub retry: Option<Timestamp>,
+}
+
+impl World {
+    /// Up to `limit` timers: first those that fail, then those that are due soonest.
+    ///
+    /// It goes through all that are running. After an upgrade or an import it first finds them in the log.
+    pub fn timers(&self, limit: usize) -> Task<Vec<Timer>> {
+        Task::on(self, move |engine, observer| {
+            while !engine.survey_agenda()? {
+                Progress::report(observer, "timers", 0, None)?;
+            }
+            let (mut timers, mut after) = (Vec::new(), None);
+            loop {
+                let page = engine.appointments_after(after.as_ref())?;
+                let last = page.last().map(|last| last.stream.clone());
+                // A damaged name need not lead onwards.
+                if last <= after {
+                    return Ok(timers);
+                }
+                after = last;
+                timers.extend(page.into_iter().map(Timer::of));
+                timers.sort_by_key(|timer| (timer.cause.is_none(), timer.due));
+                timers.truncate(limit);
+            }
+        })
+    }
+}
+
+impl Timer {
+    fn of(Appointment { stream, errand, due, wake, tries, trouble, .. }: Appointment) -> Self {
+        let failures = if trouble.is_some() { tries } else { 0 };
+        let retry = (failures > 0).then_some(wake);
+        let timer = Self { stream, due, command: None, bot: None, seat: None, failures, cause: trouble, retry };
+        match errand {
+            Errand::Timer(command) => Self { command: Some(command_type_of(&command).to_owned()), ..timer },
+            Errand::Bot { seat, bot } => Self { bot: Some(bot), seat: Some(seat), ..timer },
+            Errand::Unknown => timer,
+        }
+    }
+}

@@ -1,0 +1,25 @@
+ALTER TABLE entries ADD COLUMN caller text COLLATE "C";
+
+/* The audit looks for the table in this text, as the server now prints it:
+CREATE TABLE entries (
+    position bigint NOT NULL,
+    hash     bytea NOT NULL,
+    time     text COLLATE "C" NOT NULL,
+    actor    text COLLATE "C",
+    key      text COLLATE "C",
+    meta     text COLLATE "C",
+    seed     text COLLATE "C",
+    rules    bigint NOT NULL,
+    command  text COLLATE "C" NOT NULL,
+    caller   text COLLATE "C",
+    PRIMARY KEY (position)
+);
+*/
+
+-- A seal signs the entries in `after + 1 ..= position`, which one commit has added.
+CREATE TABLE seals (
+    position  bigint NOT NULL,
+    after     bigint NOT NULL,
+    signature text COLLATE "C" NOT NULL,
+    PRIMARY KEY (position)
+);
