@@ -20,7 +20,8 @@ pub(crate) fn explain(name: &str, error: &Error) -> StorageError {
 }
 
 fn is_failed_write(error: &Error) -> bool {
-    error.sqlite_error().is_some_and(|error| error.extended_code.get() == ffi::SQLITE_IOERR_WRITE)
+    // The type of the field `extended_code` differs between the versions of rusqlite.
+    error.sqlite_error() == Some(&ffi::Error::new(ffi::SQLITE_IOERR_WRITE))
 }
 
 pub(crate) fn explain_commit(name: &str, error: &Error) -> CommitError {
