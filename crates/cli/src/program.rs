@@ -14,7 +14,7 @@ use crate::{
     options::Options,
     output::{self, Tone},
     session::Session,
-    status::Status,
+    status::{Signal, Status},
     trace,
     verbs::{BuiltIn, ProgramParts},
 };
@@ -112,9 +112,11 @@ impl Program {
     /// Does what the process's arguments say. Return the result from `main`.
     ///
     /// It starts a tokio runtime and may take over SIGINT and SIGTERM, so call it once, and not from asynchronous code.
+    /// After Ctrl-C it tidies up and then ends the process by that signal, as shells expect. Only `serve` returns.
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
-        self.try_run().unwrap_or_else(Failure::report).into()
+        output::choose_colours();
+        self.try_run().unwrap_or_else(Failure::report).conclude().into()
     }
 
     fn grammar(&self, catalog: &Catalog) -> Command {
@@ -140,7 +142,8 @@ impl Program {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(Error::from)?;
         let status = runtime.block_on(async { session.end(self.run_verb(&session, &matches).await).await });
         runtime.shutdown_timeout(TIDYING_UP);
-        Ok(status)
+        // Even if the work was all but done, whoever pressed Ctrl-C does not want the rest of their script run.
+        Ok(if session.was_interrupted() { Status::Stopped(Signal::Interrupt) } else { status })
     }
 
     async fn run_verb(&self, session: &Session, matches: &ArgMatches) -> Outcome {

@@ -1,6 +1,10 @@
 //! What every verb works with: the world's location, the ways to open it, and the output.
 
-use std::{cell::RefCell, ffi::OsString, time::Duration};
+use std::{
+    cell::{OnceCell, RefCell},
+    ffi::OsString,
+    time::Duration,
+};
 
 use turnlog::{Catalog, Error, Location, ProjectionStatus, StorageErrorKind, World, WorldBuilder};
 
@@ -9,7 +13,8 @@ use crate::{
     name::ProgramName,
     options::Options,
     output::{Bar, Output},
-    status::Status,
+    signals::Signals,
+    status::{Signal, Status},
 };
 
 const LOOK_AT_PROGRESS_EVERY: Duration = Duration::from_millis(200);
@@ -24,6 +29,7 @@ pub(crate) struct Session {
     pub(crate) location: Location,
     pub(crate) out: Output,
     opened: RefCell<Vec<World>>,
+    signals: OnceCell<Signals>,
 }
 
 impl Session {
@@ -46,6 +52,7 @@ impl Session {
             out: Output::new(options.json),
             options,
             opened: RefCell::default(),
+            signals: OnceCell::new(),
         })
     }
 
@@ -81,6 +88,19 @@ impl Session {
             }
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// From now on a signal does not end the process, but is left to the verb.
+    pub(crate) fn listen_for_signals(&self) -> Result<&Signals, Error> {
+        if let Some(signals) = self.signals.get() {
+            return Ok(signals);
+        }
+        let signals = Signals::listen()?;
+        Ok(self.signals.get_or_init(|| signals))
+    }
+
+    pub(crate) fn was_interrupted(&self) -> bool {
+        self.signals.get().and_then(Signals::heard) == Some(Signal::Interrupt)
     }
 
     /// What the user would type to do `words` in this world. It never shows a URL, which may hold a password.

@@ -20,7 +20,7 @@ impl Signals {
         let (announce, heard) = watch::channel(None);
         tokio::spawn(async move {
             announce.send_replace(Some(source.next().await));
-            process::exit(Status::Stopped(source.next().await).code().into());
+            process::exit(Status::Stopped(source.next().await).conclude().into());
         });
         Ok(Self(heard))
     }

@@ -1,7 +1,5 @@
 //! How a program ends.
 
-use std::process::ExitCode;
-
 use turnlog::SubmitError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +24,16 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    pub(crate) fn code(self) -> u8 {
+    /// Call it last, when all is tidied up: after Ctrl-C it does not return.
+    pub(crate) fn conclude(self) -> u8 {
+        #[cfg(unix)]
+        if self == Self::Stopped(Signal::Interrupt) {
+            die_of_interrupt();
+        }
+        self.code()
+    }
+
+    fn code(self) -> u8 {
         match self {
             Self::Success => 0,
             Self::Refused => 1,
@@ -50,8 +57,11 @@ impl Status {
     }
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        status.code().into()
+/// Ends the process by SIGINT itself. A shell goes on with its script after a program that merely exits with 130.
+#[cfg(unix)]
+fn die_of_interrupt() {
+    // The first process of a container cannot be ended by a signal, and this would abort it instead.
+    if std::process::id() != 1 {
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     }
 }

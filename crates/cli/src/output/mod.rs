@@ -1,6 +1,7 @@
 //! Everything that the program prints. Only [`Text`] and JSON get through, both escaped, so stored text cannot send a terminal commands.
 
 mod bar;
+mod colours;
 mod grid;
 mod text;
 mod tree;
@@ -14,6 +15,7 @@ use std::{
 };
 
 pub(crate) use bar::Bar;
+pub(crate) use colours::choose_colours;
 pub(crate) use grid::Grid;
 use serde::Serialize;
 pub(crate) use text::{Text, Tone, count, gauge, grouped, is_unprintable, printable, to_the_second};

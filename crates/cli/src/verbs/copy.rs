@@ -10,7 +10,6 @@ use crate::{
     input::Input,
     output::{Bar, Tone, count},
     session::{Session, location_of},
-    signals::Signals,
     status::Status,
 };
 
@@ -60,7 +59,7 @@ impl Destination {
 impl Import {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let import = session.worlds().import(&session.location, self.file.open()?);
-        let world = fill(import).await?.map_err(|error| self.file.blame(error))?;
+        let world = fill(session, import).await?.map_err(|error| self.file.blame(error))?;
         let world = session.keep(Ok(world))?;
         let head = world.head().await?;
         self.file.warn_if_empty(head.position().get());
@@ -72,7 +71,7 @@ impl Fork {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let location = self.destination.location(session)?;
         let source = session.open_read_only().await?;
-        let fork = session.keep(fill(source.fork(self.at, &location)).await?)?;
+        let fork = session.keep(fill(session, source.fork(self.at, &location)).await?)?;
         let status = announce(session, "Forked", &location, fork.head().await?);
         session.out.line(Tone::Faint.of("It holds their secrets, such as the seeds of matches that were running."));
         Ok(status)
@@ -82,16 +81,16 @@ impl Fork {
 impl Backup {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let location = self.destination.location(session)?;
-        let head = fill(session.open_read_only().await?.backup(&location)).await??;
+        let head = fill(session, session.open_read_only().await?.backup(&location)).await??;
         Ok(announce(session, "Copied", &location, head))
     }
 }
 
 /// Runs `task` with a progress bar. A signal gives the outer error, and drops the task, which then removes its half-made copy.
-async fn fill<T: Send + 'static>(task: Task<T>) -> Result<Result<T, Error>, Failure> {
+async fn fill<T: Send + 'static>(session: &Session, task: Task<T>) -> Result<Result<T, Error>, Failure> {
     let bar = Bar::new();
     let work = task.on_progress(bar.observer());
-    Signals::listen()?.stop(work, "the destination holds either every entry or none").await
+    session.listen_for_signals()?.stop(work, "the destination holds either every entry or none").await
 }
 
 fn announce(session: &Session, done: &str, location: &Location, head: Head) -> Status {

@@ -13,7 +13,7 @@ pub(crate) struct List {
     /// What kind of thing to list
     #[arg(id = "stream_kind", value_name = "KIND")]
     kind: String,
-    /// Only ids that hold this text
+    /// Only ids that hold this text, in any letter case
     #[arg(long, value_name = "TEXT")]
     containing: Option<String>,
     /// Only ids after this one, such as the last of the page before

@@ -64,8 +64,8 @@ pub(crate) enum BuiltIn {
     Rebuild(rebuild::Rebuild),
     /// Prove the log unchanged, played by the rules, and matched by its read models
     Audit(audit::Audit),
-    /// Write the whole log to standard output
-    Export,
+    /// Write the whole log to standard output, or to a file
+    Export(export::Export),
     /// Read an export into an empty world
     Import(copy::Import),
     /// Make a new world from the beginning of this one
@@ -99,7 +99,7 @@ impl BuiltIn {
             Self::Projections => projections::run(session).await,
             Self::Rebuild(verb) => verb.run(session).await,
             Self::Audit(verb) => verb.run(session).await,
-            Self::Export => export::run(session).await,
+            Self::Export(verb) => verb.run(session).await,
             Self::Import(verb) => verb.run(session).await,
             Self::Fork(verb) => verb.run(session).await,
             Self::Backup(verb) => verb.run(session).await,

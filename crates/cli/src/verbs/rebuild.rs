@@ -7,7 +7,6 @@ use crate::{
     failure::{Failure, Outcome},
     output::{Bar, Tone, count},
     session::Session,
-    signals::Signals,
     status::Status,
 };
 
@@ -26,7 +25,7 @@ impl Rebuild {
         }
         let width = names.iter().map(String::len).max().unwrap_or(0);
         let world = session.open_existing().await?;
-        let signals = Signals::listen()?;
+        let signals = session.listen_for_signals()?;
         let mut status = Status::Success;
         for name in names {
             let (bar, start) = (Bar::new(), Instant::now());

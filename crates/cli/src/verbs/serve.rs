@@ -52,6 +52,7 @@ impl Serve {
             Some(token) => token.clone(),
             None => Token::random().map_err(Error::from)?,
         };
+        // The session does not hear of them, since a signal is a server's normal end, with status 0.
         let signals = Signals::listen()?;
         // Queries keep the program's timeout here, so that no request waits for ever.
         let world = session.keep(session.builder.open(&session.location).await)?;

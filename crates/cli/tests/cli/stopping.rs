@@ -1,8 +1,12 @@
 //! SIGTERM, Ctrl-C, and a reader who leaves.
 
-use std::{io::Write, process::Stdio};
+use std::{
+    io::Write,
+    os::unix::process::{CommandExt, ExitStatusExt},
+    process::{Command, Stdio},
+};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::support::{END_TURN, Folder, Running, START, many_starts};
 
@@ -20,6 +24,25 @@ fn a_signal_ends_a_silent_stream_with_the_read_models_up_to_date() {
         signal(&mut run, kind).ends().exits(status).tells("the command on line 3");
         assert_eq!(folder.column("projections", "/lag"), "0 0 0 0");
     }
+}
+
+#[test]
+fn ctrl_c_stops_the_script_that_runs_the_program() {
+    let folder = Folder::new();
+    folder.write("second", END_TURN);
+    let mut shell = Command::new("bash");
+    shell.args(["-c", r#""$0" run - --json; "$0" run second; true"#, env!("CARGO_BIN_EXE_turnlog")]);
+    shell.current_dir(folder.path("")).env_remove("TURNLOG_DB").process_group(0);
+    let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let mut script = Running::new(child, input, output);
+    script.types(START).awaits("accepted");
+
+    // A terminal sends it to the shell and the program alike.
+    kill_process_group(Pid::from_child(&script.child), Signal::INT).unwrap();
+    script.ends().exits(130).tells("the command on line 1");
+    assert_eq!(folder.column("head", "/position"), "1");
+    assert_eq!(folder.column("projections", "/lag"), "0 0 0 0");
 }
 
 #[test]
@@ -55,5 +78,6 @@ fn an_interrupted_import_leaves_no_world() {
     // That is more than a pipe holds, so the import has begun once it is written.
     import.types(source.call("export").out.trim_end());
     signal(&mut import, Signal::INT).ends().exits(130);
+    assert_eq!(import.child.wait().unwrap().signal(), Some(2));
     folder.call("head").exits(1).tells("no world");
 }

@@ -191,8 +191,14 @@ impl Running {
     pub(crate) fn ends(&mut self) -> Done {
         while self.read() {}
         let err = self.child.stderr.take().map(|err| std::io::read_to_string(err).unwrap()).unwrap_or_default();
-        let status = self.child.wait().unwrap().code().unwrap();
-        Done { status, out: String::from_utf8_lossy(&self.seen).into_owned(), err }
+        let status = self.child.wait().unwrap();
+        // As a shell reports a death by a signal.
+        #[cfg(unix)]
+        let status =
+            status.code().or(std::os::unix::process::ExitStatusExt::signal(&status).map(|signal| 128 + signal));
+        #[cfg(not(unix))]
+        let status = status.code();
+        Done { status: status.unwrap(), out: String::from_utf8_lossy(&self.seen).into_owned(), err }
     }
 
     fn read(&mut self) -> bool {

@@ -44,10 +44,10 @@ impl Run {
 
 /// `total` is the number of commands, which a stream does not have.
 async fn submit(session: &Session, script: Script<impl io::Read + Send + 'static>, total: Option<u64>) -> Outcome {
-    let signals = Signals::listen()?;
+    let signals = session.listen_for_signals()?;
     let world = session.open_or_create().await?;
     let (mut intake, mut results) = (Intake::start(&world, script)?, Results::new(session));
-    let ending = answer_all(session, &mut intake, &mut results, &signals, total).await;
+    let ending = answer_all(session, &mut intake, &mut results, signals, total).await;
     results.sum_up();
     session.out.flush();
     if total.is_none() && results.are_all_invalid() {

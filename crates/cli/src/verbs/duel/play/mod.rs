@@ -16,7 +16,6 @@ use crate::{
     failure::{Failure, Outcome},
     output::{self, Tone},
     session::{Session, shell_word},
-    signals::Signals,
     status::Status,
 };
 
@@ -48,7 +47,7 @@ impl Play {
                 None => return Ok(Status::Success),
             },
         };
-        let (signals, id) = (Signals::listen()?, shell_word(duel.as_str()));
+        let (signals, id) = (session.listen_for_signals()?, shell_word(duel.as_str()));
         let pauses = !self.fast && session.out.is_terminal() && !session.out.is_json();
         let bout = Bout::join(&session.out, &world, &duel, self.side, pauses).await?;
         let (has_ended, status) = tokio::select! {
