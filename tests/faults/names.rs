@@ -1,12 +1,16 @@
 //! Names stay text in SQL.
 
 use serde_json::json;
-use turnlog::{HistoryLine, Id, character::Character, factions::Membership};
+use turnlog::{
+    HistoryLine, Id,
+    character::{Character, Create},
+    factions::Membership,
+};
 use turnlog_tests::{Site, assert_sound};
 
 use crate::support::{Test, submit};
 
-on_both_stores!(names_that_mean_something_in_sql_stay_text);
+on_both_stores!(names_that_mean_something_in_sql_stay_text, a_search_folds_case_and_form_as_names_do);
 
 const NAMES: [&str; 16] = [
     "plain",
@@ -50,12 +54,36 @@ async fn names_that_mean_something_in_sql_stay_text(site: &Site) -> Test {
         let entries = world.log().actor(name.parse()?).first(9).await?;
         assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.key())), [Some(name)]);
     }
-    for part in NAMES.into_iter().chain(["%", "_", "!", "\\", "'"]) {
-        let mut expected = Vec::from_iter(NAMES.into_iter().filter(|name| name.contains(part)));
+    for part in NAMES.into_iter().chain(["%", "_", "!", "\\", "'", "character"]) {
+        let mut expected =
+            Vec::from_iter(NAMES.into_iter().filter(|name| name.to_lowercase().contains(&part.to_lowercase())));
         expected.sort_unstable();
         let listed = world.list("character").containing(part).await?;
         assert_eq!(Vec::from_iter(listed.iter().map(|stream| &stream.id)), expected);
     }
     assert_sound(&world).await;
+    Ok(())
+}
+
+async fn a_search_folds_case_and_form_as_names_do(site: &Site) -> Test {
+    let world = site.open().await;
+    // More ids than one step of a search reads, between the first hit and the others.
+    let fillers = (0..2100).map(|number| format!("filler-{number}"));
+    let mut pending = Vec::new();
+    for id in fillers.chain(["Café", "Ночь", "ПОЛНОЧЬ", "ΟΔΟΣΑ", "the CAFÉ"].map(String::from)) {
+        pending.push(world.submit(Create::new(id)?).enqueue().await);
+    }
+    for created in pending {
+        created.await?;
+    }
+    let ids =
+        async |listing: turnlog::Listing| Vec::from_iter(listing.await.unwrap().into_iter().map(|found| found.id));
+    let search = |text: &str| world.list("character").containing(text);
+    assert_eq!(ids(search("ночь")).await, ["Ночь", "ПОЛНОЧЬ"]);
+    assert_eq!(ids(search("cafe\u{301}")).await, ["Café", "the CAFÉ"]);
+    assert_eq!(ids(search("ΟΔΟΣ")).await, ["ΟΔΟΣΑ"]);
+    assert_eq!(ids(search("é").limit(1)).await, ["Café"]);
+    assert_eq!(ids(search("é").after("Café")).await, ["the CAFÉ"]);
+    assert_eq!(ids(search("FILLER")).await.len(), 2100);
     Ok(())
 }

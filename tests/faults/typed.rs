@@ -38,6 +38,14 @@ fn compare<C: Command>(
         fields.as_object_mut().unwrap().remove("type");
         fields
     });
+    // Only in JSON is an empty string a way to leave an optional field out.
+    let mut set = json.clone();
+    set.as_object_mut().unwrap().retain(|_, value| value != "");
+    if typed.is_err() && parsed.is_ok() && set != json {
+        let clean = |json: &Value| catalog.parse(json.to_string()).unwrap().as_json().to_owned();
+        assert_eq!(clean(&json), clean(&set));
+        return (C::TYPE, false);
+    }
     assert_eq!(typed.as_ref().ok(), parsed.as_ref().ok(), "{json}: {typed:?} but {parsed:?}");
     (C::TYPE, typed.is_ok())
 }

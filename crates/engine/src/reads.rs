@@ -1,6 +1,6 @@
 //! Reads of the log and of states. Each is one short transaction.
 
-use turnlog_core::{Head, Position, StreamId, Timestamp};
+use turnlog_core::{Head, Key, Position, StreamId, Timestamp};
 use turnlog_runtime::{
     Folded, Wanted,
     store::{Access, EntryFilter, EntryPage, EventPage, StreamFilter, StreamSummary, Transaction},
@@ -26,6 +26,11 @@ impl Engine {
     /// The last entry whose time is `time` or earlier, or zero.
     pub fn position_at(&self, time: Timestamp) -> Result<Position, Error> {
         Ok(self.reading()?.position_at(time)?)
+    }
+
+    /// The entry that is stored under `key`.
+    pub fn position_of_key(&self, key: &Key) -> Result<Option<Position>, Error> {
+        Ok(self.reading()?.entries_with_keys(&[key])?.first().map(|entry| entry.position))
     }
 
     /// Fails unless the log has come as far as `position`.

@@ -1,8 +1,13 @@
-//! Asks serde's derived code for the names of a type's fields or variants.
+//! Asks serde's derived code for the names of a type's fields or variants, and for the type of a field.
+
+use std::cell::Cell;
 
 use serde::{
     Deserializer,
-    de::{DeserializeOwned, Error as _, Visitor, value::Error},
+    de::{
+        DeserializeOwned, Error as _, IntoDeserializer, Visitor,
+        value::{Error, MapDeserializer},
+    },
     forward_to_deserialize_any,
 };
 
@@ -22,6 +27,49 @@ pub fn fields<T: DeserializeOwned>() -> Option<Names> {
 /// The variants of `T`, if it is an enum that is tagged in serde's default way.
 pub fn variants<T: DeserializeOwned>() -> Option<Names> {
     probe::<T>().variants
+}
+
+/// Whether the field `name` of the struct `T` holds an `F`, be it in an `Option` or a newtype.
+///
+/// It goes by the words in which `F` says what it expects, so those must be its own.
+pub fn has_field_of_type<T: DeserializeOwned, F: DeserializeOwned>(name: &str) -> bool {
+    let (of_field, of_type) = (Cell::new(None), Cell::new(None));
+    let _ = T::deserialize(MapDeserializer::new(std::iter::once((name, Expectation(&of_field)))));
+    let _ = F::deserialize(Expectation(&of_type));
+    of_field.take().is_some_and(|expected| Some(expected) == of_type.take())
+}
+
+/// Stands in for a value, and notes what its reader expects.
+struct Expectation<'a>(&'a Cell<Option<String>>);
+
+impl<'de> Deserializer<'de> for Expectation<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.0.set(Some((&visitor as &dyn serde::de::Expected).to_string()));
+        Err(Error::custom("a probe holds no value"))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct seq tuple
+        tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_, Error> for Expectation<'_> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
 }
 
 fn probe<T: DeserializeOwned>() -> Probe {

@@ -67,7 +67,7 @@ impl Server {
 
     /// Lets pages of `origin`, such as `https://game.example`, call the API from a browser. They still need a token.
     pub fn allow_origin(mut self, origin: impl AsRef<str>) -> Self {
-        self.origins.push(origin.as_ref().trim_end_matches('/').to_ascii_lowercase());
+        self.origins.push(http::as_browsers_write(origin.as_ref()));
         self
     }
 

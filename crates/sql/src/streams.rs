@@ -95,18 +95,17 @@ const LIST: &str = "\
         SELECT stream,
             (SELECT version FROM events WHERE stream = hops.stream ORDER BY version DESC LIMIT 1) AS version,
             (SELECT position FROM events WHERE stream = hops.stream ORDER BY version DESC LIMIT 1) AS position
-        FROM hops WHERE lower(substr(stream, length($2) + 1)) LIKE $3 ESCAPE '!' LIMIT $4
+        FROM hops WHERE stream IS NOT NULL LIMIT $3
     ) AS found
     LEFT JOIN entries ON entries.position = found.position
     ORDER BY found.stream";
 
 pub(crate) fn list(sql: &Sql<'_>, filter: &StreamFilter) -> Stored<Vec<StreamSummary>> {
-    let StreamFilter { kind, after, containing, limit } = filter;
-    let [kind, after, containing] = [kind, after, containing].map(|text| searchable(text));
-    let literal = containing.to_ascii_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+    let StreamFilter { kind, after, limit } = filter;
+    let [kind, after] = [kind, after].map(|text| searchable(text));
     // The streams of one kind lie between `kind/` and `kind0`, since `0` is the character after `/`.
-    let (first, past, pattern) = (format!("{kind}/{after}"), format!("{kind}0"), format!("%{literal}%"));
-    sql.session.collect(LIST, &[(&first).into(), (&past).into(), (&pattern).into(), (*limit).into()], |row| {
+    let (first, past) = (format!("{kind}/{after}"), format!("{kind}0"));
+    sql.session.collect(LIST, &[(&first).into(), (&past).into(), (*limit).into()], |row| {
         StreamSummary::new(
             row.stream(0),
             row.number(1).into(),

@@ -1,6 +1,7 @@
 //! The `turnlog` command as people and scripts use it.
 
 mod auditing;
+mod conventions;
 mod copying;
 mod demo;
 mod duels;

@@ -46,15 +46,18 @@ impl Wanted {
 pub struct TableType {
     pub table: Table,
     pub fields: Option<&'static [&'static str]>,
+    /// Whether the row's field of this name is a [`Timestamp`](crate::Timestamp).
+    pub holds_time: fn(&str) -> bool,
     /// Turns a row's columns, as a JSON object, into the row as its type serializes it.
     pub present: fn(&str) -> serde_json::Result<Box<RawValue>>,
 }
 
 impl TableType {
-    pub(crate) fn of<R: Row>() -> Self {
+    pub fn of<R: Row>() -> Self {
         Self {
             table: R::TABLE,
             fields: introspect::fields::<R>(),
+            holds_time: introspect::has_field_of_type::<R, crate::Timestamp>,
             present: |columns| concealed(|| to_raw_value(&serde_json::from_str::<R>(columns)?)),
         }
     }

@@ -75,6 +75,8 @@ impl Column {
     }
 
     /// For strings, ids, names, times and plain enums. Text is compared and ordered by its UTF-8 bytes.
+    ///
+    /// If the row's field is a [`Timestamp`](crate::Timestamp), a filter may spell its time in any way that one is read.
     pub const fn text(name: &'static str) -> Self {
         Self::new(name, ColumnType::Text)
     }

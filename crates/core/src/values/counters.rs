@@ -52,12 +52,14 @@ macro_rules! counter {
             }
         }
 
+        /// Also reads `54.0`, as languages without integers print it.
         impl FromStr for $type {
             type Err = Invalid;
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
                 let expected = || Invalid::new(format!("{text:?} is no {}: expected a whole number from 0", $what));
-                text.trim().parse().map(Self).map_err(|_| expected())
+                let whole = turnlog_json::whole_number(text).ok_or_else(expected)?;
+                whole.try_into().map(Self).map_err(|_| expected())
             }
         }
 

@@ -4,7 +4,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use jiff::{civil, fmt::temporal::DateTimePrinter, tz::TimeZone};
+use jiff::{
+    civil,
+    fmt::temporal::{DateTimePrinter, Pieces, PiecesOffset, TimeZoneAnnotationKind},
+    tz::Offset,
+};
 
 use crate::Invalid;
 
@@ -56,19 +60,41 @@ impl From<Timestamp> for SystemTime {
     }
 }
 
-/// Reads RFC 3339. A time without an offset is UTC, and a date alone is its midnight in UTC.
+/// Reads RFC 3339, and holds it within the range. A time without an offset is UTC, and a date alone is its midnight.
+///
+/// A zone's name, as in `[Asia/Tokyo]`, needs an offset before it. Zones' rules change, and a log must always read the same.
 impl FromStr for Timestamp {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let trimmed = text.trim();
-        trimmed
-            .parse::<jiff::Timestamp>()
-            .or_else(|_| {
-                Ok::<_, jiff::Error>(trimmed.parse::<civil::DateTime>()?.to_zoned_datetime(TimeZone::UTC)?.timestamp())
-            })
-            .map(|time| Self::from_unix_micros(time.as_microsecond()))
-            .map_err(|_| Invalid::new(format!("{text:?} is no time: write 2026-01-05 or 2026-01-05T10:00:00Z")))
+        let pieces = Pieces::parse(text.trim())
+            .map_err(|_| Invalid::new(format!("{text:?} is no time: write 2026-01-05 or 2026-01-05T10:00:00Z")))?;
+        let offset = offset_of(&pieces).ok_or_else(|| {
+            Invalid::new(format!("{text:?} needs one offset from UTC, as in 2026-01-05T19:00:00+09:00"))
+        })?;
+        // jiff's own timestamps end before the year 9999 does, so the sum is made here.
+        let local = civil::DateTime::from_parts(pieces.date(), pieces.time().unwrap_or(civil::Time::midnight()));
+        let since_1970 = local.duration_since(civil::date(1970, 1, 1).at(0, 0, 0, 0)).as_micros();
+        let microseconds = since_1970 - i128::from(offset.seconds()) * 1_000_000;
+        Ok(Self::from_unix_micros(microseconds.try_into().unwrap_or(i64::MAX)))
+    }
+}
+
+/// Nothing if only a zone's rules could tell it, or if two offsets disagree.
+fn offset_of(pieces: &Pieces<'_>) -> Option<Offset> {
+    match (pieces.to_numeric_offset(), pieces.time_zone_annotation().map(|zone| zone.kind())) {
+        // After `Z`, a zone only says how the time should be shown.
+        (Some(offset), Some(TimeZoneAnnotationKind::Offset(other))) if offset != *other => {
+            (pieces.offset() == Some(PiecesOffset::Zulu)).then_some(offset)
+        }
+        (Some(offset), _) => Some(offset),
+        (None, None) => Some(Offset::UTC),
+        (None, Some(TimeZoneAnnotationKind::Offset(offset))) => Some(*offset),
+        (None, Some(TimeZoneAnnotationKind::Named(name))) => {
+            let is_utc = ["UTC", "Etc/UTC", "GMT", "Etc/GMT"].iter().any(|utc| utc.eq_ignore_ascii_case(name.as_str()));
+            is_utc.then_some(Offset::UTC)
+        }
+        _ => None,
     }
 }
 

@@ -27,6 +27,27 @@ fn untidy_input_is_stored_in_its_clean_form() {
 }
 
 #[test]
+fn an_empty_string_leaves_out_an_optional_field_that_cannot_hold_it() {
+    let unset = r#""hand":"h","trumps":"","stake":{"chips":1,"blind":""},"key":"","actor":"","meta":"","expect":"""#;
+    assert_eq!(deal(unset).unwrap(), deal(r#""hand":"h","stake":{"chips":1}"#).unwrap());
+    assert_fails(deal(r#""hand":"","trumps":"""#), "field `hand`: an id holds 1 to 128 characters");
+    assert_fails(deal(r#""hand":"h","stake":{"chips":""}"#), "field `stake.chips`: expected a whole number");
+    assert_fails(deal(r#""trumps":"","hand":1.5"#), "field `hand`");
+}
+
+#[test]
+fn an_empty_string_stays_where_it_is_a_value() {
+    #[derive(serde::Deserialize)]
+    struct Note {
+        text: Option<String>,
+        by: Option<turnlog_core::Name>,
+    }
+    let notes: Vec<Note> = turnlog_json::from_lenient_json(r#"[{"text":"","by":""},{"by":"Ann"}]"#).unwrap();
+    let read = Vec::from_iter(notes.iter().map(|note| (note.text.as_deref(), note.by.is_some())));
+    assert_eq!(read, [(Some(""), false), (None, true)]);
+}
+
+#[test]
 fn a_number_as_an_id_keeps_every_digit() {
     assert!(deal(r#""hand":18446744073709551617"#).unwrap().contains(r#""hand":"18446744073709551617""#));
 }
@@ -87,7 +108,7 @@ fn an_error_is_on_the_line_of_its_value() {
         ("\n\n\"colour\": 1", 12),
         ("\"hand\": \"h\",\n\"hand\": \"h\"", 11),
         ("\"hand\": \"h\"\n\n\n\"trumps\": 1", 13),
-        ("\"hand\": \"h\",\n\"key\": \"\"", 11),
+        ("\"hand\": \"h\",\n\"key\": []", 11),
         ("\n\"hand\": \"h,\n\"trumps\": 1", 11),
         ("\n\"trumps\": null", 10),
     ];

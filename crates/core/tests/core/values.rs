@@ -60,6 +60,30 @@ fn a_time_is_read_with_any_offset_and_written_in_utc_at_one_width() {
 }
 
 #[test]
+fn a_zone_in_brackets_is_never_read_as_utc_unless_it_is() {
+    for text in [
+        "2026-01-05T09:00:00+09:00[Asia/Tokyo]",
+        "2026-01-05T09:00[+09:00]",
+        "2026-01-05[UTC]",
+        "2026-01-05T00:00Z[+09:00]",
+    ] {
+        assert_eq!(text.parse::<Timestamp>().unwrap().to_string(), "2026-01-05T00:00:00.000000Z", "{text}");
+    }
+    for text in ["2026-01-05T09:00:00[Asia/Tokyo]", "2026-01-05[Europe/Oslo]", "2026-01-05T09:00+01:00[+09:00]"] {
+        assert_fails(text.parse::<Timestamp>(), "offset");
+    }
+}
+
+#[test]
+fn a_time_outside_the_range_is_read_as_the_end_that_it_lies_beyond() {
+    let (first, last) = (Timestamp::default(), Timestamp::default().plus(Duration::MAX));
+    for text in ["9999-12-31T23:59:59Z", "9999-12-31T23:59:59.9999999", "9999-12-31T23:59:59-12:00", "9999-12-31"] {
+        assert_eq!(text.parse(), Ok(last), "{text}");
+    }
+    assert_eq!("0001-01-01T00:00:00+09:00".parse(), Ok(first));
+}
+
+#[test]
 fn a_time_stays_within_its_range() {
     let (first, last) = (Timestamp::from_unix_micros(-1), Timestamp::default().plus(Duration::MAX));
     assert_eq!(format!("{first} {last}"), "1970-01-01T00:00:00.000000Z 9999-12-30T00:00:00.000000Z");

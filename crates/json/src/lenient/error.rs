@@ -1,17 +1,38 @@
 use std::fmt;
 
 use serde::de::{self, Expected, Unexpected};
+use serde_json::value::RawValue;
 
 use crate::Invalid;
 
 /// Puts serde's complaints into words for people who write JSON, not Rust.
 #[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(#[from] pub(super) Invalid);
+#[error("{invalid}")]
+pub struct Error {
+    pub(super) invalid: Invalid,
+    /// The field that caused it, if that holds `""`.
+    pub(super) blank: Option<Blank>,
+}
+
+/// A field that holds `""`, told from all others by where its value lies in memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Blank(usize);
+
+impl Blank {
+    pub(super) fn of(value: &RawValue) -> Option<Self> {
+        (value.get() == r#""""#).then(|| Self(value.get().as_ptr().addr()))
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(invalid: Invalid) -> Self {
+        Self { invalid, blank: None }
+    }
+}
 
 impl de::Error for Error {
     fn custom<T: fmt::Display>(cause: T) -> Self {
-        Self(Invalid::new(cause))
+        Invalid::new(cause).into()
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {

@@ -7,6 +7,19 @@ pub(super) enum Number {
     Huge,
 }
 
+/// The whole number that `text` spells, as in `54` or `54.0`, if it spells one beyond doubt.
+pub fn whole_number(text: &str) -> Option<i128> {
+    match read(text.trim()) {
+        Some(Number::Whole(whole)) if !is_ambiguous(text.trim()) => Some(whole),
+        _ => None,
+    }
+}
+
+/// Outside JSON's own numbers, "1.000" is how much of the world writes a thousand.
+pub(super) fn is_ambiguous(text: &str) -> bool {
+    text.ends_with(".000")
+}
+
 /// Reads `100`, `+100`, `100.0` and `1e2` alike. Gives nothing if `text` is no number.
 pub(super) fn read(text: &str) -> Option<Number> {
     if let Ok(whole) = text.parse() {

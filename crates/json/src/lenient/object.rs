@@ -7,7 +7,11 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use super::{Source, Value, error::Error, suggestion};
+use super::{
+    Source, Value,
+    error::{Blank, Error},
+    suggestion, unset,
+};
 use crate::{Invalid, Members};
 
 type Member<'a> = (Cow<'a, str>, &'a RawValue);
@@ -34,7 +38,7 @@ impl<'a> Object<'a> {
         Self { others, ..self }
     }
 
-    /// Removes the field `name` and reads it.
+    /// Removes the field `name` and reads it. `""` counts as left out, so this is not for a field that may hold that.
     pub fn take<T>(
         &mut self,
         name: &str,
@@ -46,12 +50,19 @@ impl<'a> Object<'a> {
         if let Some((_, again)) = matches.next() {
             return Err(repeated(name, again, source));
         }
-        let value = Some(Value::new(raw, source)).filter(|value| !value.is_null());
+        let value = Some(Value::new(raw, source)).filter(|value| !value.is_null() && Blank::of(raw).is_none());
         value.map(read).transpose().map_err(|invalid| source.place(invalid.in_field(name), raw.get(), 0))
     }
 
     pub fn read<T: DeserializeOwned>(self) -> Result<T, Invalid> {
-        T::deserialize(self).map_err(|error| error.0)
+        // JSON that Rust wrote has `null` for what is not set.
+        if self.source.first_line.is_none() {
+            return T::deserialize(self).map_err(|error| error.invalid);
+        }
+        unset::read(|unset| {
+            let source = Source { unset, ..self.source };
+            T::deserialize(Object { members: self.members.clone(), source, others: self.others })
+        })
     }
 
     fn visit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -98,7 +109,8 @@ impl<'a> Deserializer<'a> for Object<'a> {
             }
             known.push((field.into(), value));
         }
-        known.retain(|(_, value)| value.get() != "null");
+        let is_unset = |value| Blank::of(value).is_some_and(|blank| self.source.unset.contains(&blank));
+        known.retain(|(_, value)| value.get() != "null" && !is_unset(value));
         self.members = known;
         self.visit(visitor)
     }
@@ -131,7 +143,9 @@ impl<'a> MapAccess<'a> for Fields<'a> {
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let (name, raw) = self.current.take().ok_or_else(|| Error::custom("a value was asked for before its name"))?;
-        seed.deserialize(Value::new(raw, self.source))
-            .map_err(|error| self.source.place(error.0.in_field(&name.escape_debug().to_string()), raw.get(), 0).into())
+        seed.deserialize(Value::new(raw, self.source)).map_err(|error| Error {
+            invalid: self.source.place(error.invalid.in_field(&name.escape_debug().to_string()), raw.get(), 0),
+            blank: error.blank.or(Blank::of(raw)),
+        })
     }
 }

@@ -15,6 +15,7 @@ use super::{
     error::{Error, quoted},
     number::{self, Number},
     object::spelled,
+    unset,
 };
 use crate::{Invalid, Members, Text};
 
@@ -44,7 +45,9 @@ impl<'a> Value<'a> {
     }
 
     pub fn read<T: DeserializeOwned>(self) -> Result<T, Invalid> {
-        T::deserialize(self).map_err(|error| error.0)
+        unset::read(|unset| {
+            T::deserialize(Value { json: self.json, name: self.name.clone(), source: Source { unset, ..self.source } })
+        })
     }
 
     fn string(&self) -> Result<Option<Cow<'a, str>>, Error> {
@@ -65,8 +68,7 @@ impl<'a> Value<'a> {
         let refuse =
             |what: &str| Error::invalid_type(Unexpected::Other(&format!("{shown}, which is {what}")), &visitor);
         match number::read(text.trim()) {
-            // In quotes, "1.000" is how much of the world writes a thousand.
-            Some(_) if self.json.starts_with('"') && text.trim().ends_with(".000") => Err(refuse("ambiguous")),
+            Some(_) if self.json.starts_with('"') && number::is_ambiguous(text.trim()) => Err(refuse("ambiguous")),
             Some(Number::Whole(whole)) => match (u64::try_from(whole), i64::try_from(whole)) {
                 (Ok(whole), _) => visitor.visit_u64(whole),
                 (_, Ok(whole)) => visitor.visit_i64(whole),

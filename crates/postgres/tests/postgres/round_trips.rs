@@ -102,8 +102,8 @@ fn nothing_scans_the_log_when_the_statistics_are_from_its_first_entry() {
     for (stream, of_type) in [(None, None), (Some(late.stream.clone()), None), (None, Some("card.drawn".to_owned()))] {
         reading.entries(&EntryFilter { stream, of_type, ..EntryFilter::default() }, after, until, 10).unwrap();
     }
-    let (kind, after, containing) = ("card".to_owned(), String::new(), String::new());
-    reading.streams(&StreamFilter { kind, after, containing, limit: 9 }).unwrap();
+    let (kind, after) = ("card".to_owned(), String::new());
+    reading.streams(&StreamFilter { kind, after, limit: 9 }).unwrap();
     drop(reading);
     drop(store);
     let read = rows_read() - before;

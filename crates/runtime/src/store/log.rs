@@ -105,8 +105,6 @@ pub struct StreamFilter {
     pub kind: String,
     /// Only ids after this one.
     pub after: String,
-    /// Only ids that hold this text, with A to Z in either case.
-    pub containing: String,
     pub limit: u64,
 }
 

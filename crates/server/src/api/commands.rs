@@ -1,25 +1,24 @@
 use axum::http::{Method, StatusCode};
-use turnlog::{Accepted, JsonCommand, Key, SubmitError};
+use turnlog::{Accepted, SubmitError};
 
+use super::key;
 use crate::{
     access::{Attribution, Audience},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
     openapi,
 };
 
-const KEY_HEADER: &str = "Idempotency-Key";
-
 pub(super) fn route() -> Route {
     Route::new(Method::POST, "/v1/commands", Audience::Seats, submit)
         .named("submit", "Decide one command, and store it with its events")
-        .header(Parameter::text(KEY_HEADER, "The command's `key`, which makes it safe to send again."))
+        .header(Parameter::text(key::HEADER, "The command's `key`, which makes it safe to send again."))
         .takes(Content::Json(openapi::any_command))
         .gives(Content::json::<Accepted>())
 }
 
 async fn submit(call: Call) -> Reply {
     let command = call.app.catalog.parse(&call.body)?;
-    let key = key_of(&call, &command)?;
+    let key = key::of(&call, &command).await?;
     let attribution = Attribution::of(&call.caller, &command, key.as_ref(), &call.app.seating)?;
 
     let command_type = command.command_type();
@@ -38,14 +37,5 @@ async fn submit(call: Call) -> Reply {
             Err(Problem::new(StatusCode::CONFLICT, "key_reused", message))
         }
         (Err(error), _) => Err(error.into()),
-    }
-}
-
-fn key_of(call: &Call, command: &JsonCommand) -> Result<Option<Key>, Problem> {
-    match (call.header::<Key>(KEY_HEADER)?, command.key()) {
-        (Some(header), Some(field)) if header != *field => {
-            Err(Problem::invalid(format!("the header `{KEY_HEADER}` and the field `key` disagree")))
-        }
-        (header, field) => Ok(header.or_else(|| field.cloned())),
     }
 }

@@ -61,11 +61,15 @@ impl Cursor {
     }
 
     fn parse(text: &str) -> Option<Self> {
+        // Events count from 1, so `8.0` is no event's id. It is the position, as some languages print it.
+        if let Ok(position) = text.parse::<Position>() {
+            return Some(Self { entry: position.into(), events: ALL });
+        }
         let mut parts = text.splitn(3, '.');
         let position: Position = parts.next()?.parse().ok()?;
         let events = match parts.next() {
             None | Some("all") => ALL,
-            Some(count) => count.parse().ok()?,
+            Some(count) => count.parse().ok().filter(|&count| count > 0)?,
         };
         let entry = match parts.next() {
             None => position.into(),

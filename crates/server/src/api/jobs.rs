@@ -2,7 +2,7 @@
 
 use axum::http::{Method, StatusCode};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use turnlog::{Catalog, Head, Invalid};
 
 use super::page::Page;
@@ -39,13 +39,20 @@ enum NewJob {
     /// Derive data from the log again.
     Rebuild {
         /// A read model, `snapshots` or `indexes`. By default, every read model.
+        #[serde(default, deserialize_with = "unless_empty")]
         name: Option<String>,
     },
     /// Check the chain, replay every command, and compare the derived data.
     Audit {
         /// A head that was kept elsewhere, as `POSITION:HASH`, which the log must still hold.
+        #[serde(default, deserialize_with = "unless_empty")]
         head: Option<String>,
     },
+}
+
+/// Some languages write `""` for a string that was never set.
+fn unless_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<String>::deserialize(field)?.filter(|text| !text.is_empty()))
 }
 
 async fn start(call: Call) -> Reply {

@@ -5,6 +5,7 @@ mod cursor;
 mod events;
 mod introduction;
 mod jobs;
+mod key;
 mod log;
 mod operations;
 mod page;

@@ -59,6 +59,7 @@ impl Call {
         value.map_err(|cause| Problem::invalid(format!("parameter `{name}`: {cause}")))
     }
 
+    /// An empty header counts as left out, like an empty parameter.
     pub(crate) fn header<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Problem> {
         let invalid = |cause: &dyn Display| Problem::invalid(format!("header `{name}`: {cause}"));
         let mut values = self.headers.get_all(name).iter();
@@ -67,6 +68,9 @@ impl Call {
             return Err(invalid(&"it is given twice"));
         }
         let text = str::from_utf8(value.as_bytes()).map_err(|_| invalid(&"it is not UTF-8"))?;
+        if text.is_empty() {
+            return Ok(None);
+        }
         text.parse().map(Some).map_err(|cause| invalid(&cause))
     }
 

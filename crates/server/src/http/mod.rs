@@ -10,7 +10,7 @@ mod router;
 
 pub(crate) use call::{Call, Reply, json};
 pub(crate) use connections::serve;
-pub(crate) use cors::check_origin;
+pub(crate) use cors::{as_browsers_write, check_origin};
 pub(crate) use parameter::Parameter;
 pub(crate) use problem::Problem;
 pub(crate) use route::{Content, Route};

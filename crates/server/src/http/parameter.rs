@@ -26,6 +26,17 @@ impl Parameter {
         Self { name, json_type: "boolean", about }
     }
 
+    /// Takes the spellings that a command's fields take, such as `54.0` and `True`. The handler rejects what is left.
+    fn clean(&self, value: &str) -> String {
+        let quoted = serde_json::Value::from(value).to_string();
+        let clean = match self.json_type {
+            "integer" => turnlog::from_json::<u64>(quoted).ok().map(|number| number.to_string()),
+            "boolean" => turnlog::from_json::<bool>(quoted).ok().map(|flag| flag.to_string()),
+            _ => None,
+        };
+        clean.unwrap_or_else(|| value.to_owned())
+    }
+
     fn is_called(&self, name: &str) -> bool {
         match self.name.strip_suffix('*') {
             Some(start) => name.starts_with(start),
@@ -38,12 +49,16 @@ impl Parameter {
 pub(super) fn read_query(text: &str, parameters: &[Parameter]) -> Result<BTreeMap<String, String>, Problem> {
     let mut query = BTreeMap::new();
     for (name, value) in form_urlencoded::parse(text.as_bytes()) {
-        if !parameters.iter().any(|known| known.is_called(&name)) {
+        let Some(parameter) = parameters.iter().find(|known| known.is_called(&name)) else {
             let known: Vec<_> = parameters.iter().map(|known| known.name).collect();
             let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
             return Err(Problem::invalid(format!("unknown parameter {name:?}; this route takes {known}")));
+        };
+        // That is how an unset string is written. Only a filter on a column can mean the empty text.
+        if value.is_empty() && !parameter.name.ends_with('*') {
+            continue;
         }
-        if query.insert(name.to_string(), value.into_owned()).is_some() {
+        if query.insert(name.to_string(), parameter.clean(&value)).is_some() {
             return Err(Problem::invalid(format!("the parameter {name:?} is given twice")));
         }
     }

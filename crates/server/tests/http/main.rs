@@ -17,4 +17,5 @@ mod own_game;
 mod reading;
 mod seats;
 mod secrets;
+mod spellings;
 mod support;

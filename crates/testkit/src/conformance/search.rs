@@ -86,27 +86,20 @@ pub fn streams_are_visited_from_their_versions(store: &dyn Store) {
 
 pub fn streams_are_listed_by_their_bytes(store: &dyn Store) {
     let entries = fill(store, 100);
-    let list = |after: &str, containing: &str, limit| {
-        let (kind, after, containing) = ("card".to_owned(), after.to_owned(), containing.to_owned());
-        read(store).streams(&StreamFilter { kind, after, containing, limit }).unwrap()
+    let list = |after: &str, limit| {
+        let (kind, after) = ("card".to_owned(), after.to_owned());
+        read(store).streams(&StreamFilter { kind, after, limit }).unwrap()
     };
-    let ids = |after, containing, limit| -> Vec<_> {
-        list(after, containing, limit).into_iter().map(|summary| summary.id).collect()
-    };
-    assert_eq!(ids("", "", u64::MAX), ["100%", "B", "a", "a-b", "a_b", "ab", IDS[8], "É", "é"]);
-    assert_eq!(ids("B", "", 2), ["a", "a-b"]);
-    assert_eq!(ids("", "b", 3), ["B", "a-b", "a_b"]);
-    for (containing, id) in [("%", "100%"), ("A_", "a_b"), ("\\", IDS[8]), ("é", "é"), ("É", "É")] {
-        assert_eq!(ids("", containing, 9), [id]);
-    }
-    assert_eq!((ids("", "card", 9), ids("", "b\0", 9)), (vec![], vec![]));
-    assert_eq!(ids("a\0", "", 1), ["a-b"]);
+    let ids = |after, limit| -> Vec<_> { list(after, limit).into_iter().map(|summary| summary.id).collect() };
+    assert_eq!(ids("", u64::MAX), ["100%", "B", "a", "a-b", "a_b", "ab", IDS[8], "É", "é"]);
+    assert_eq!(ids("B", 2), ["a", "a-b"]);
+    assert_eq!(ids("a\0", 1), ["a-b"]);
 
     let of_a = stream("card", "a");
     let last = entries.iter().flat_map(Entry::logged_events).filter(|logged| logged.event.stream == of_a).last();
     let last = last.unwrap();
     let summary = StreamSummary::new(of_a, last.event.version, last.position, second(last.position.get()));
-    assert_eq!(list("B", "", 1), [summary]);
+    assert_eq!(list("B", 1), [summary]);
 }
 
 pub fn a_time_finds_the_last_entry_up_to_it(store: &dyn Store) {

@@ -1,7 +1,11 @@
 use futures_util::future::BoxFuture;
 use turnlog_runtime::store::StreamFilter;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Invalid, StreamSummary, World};
+
+/// How many streams a search reads in one transaction.
+const SEARCH_STEP: u64 = 2000;
 
 impl World {
     /// The streams of one kind, such as `game`, in the order of their ids' bytes.
@@ -16,9 +20,8 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn list(&self, kind: &str) -> Listing {
-        let filter =
-            StreamFilter { kind: kind.to_owned(), after: String::new(), containing: String::new(), limit: u64::MAX };
-        Listing { world: self.clone(), filter }
+        let filter = StreamFilter { kind: kind.to_owned(), after: String::new(), limit: u64::MAX };
+        Listing { world: self.clone(), filter, containing: String::new() }
     }
 }
 
@@ -28,6 +31,7 @@ impl World {
 pub struct Listing {
     world: World,
     filter: StreamFilter,
+    containing: String,
 }
 
 impl Listing {
@@ -37,9 +41,11 @@ impl Listing {
         self
     }
 
-    /// Only ids that hold this text, with A to Z in either case.
+    /// Only ids that hold this text, in any letter case and Unicode form, as [names](crate::Name) are compared.
+    ///
+    /// No index serves it: it reads ids, in short steps, until it has found enough.
     pub fn containing(mut self, text: impl Into<String>) -> Self {
-        self.filter.containing = text.into();
+        self.containing = text.into();
         self
     }
 
@@ -55,13 +61,42 @@ impl IntoFuture for Listing {
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { world, mut filter } = self;
+        let Self { world, mut filter, containing } = self;
         Box::pin(async move {
             filter.kind = world.catalog().kind(&filter.kind)?.to_owned();
-            if filter.after.chars().chain(filter.containing.chars()).any(char::is_control) {
+            if filter.after.chars().chain(containing.chars()).any(char::is_control) {
                 return Err(Invalid::new("no id holds a control character").into());
             }
-            world.read(move |engine| engine.streams(&filter)).await
+            if containing.is_empty() {
+                return world.read(move |engine| engine.streams(&filter)).await;
+            }
+            search(&world, filter, &containing).await
         })
     }
+}
+
+/// The ids are compared here, since the databases do not fold letters beyond ASCII, or not alike.
+async fn search(world: &World, filter: StreamFilter, text: &str) -> Result<Vec<StreamSummary>, Error> {
+    let limit = usize::try_from(filter.limit).unwrap_or(usize::MAX);
+    let wanted = fold(&text.nfc().collect::<String>());
+    let (mut found, mut after) = (Vec::new(), filter.after);
+    while found.len() < limit {
+        let step = StreamFilter { kind: filter.kind.clone(), after: after.clone(), limit: SEARCH_STEP };
+        let streams = world.read(move |engine| engine.streams(&step)).await?;
+        // A damaged id reads as another, which need not lead onwards.
+        let next = streams.last().map(|last| last.id.clone()).filter(|last| *last > after);
+        let is_full = streams.len() as u64 == SEARCH_STEP;
+        found.extend(streams.into_iter().filter(|stream| fold(&stream.id).contains(&wanted)));
+        match next {
+            Some(last) if is_full => after = last,
+            _ => break,
+        }
+    }
+    found.truncate(limit);
+    Ok(found)
+}
+
+/// A sigma is lowered by where it stands in its word, and a part of a word may end elsewhere than the word does.
+fn fold(normalised: &str) -> String {
+    normalised.to_lowercase().replace('ς', "σ")
 }

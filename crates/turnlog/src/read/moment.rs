@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use turnlog_engine::Engine;
 
-use crate::{Error, Invalid, Position, Timestamp, World};
+use crate::{Error, Invalid, Key, Position, Timestamp, World};
 
 /// A point in a log's past. As text it is a whole number or a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,12 @@ impl Moment {
 }
 
 impl World {
+    /// The entry that was stored under an idempotency key, if there is one.
+    pub async fn position_of_key(&self, key: &Key) -> Result<Option<Position>, Error> {
+        let key = key.clone();
+        self.read(move |engine| engine.position_of_key(&key)).await
+    }
+
     /// The last entry that is stamped with `time` or an earlier one, or zero if there is none.
     pub async fn position_at(&self, time: Timestamp) -> Result<Position, Error> {
         self.read(move |engine| Moment::Time(time).position(engine)).await
@@ -52,8 +58,16 @@ impl FromStr for Moment {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        text.parse().map(Self::Position).or_else(|_| text.parse().map(Self::Time)).map_err(|_| {
-            Invalid::new(format!("{text:?} is no position or time: write 17, 2026-01-05 or 2026-01-05T10:00:00Z"))
-        })
+        if let Ok(position) = text.parse() {
+            return Ok(Self::Position(position));
+        }
+        match text.parse() {
+            Ok(time) => Ok(Self::Time(time)),
+            // Only a time has a zone in brackets, so its own error says more.
+            Err(invalid) if text.contains('[') => Err(invalid),
+            Err(_) => Err(Invalid::new(format!(
+                "{text:?} is no position or time: write 17, 2026-01-05 or 2026-01-05T10:00:00Z"
+            ))),
+        }
     }
 }

@@ -80,7 +80,7 @@ impl IntoFuture for TableQuery {
     fn into_future(self) -> Self::IntoFuture {
         Box::pin(async move {
             let known = *self.world.engine().registry().table(&self.table)?.1;
-            self.world.select(Select::new(known.table, self.clauses)?, move |row| cells::present(&known, row)).await
+            self.world.select(Select::new(&known, self.clauses)?, move |row| cells::present(&known, row)).await
         })
     }
 }
