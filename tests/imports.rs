@@ -15,21 +15,8 @@ use std::{
 use proc_macro2::{TokenStream, TokenTree};
 
 /// Crates that are not checked, since they have a circle.
-const TANGLED: &[&str] = &[
-    "audit",
-    "character",
-    "core",
-    "duel",
-    "engine",
-    "game",
-    "json",
-    "postgres",
-    "runtime",
-    "sql",
-    "sqlite",
-    "testkit",
-    "turnlog",
-];
+const TANGLED: &[&str] =
+    &["audit", "character", "core", "duel", "engine", "game", "json", "runtime", "sqlite", "testkit", "turnlog"];
 
 /// The segments of a path. As the name of a file's module, it begins below `crate`.
 type Segments = Vec<String>;
