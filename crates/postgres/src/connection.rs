@@ -1,17 +1,15 @@
 //! One connection, on which many statements share a round trip.
 
-use std::{future::ready, pin::pin, sync::atomic::Ordering, time::Duration};
+use std::{future::ready, pin::pin, time::Duration};
 
 use futures_util::{FutureExt, TryFutureExt, TryStreamExt, future::LocalBoxFuture};
 use tokio::time::timeout;
-use tokio_postgres::{Client, Config, Error, RowStream, config::SslMode};
-use tokio_postgres_rustls::MakeRustlsConnect;
-use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
+use tokio_postgres::{Client, Config, Error, RowStream};
 
 use crate::{
-    error::{Failure, is_tls_refusal},
-    event_loop::{EventLoop, Wire},
-    place::Place,
+    error::Failure,
+    event_loop::EventLoop,
+    libpq::Settings,
     statement::{Row, Statement},
 };
 
@@ -24,24 +22,11 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub(crate) fn open(place: &Place) -> Stored<Self> {
-        let mut event_loop =
-            EventLoop::new().map_err(|error| place.error(Kind::Other, format!("cannot be opened: {error}")))?;
-        let servers = place.servers.iter().enumerate().cycle().skip(place.favourite.load(Ordering::Relaxed));
-        let mut failures = Vec::new();
-        for (index, config) in servers.take(place.servers.len()) {
-            match event_loop.run(within(config.get_connect_timeout().copied(), connect(config, &place.tls))) {
-                Ok((client, wire)) => {
-                    place.favourite.store(index, Ordering::Relaxed);
-                    event_loop.link.wire = Some(wire);
-                    return Ok(Self { client, event_loop, is_in_step: true });
-                }
-                Err(failure) => failures.push(failure.explain(place)),
-            }
-        }
-        // A wrong password says more than a host that is down.
-        let telling = failures.into_iter().min_by_key(|failure| failure.kind() == Kind::Unavailable);
-        Err(telling.unwrap_or_else(|| place.no_world()))
+    pub(crate) fn open(config: &Config, settings: &Settings) -> Result<Self, Failure> {
+        let mut event_loop = EventLoop::new()?;
+        let (client, wire) = event_loop.run(within(settings.connect_timeout, config.connect(settings.tls.clone())))?;
+        event_loop.link.wire = Some(wire);
+        Ok(Self { client, event_loop, is_in_step: true })
     }
 
     pub(crate) fn is_usable(&self) -> bool {
@@ -102,15 +87,6 @@ impl Connection {
     }
 }
 
-async fn connect(config: &Config, tls: &MakeRustlsConnect) -> Result<(Client, Wire), Error> {
-    match config.connect(tls.clone()).await {
-        Err(error) if is_tls_refusal(&error) && config.get_ssl_mode() == SslMode::Prefer => {
-            config.clone().ssl_mode(SslMode::Disable).connect(tls.clone()).await.or(Err(error))
-        }
-        connected => connected,
-    }
-}
-
 type Answer<'a> = LocalBoxFuture<'a, Result<Option<RowStream>, Error>>;
 
 /// The client sends a statement when its future is first polled.
@@ -134,14 +110,13 @@ fn send<'a>(client: &'a Client, statements: &'a [Statement]) -> Vec<Answer<'a>> 
     answers
 }
 
-async fn within<T>(
-    silence_limit: Option<Duration>,
-    work: impl Future<Output = Result<T, Error>>,
+pub(crate) async fn within<T, E: Into<Failure>>(
+    limit: Option<Duration>,
+    work: impl Future<Output = Result<T, E>>,
 ) -> Result<T, Failure> {
-    match silence_limit {
-        Some(silence_limit) => {
-            Ok(timeout(silence_limit, work).await.map_err(|_| Failure::Silence(silence_limit))??)
-        }
-        None => Ok(work.await?),
-    }
+    let result = match limit {
+        Some(limit) => timeout(limit, work).await.map_err(|_| Failure::Silence(limit))?,
+        None => work.await,
+    };
+    result.map_err(Into::into)
 }

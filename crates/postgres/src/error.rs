@@ -2,6 +2,7 @@
 
 use std::{error::Error as _, io, time::Duration};
 
+use rustls::CertificateError;
 use tokio_postgres::error::{DbError, Severity, SqlState};
 use turnlog_runtime::store::{StorageError, StorageErrorKind as Kind};
 
@@ -10,7 +11,15 @@ use crate::place::Place;
 #[derive(Debug)]
 pub(crate) enum Failure {
     Client(tokio_postgres::Error),
+    /// Of this machine, as when a host's name cannot be looked up.
+    Io(io::Error),
     Silence(Duration),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
 }
 
 impl From<tokio_postgres::Error> for Failure {
@@ -34,9 +43,21 @@ impl Failure {
         matches!(self, Self::Client(_)) && self.refusal().is_none()
     }
 
+    /// Whether libpq would fail with TLS too: the certificate is not to be trusted, or `pg_hba.conf` has no line for
+    /// TLS. It is not so for a certificate or a cipher that only rustls lacks, with which libpq would encrypt.
+    pub(crate) fn rules_out_tls(&self) -> bool {
+        use CertificateError::{ExpiredContext, NotValidYetContext, UnknownIssuer};
+        let Self::Client(error) = self else { return false };
+        let Some(rustls::Error::InvalidCertificate(cause)) = tls_cause(error) else {
+            return error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+        };
+        matches!(cause, UnknownIssuer | ExpiredContext { .. } | NotValidYetContext { .. })
+    }
+
     pub(crate) fn explain(&self, place: &Place) -> StorageError {
         let error = match self {
             Self::Client(error) => error,
+            Self::Io(error) => return place.error(Kind::Unavailable, format!("cannot be reached: {error}")),
             Self::Silence(time) => {
                 return place.error(Kind::Unavailable, format!("did not answer within {:.0?}", *time));
             }
@@ -45,20 +66,39 @@ impl Failure {
             return explain_answer(place, answer);
         }
         let cause = error.source().map_or_else(|| error.to_string(), |cause| format!("{error}: {cause}"));
-        let is_network = io_cause(error).is_some() && !is_tls_refusal(error);
-        match error.is_closed() || is_network {
-            true => place.error(Kind::Unavailable, format!("cannot be reached: {cause}")),
-            false => place.error(Kind::Other, format!("cannot be used: {cause}")),
+        if let Some(refusal) = tls_cause(error) {
+            let advice = if may_be_unsupported(refusal) { TLS_LIMITS } else { "" };
+            return place.error(Kind::Other, format!("cannot be used: {cause}{advice}"));
         }
+        if error.is_closed() || io_cause(error).is_some() {
+            return place.error(Kind::Unavailable, format!("cannot be reached: {cause}"));
+        }
+        place.error(Kind::Other, format!("cannot be used: {cause}"))
     }
+}
+
+const TLS_LIMITS: &str = "; turnlog needs TLS 1.2 or 1.3 and a certificate with an RSA, P-256, P-384 or Ed25519 key, \
+    and can check only one of X.509 version 3; sslmode=disable connects without encryption";
+
+fn may_be_unsupported(error: &rustls::Error) -> bool {
+    use rustls::{
+        AlertDescription::{HandshakeFailure, ProtocolVersion},
+        Error,
+    };
+    matches!(
+        error,
+        Error::AlertReceived(HandshakeFailure | ProtocolVersion)
+            | Error::PeerIncompatible(_)
+            | Error::InvalidCertificate(CertificateError::Other(_))
+    )
 }
 
 fn io_cause(error: &tokio_postgres::Error) -> Option<&io::Error> {
     error.source()?.downcast_ref()
 }
 
-pub(crate) fn is_tls_refusal(error: &tokio_postgres::Error) -> bool {
-    io_cause(error).and_then(io::Error::get_ref).is_some_and(|cause| cause.is::<rustls::Error>())
+fn tls_cause(error: &tokio_postgres::Error) -> Option<&rustls::Error> {
+    io_cause(error)?.get_ref()?.downcast_ref()
 }
 
 /// Leaves out the answer's detail, which may quote a row with its secrets.

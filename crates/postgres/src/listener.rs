@@ -4,7 +4,7 @@ use std::{sync::Arc, thread, time::Duration};
 
 use tokio::sync::oneshot::{self, error::TryRecvError};
 
-use crate::{connection::Connection, place::Place, statement::Statement};
+use crate::{connect::connect, connection::Connection, place::Place, statement::Statement};
 
 const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
 
@@ -34,7 +34,7 @@ impl Listener {
 }
 
 fn subscribe(place: &Place) -> Option<Connection> {
-    let mut connection = Connection::open(place).ok()?;
+    let mut connection = connect(place).ok()?;
     let listen = Statement::script(format!(r#"LISTEN "{}""#, place.schema));
     connection.exchange(&[listen], Some(place.silence_limit()), &mut |_, _| ()).ok()?;
     Some(connection)

@@ -8,7 +8,7 @@ use turnlog_runtime::store::{CommitError, StorageError, StorageErrorKind as Kind
 
 use crate::{
     begin::{self, TransactionKind},
-    connection::Connection,
+    connect::connect,
     error::Failure,
     listener,
     place::Place,
@@ -176,7 +176,7 @@ impl<'a> Pipeline<'a> {
         let place = self.place;
         let connection = match &mut self.loan.connection {
             Some(connection) => connection,
-            vacant => vacant.insert(Connection::open(place).map_err(Setback::Explained)?),
+            vacant => vacant.insert(connect(place).map_err(Setback::Explained)?),
         };
         self.is_open = true;
         let meaning = |index| meanings.get(index).copied().unwrap_or(Meaning::Write);

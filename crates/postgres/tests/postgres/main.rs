@@ -13,5 +13,6 @@ mod opening;
 mod processes;
 mod read_models;
 mod round_trips;
+mod settings;
 mod support;
 mod tls;

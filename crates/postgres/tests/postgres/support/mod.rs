@@ -1,5 +1,6 @@
 mod load;
 mod proxy;
+mod psql;
 mod schema;
 mod server;
 
@@ -10,6 +11,7 @@ use std::{
 
 pub(crate) use load::*;
 pub(crate) use proxy::*;
+pub(crate) use psql::*;
 pub(crate) use schema::*;
 pub(crate) use server::*;
 use turnlog::{Error, HistoryLine, Query, StorageError, World};

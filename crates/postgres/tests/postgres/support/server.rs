@@ -9,7 +9,7 @@ use std::{
 
 use super::{run_sql, wait_until};
 
-const RUNNER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/postgres-program");
+pub(super) const RUNNER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/postgres-program");
 
 pub(crate) const PASSWORD: &str = "correct-horse";
 
@@ -71,9 +71,13 @@ impl Server {
     }
 
     pub(crate) fn set(&self, setting: &str) {
+        self.sql(&format!("ALTER SYSTEM SET {setting}"));
+        self.reload();
+    }
+
+    pub(crate) fn reload(&self) {
         let loaded = || self.sql("SELECT pg_conf_load_time()");
         let before = loaded();
-        self.sql(&format!("ALTER SYSTEM SET {setting}"));
         self.sql("SELECT pg_reload_conf()");
         wait_until(|| loaded() != before);
     }
