@@ -48,6 +48,11 @@ impl Site {
         builder.open(&self.location).await.unwrap()
     }
 
+    /// Where the world is.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
     /// Whether the store is SQLite.
     pub fn is_file(&self) -> bool {
         self.location.path().is_some()

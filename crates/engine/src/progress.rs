@@ -16,7 +16,7 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-/// Hears of progress, between transactions, and may stop the work.
+/// Hears of progress, and may stop the work. Once it has said so, it says so every time.
 pub type Observer<'a> = dyn Fn(Progress) -> ControlFlow<()> + Sync + 'a;
 
 /// Lets the work run to its end.

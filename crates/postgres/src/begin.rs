@@ -8,6 +8,8 @@ use crate::{format, place::Place, statement::Statement};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TransactionKind {
+    /// Reads a schema that may not hold a world.
+    Survey,
     Read,
     Append,
     /// With the number of its advisory lock.
@@ -16,6 +18,12 @@ pub(crate) enum TransactionKind {
 }
 
 const LOG_LOCK: i32 = 0;
+
+const BEGIN_READING: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+/// Whoever alters the log's tables locks them in this order too, so neither holds one while waiting for the other.
+/// If another program's order still makes a deadlock, nothing has been read yet, and the transaction can begin again.
+const SHARE_THE_LOG: &str = "LOCK TABLE entries, events IN ACCESS SHARE MODE";
 
 /// Every statement is written for an index. With the stale statistics of a young world the planner would scan instead.
 const PLANNING: &str = "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; \
@@ -41,7 +49,7 @@ impl TransactionKind {
     fn lock(self, Place { schema, .. }: &Place) -> Option<String> {
         let world = format!(r#"'"{schema}"'::regnamespace::oid::int"#);
         match self {
-            Self::Read => None,
+            Self::Survey | Self::Read => None,
             Self::Append => Some(format!("{world}, {LOG_LOCK}")),
             Self::Derive(number) => Some(format!("{world}, {number}")),
             // There may be no schema yet.
@@ -56,7 +64,8 @@ impl TransactionKind {
             place.schema
         );
         Statement::script(match self.lock(place) {
-            None => format!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {settings}"),
+            None if self == Self::Survey => format!("{BEGIN_READING}; {settings}"),
+            None => format!("{BEGIN_READING}; {settings}; {SHARE_THE_LOG}"),
             // A snapshot from before the lock would miss what its last holder wrote.
             Some(lock) => format!(
                 "BEGIN ISOLATION LEVEL READ COMMITTED; {settings}; SET LOCAL client_min_messages = warning; \

@@ -9,7 +9,6 @@ use std::{
 use tokio::net::lookup_host;
 use tokio_postgres::{Config, config::SslMode};
 use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
-use turnlog_sql::{Cells, Value};
 
 use crate::{
     connection::{Connection, within},
@@ -17,7 +16,6 @@ use crate::{
     event_loop::EventLoop,
     libpq::{Server, Target},
     place::Place,
-    statement::Statement,
 };
 
 /// It passes over a server that is away or not the kind that is wanted. One that refuses the login ends the search.
@@ -81,14 +79,7 @@ fn connect_to_address(place: &Place, config: &Config, target: Target) -> Stored<
         Target::Primary => ("NOT pg_is_in_recovery()", "a primary"),
         Target::Standby => ("pg_is_in_recovery()", "a standby"),
     };
-    let mut is_wanted = false;
-    let question = [Statement::new(format!("SELECT {test}"), &[])];
-    connection
-        .exchange(&question, place.settings.connect_timeout, &mut |_, row| {
-            is_wanted = row.get(0) == Value::Boolean(true)
-        })
-        .map_err(|(_, failure)| failure.explain(place))?;
-    if !is_wanted {
+    if !connection.ask(test, place.settings.connect_timeout).map_err(|failure| failure.explain(place))? {
         return Err(
             place.error(Kind::Unavailable, format!("cannot be reached: target_session_attrs asks for {wanted}"))
         );

@@ -70,6 +70,14 @@ impl Connection {
         Err((reached, failure))
     }
 
+    /// Whether the SQL expression `condition` is true, outside any transaction.
+    pub(crate) fn ask(&mut self, condition: &str, silence_limit: Option<Duration>) -> Result<bool, Failure> {
+        let mut holds = false;
+        let question = [Statement::new(format!("SELECT WHERE {condition}"), &[])];
+        self.exchange(&question, silence_limit, &mut |_, _| holds = true).map_err(|(_, failure)| failure)?;
+        Ok(holds)
+    }
+
     /// What the server warned of during the last exchange.
     pub(crate) fn warning(&self) -> Option<&str> {
         self.event_loop.link.warning.as_deref()

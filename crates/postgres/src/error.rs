@@ -113,6 +113,10 @@ fn explain_answer(place: &Place, answer: &DbError) -> StorageError {
         "53300" | "57P01" | "57P02" | "57P03" | "57P05" | "25P03" | "25P04" => (Kind::Unavailable, "cannot be reached"),
         code if code.starts_with("08") => (Kind::Unavailable, "cannot be reached"),
         "3D000" | "28000" | "28P01" => (Kind::Other, "cannot be opened"),
+        // Corrupt data or a lost file; a table or a column that is missing, or is of another type.
+        "XX001" | "XX002" | "58P01" | "42P01" | "42703" | "42804" | "42809" | "42883" | "42P22" => {
+            return place.error(Kind::Other, format!("failed: {}", answer.message())).into_damage();
+        }
         _ => (Kind::Other, "failed"),
     };
     place.error(kind, format!("{what}: {}", answer.message()))

@@ -7,7 +7,8 @@ use crate::place::Place;
 
 pub(crate) const FORMAT: u64 = POSTGRES.migrations.len() as u64;
 
-pub(crate) const INDEXES: [&str; 2] = ["events_by_stream", "entries_by_key"];
+/// In the order in which readers lock their tables.
+pub(crate) const INDEXES: [&str; 2] = ["entries_by_key", "events_by_stream"];
 
 pub(crate) fn require_known(place: &Place, format: u64) -> Stored<()> {
     if format <= FORMAT {

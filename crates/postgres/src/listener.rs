@@ -18,8 +18,9 @@ impl Listener {
     pub(crate) fn start(place: Arc<Place>, wake: Box<dyn Fn() + Send + Sync>) -> Option<Self> {
         let (_stop, mut stopped) = oneshot::channel();
         let listen = move || {
+            let mut idle = None;
             while stopped.try_recv() == Err(TryRecvError::Empty) {
-                if let Some(mut connection) = subscribe(&place) {
+                if let Some(mut connection) = subscribe(&place, &mut idle) {
                     // For whatever was appended while nobody listened.
                     wake();
                     connection.listen(&mut stopped, &wake);
@@ -33,10 +34,16 @@ impl Listener {
     }
 }
 
-fn subscribe(place: &Place) -> Option<Connection> {
-    let mut connection = connect(place).ok()?;
+/// A standby refuses `LISTEN`, and logs that each time. So its connection is kept in `idle` until it is promoted.
+fn subscribe(place: &Place, idle: &mut Option<Connection>) -> Option<Connection> {
+    let mut connection = idle.take().or_else(|| connect(place).ok())?;
+    let limit = Some(place.silence_limit());
+    if connection.ask("pg_is_in_recovery()", limit).ok()? {
+        *idle = Some(connection);
+        return None;
+    }
     let listen = Statement::script(format!(r#"LISTEN "{}""#, place.schema));
-    connection.exchange(&[listen], Some(place.silence_limit()), &mut |_, _| ()).ok()?;
+    connection.exchange(&[listen], limit, &mut |_, _| ()).ok()?;
     Some(connection)
 }
 

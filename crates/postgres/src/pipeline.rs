@@ -108,7 +108,8 @@ impl<'a> Pipeline<'a> {
         let has_appended = self.kind == TransactionKind::Append && self.has_written;
         if self.kind == TransactionKind::Append && !self.has_written {
             // Only a commit that wrote something waits for the standby, and so for every commit before it.
-            self.push(Meaning::Write, Statement::new("SELECT FROM turnlog FOR UPDATE", &[]));
+            // An empty message in the WAL counts as a write, and needs no right on any table.
+            self.push(Meaning::Write, Statement::script("SELECT pg_logical_emit_message(true, 'turnlog', ''::text)"));
         }
         if !self.is_open {
             self.flush().map_err(CommitError::Failed)?;
@@ -161,6 +162,9 @@ impl<'a> Pipeline<'a> {
                 self.loan.close_with_idle();
             }
             Err(Setback::At(Meaning::Begin, failure)) if failure.is(&SqlState::LOCK_NOT_AVAILABLE) && self.evict() => {}
+            Err(Setback::At(Meaning::Begin, failure)) if failure.is(&SqlState::T_R_DEADLOCK_DETECTED) => {
+                self.roll_back()
+            }
             result => return result,
         }
         self.exchange(&meanings, &statements, silence_limit, visit)
@@ -196,6 +200,16 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    /// Does not wait for the answer. The loan closes a connection that is not usable, which rolls back too.
+    fn roll_back(&mut self) {
+        if mem::take(&mut self.is_open)
+            && let Some(connection) = &mut self.loan.connection
+            && connection.is_usable()
+        {
+            connection.send_off("ROLLBACK");
+        }
+    }
+
     /// Tells whether the lock's holder had hung, and is now on its way out.
     fn evict(&mut self) -> bool {
         let place = self.place;
@@ -216,12 +230,6 @@ fn swapped(place: &Place) -> StorageError {
 
 impl Drop for Pipeline<'_> {
     fn drop(&mut self) {
-        // The loan closes a connection that is not usable, which rolls back too.
-        if self.is_open
-            && let Some(connection) = &mut self.loan.connection
-            && connection.is_usable()
-        {
-            connection.send_off("ROLLBACK");
-        }
+        self.roll_back();
     }
 }

@@ -31,7 +31,7 @@ impl Survey {
 
 /// Makes sure that the schema is a world in today's format. One that is not a world stays untouched.
 pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
-    let found = survey(place, &PostgresSession::begin(place, pool, TransactionKind::Read)?)?;
+    let found = survey(place, &PostgresSession::begin(place, pool, TransactionKind::Survey)?)?;
     if found.format == 0 && place.mode != Mode::Create {
         return Err(place.no_world());
     }

@@ -28,6 +28,12 @@ const ROWS_PER_FETCH: usize = 2048;
 /// How long the first try for a table's lock takes, and the pause between tries.
 const BRIEF: Duration = Duration::from_millis(100);
 
+/// Autovacuum gives way only to a wait of over a second.
+const LONGEST_TRY: Duration = Duration::from_millis(1600);
+
+/// Under a limit that suits ordinary statements, a large world could never be audited, repaired or migrated.
+const NO_TIME_LIMIT: &str = "SET LOCAL statement_timeout = 0";
+
 pub(crate) struct PostgresSession<'a> {
     place: &'a Place,
     pipeline: RefCell<Pipeline<'a>>,
@@ -48,13 +54,41 @@ impl<'a> PostgresSession<'a> {
     /// Runs a script that may take as long as the log is large.
     pub(crate) fn run_slow(&self, script: &str) -> Stored<()> {
         let mut pipeline = self.pipeline.borrow_mut();
+        pipeline.push(Meaning::Write, Statement::script(NO_TIME_LIMIT));
         pipeline.push(Meaning::Write, Statement::script(script));
         pipeline.run(None, &mut |_| ())
+    }
+
+    /// New readers queue behind whoever waits to lock their table. So it waits a little at a time, and lets them by.
+    fn define_unless(&self, sql: &str, is_stopped: &dyn Fn() -> bool) -> Stored<()> {
+        self.pipeline.borrow_mut().push(Meaning::Write, Statement::script("SAVEPOINT defining"));
+        let (start, timeout) = (Instant::now(), self.place.timeout);
+        let mut wait = BRIEF.min(timeout);
+        loop {
+            self.require_unstopped(is_stopped)?;
+            let [brief, usual] = [wait, timeout].map(|time| format!("SET LOCAL lock_timeout = {}", time.as_millis()));
+            match self.run_slow(&format!("{brief}; {sql};\n{usual}; RELEASE defining")) {
+                Err(error) if matches!(error.kind(), Kind::Busy | Kind::Conflict) && start.elapsed() < timeout => {}
+                result => return result,
+            }
+            self.pipeline.borrow_mut().roll_back_to("defining")?;
+            thread::sleep(BRIEF);
+            wait = (wait * 2).min(LONGEST_TRY).min(timeout.saturating_sub(start.elapsed())).max(BRIEF);
+        }
+    }
+
+    fn require_unstopped(&self, is_stopped: &dyn Fn() -> bool) -> Stored<()> {
+        if is_stopped() {
+            Err(self.place.error(Kind::Other, "was left as it was: the work was stopped"))
+        } else {
+            Ok(())
+        }
     }
 
     /// The first column of a query that may take as long as the log is large.
     fn ask_slow(&self, sql: &str) -> Stored<Vec<String>> {
         let (mut pipeline, mut texts) = (self.pipeline.borrow_mut(), Vec::new());
+        pipeline.push(Meaning::Query, Statement::script(NO_TIME_LIMIT));
         pipeline.push(Meaning::Query, Statement::new(sql, &[]));
         pipeline.run(None, &mut |row| texts.push((row as &dyn Cells).text(0)))?;
         Ok(texts)
@@ -112,22 +146,8 @@ impl Session for PostgresSession<'_> {
         self.pipeline.borrow_mut().write(Statement::new(sql, parameters))
     }
 
-    /// New readers queue behind whoever waits to lock their table. So it waits a little at a time, and lets them by.
     fn define(&self, sql: &str) -> Stored<()> {
-        self.pipeline.borrow_mut().push(Meaning::Write, Statement::script("SAVEPOINT defining"));
-        let (start, timeout) = (Instant::now(), self.place.timeout);
-        let mut wait = BRIEF.min(timeout);
-        loop {
-            let [brief, usual] = [wait, timeout].map(|time| format!("SET LOCAL lock_timeout = {}", time.as_millis()));
-            match self.run_slow(&format!("{brief}; {sql};\n{usual}; RELEASE defining")) {
-                Err(error) if matches!(error.kind(), Kind::Busy | Kind::Conflict) && start.elapsed() < timeout => {}
-                result => return result,
-            }
-            self.pipeline.borrow_mut().roll_back_to("defining")?;
-            thread::sleep(BRIEF);
-            // Autovacuum gives way only to a wait of over a second.
-            wait = (wait * 2).min(timeout.saturating_sub(start.elapsed())).max(BRIEF);
-        }
+        self.define_unless(sql, &|| false)
     }
 
     fn insert(&self, rows: &Insert<'_>) -> Stored<()> {
@@ -157,12 +177,12 @@ impl Session for PostgresSession<'_> {
 
     /// Dropping an index locks readers out until the commit. So the old ones are renamed, and dropped only once the
     /// new ones are built.
-    fn rebuild_indexes(&self) -> Stored<()> {
+    fn rebuild_indexes(&self, is_stopped: &dyn Fn() -> bool) -> Stored<()> {
         for index in INDEXES {
             self.run_slow(&format!("ALTER INDEX IF EXISTS {index} RENAME TO old_{index}"))?;
         }
         self.run_slow(POSTGRES.derived)?;
-        self.define(&format!("DROP INDEX IF EXISTS old_{}", INDEXES.join(", old_")))
+        self.define_unless(&format!("DROP INDEX IF EXISTS old_{}", INDEXES.join(", old_")), is_stopped)
     }
 
     fn allow_pauses(&self) -> Stored<()> {

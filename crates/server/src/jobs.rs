@@ -1,16 +1,20 @@
 //! Runs long work in the background, and remembers how the latest of it went.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tokio_util::sync::CancellationToken;
+use tokio::time::timeout;
+use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 use turnlog::{AuditReport, Error, Progress};
 
 use crate::http::Problem;
 
 const ENDED_JOBS_KEPT: usize = 20;
+
+/// How long a request to cancel a job waits for its end.
+const CANCELLING_WAIT: Duration = Duration::from_secs(3);
 
 /// A rebuild or an audit.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -20,6 +24,8 @@ pub(crate) struct Job {
     /// What is rebuilt, unless that is every read model.
     name: Option<String>,
     state: JobState,
+    /// Whether it has been told to stop, and is still running.
+    cancelling: bool,
     /// The latest step.
     progress: Option<Progress>,
     /// What an audit found, once it is done. One that finds faults is done too: see `ok`.
@@ -28,6 +34,8 @@ pub(crate) struct Job {
     error: Option<Problem>,
     #[serde(skip)]
     stop: CancellationToken,
+    #[serde(skip)]
+    ended: CancellationToken,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
@@ -66,18 +74,29 @@ impl Jobs {
         &self,
         job_type: JobType,
         name: Option<String>,
-        work: impl FnOnce(Report) -> F,
+        work: impl FnOnce(Report, WaitForCancellationFutureOwned) -> F,
     ) -> Result<Job, Problem> {
         // Not a counter, so that another server or a restarted one does not take the id for one of its own.
         let id = format!("{:016x}", getrandom::u64().map_err(Problem::defect)?);
-        let (state, stop) = (JobState::Running, self.stopping.child_token());
-        let job = Job { id, r#type: job_type, name, state, progress: None, report: None, error: None, stop };
+        let job = Job {
+            id,
+            r#type: job_type,
+            name,
+            state: JobState::Running,
+            cancelling: false,
+            progress: None,
+            report: None,
+            error: None,
+            stop: self.stopping.child_token(),
+            ended: CancellationToken::new(),
+        };
         let shared = self.admit(job.clone())?;
 
-        let (reported, stop) = (shared.clone(), job.stop.clone());
-        let work = work(Box::new(move |progress| reported.lock().progress = Some(progress)));
+        let reported = shared.clone();
+        let report = Box::new(move |progress| reported.lock().progress = Some(progress));
+        let work = work(report, job.stop.clone().cancelled_owned());
         tokio::spawn(async move {
-            let outcome = stop.run_until_cancelled(work).await;
+            let outcome = work.await;
             shared.lock().end(outcome);
         });
         Ok(job)
@@ -112,12 +131,17 @@ impl Jobs {
         Some(self.find(id)?.lock().clone())
     }
 
-    pub(crate) fn cancel(&self, id: &str) -> Option<Job> {
+    /// The job stays `running` for as long as its work does, which may hold the log's lock until then.
+    pub(crate) async fn cancel(&self, id: &str) -> Option<Job> {
         let shared = self.find(id)?;
-        let mut job = shared.lock();
-        job.stop.cancel();
-        job.end(None);
-        Some(job.clone())
+        let ended = {
+            let mut job = shared.lock();
+            job.cancelling = job.state == JobState::Running;
+            job.stop.cancel();
+            job.ended.clone()
+        };
+        let _ = timeout(CANCELLING_WAIT, ended.cancelled()).await;
+        Some(shared.lock().clone())
     }
 
     fn find(&self, id: &str) -> Option<Shared> {
@@ -130,13 +154,13 @@ fn is_running(job: &Shared) -> bool {
 }
 
 impl Job {
-    /// There is no outcome if it was cancelled. Only the first ending counts.
-    fn end(&mut self, outcome: Option<Outcome>) {
+    fn end(&mut self, outcome: Outcome) {
         match outcome {
-            _ if self.state != JobState::Running => {}
-            Some(Ok(report)) => (self.state, self.report) = (JobState::Done, report.map(Arc::new)),
-            Some(Err(error)) => (self.state, self.error) = (JobState::Failed, Some(error.into())),
-            None => self.state = JobState::Cancelled,
+            Ok(report) => (self.state, self.report) = (JobState::Done, report.map(Arc::new)),
+            Err(Error::Interrupted) => self.state = JobState::Cancelled,
+            Err(error) => (self.state, self.error) = (JobState::Failed, Some(error.into())),
         }
+        self.cancelling = false;
+        self.ended.cancel();
     }
 }

@@ -113,7 +113,8 @@ pub trait Session {
     /// How the log's indexes differ from what they should be.
     fn inspect_indexes(&self) -> Stored<Vec<String>>;
 
-    fn rebuild_indexes(&self) -> Stored<()>;
+    /// See `Derived::rebuild_indexes`.
+    fn rebuild_indexes(&self, is_stopped: &dyn Fn() -> bool) -> Stored<()>;
 
     /// See `Transaction::allow_pauses`.
     fn allow_pauses(&self) -> Stored<()> {

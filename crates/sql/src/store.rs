@@ -151,8 +151,8 @@ impl Derived for Sql<'_> {
         self.session.inspect_indexes()
     }
 
-    fn rebuild_indexes(&self) -> Stored<()> {
-        self.session.rebuild_indexes()
+    fn rebuild_indexes(&self, is_stopped: &dyn Fn() -> bool) -> Stored<()> {
+        self.session.rebuild_indexes(is_stopped)
     }
 
     fn builds(&self) -> Stored<Vec<Build>> {

@@ -16,7 +16,14 @@ pub(crate) fn explain(name: &str, error: &Error) -> StorageError {
         }
         _ => (Kind::Other, format!("failed: {error}")),
     };
-    StorageError::new(kind, format!("{name} {cause}"))
+    let explained = StorageError::new(kind, format!("{name} {cause}"));
+    if is_damage(error) { explained.into_damage() } else { explained }
+}
+
+/// turnlog's statements are sound, so SQLite's generic error means that a table or a column is not as it was made.
+fn is_damage(error: &Error) -> bool {
+    matches!(error, Error::SqlInputError { .. })
+        || matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::Unknown))
 }
 
 fn is_failed_write(error: &Error) -> bool {

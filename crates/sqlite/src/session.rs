@@ -112,7 +112,7 @@ impl Session for SqliteSession<'_> {
         })
     }
 
-    fn rebuild_indexes(&self) -> Stored<()> {
+    fn rebuild_indexes(&self, _is_stopped: &dyn Fn() -> bool) -> Stored<()> {
         schema::INDEXES.iter().try_for_each(|index| self.define(&format!("DROP INDEX IF EXISTS {index}")))?;
         self.define(SQLITE.derived)
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io::Read};
 
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, pending};
 use turnlog_audit::Scope;
 
 use crate::{AuditReport, Catalog, Error, Head, Progress, Task, World, WorldBuilder};
@@ -16,6 +16,7 @@ pub struct Audit {
     scope: Scope,
     rebuild_command: String,
     report: Box<dyn Fn(Progress) + Send + Sync>,
+    stop: BoxFuture<'static, ()>,
 }
 
 impl World {
@@ -78,6 +79,7 @@ impl Audit {
             scope: Scope::default(),
             rebuild_command: "turnlog rebuild".to_owned(),
             report: Box::new(drop),
+            stop: Box::pin(pending()),
         }
     }
 
@@ -112,6 +114,11 @@ impl Audit {
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { report: Box::new(report), ..self }
     }
+
+    /// See [`Task::stop_on`].
+    pub fn stop_on(self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
+        Self { stop: Box::pin(signal), ..self }
+    }
 }
 
 impl IntoFuture for Audit {
@@ -119,7 +126,7 @@ impl IntoFuture for Audit {
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        (self.task)(self.scope, self.rebuild_command).on_progress(self.report).into_future()
+        (self.task)(self.scope, self.rebuild_command).on_progress(self.report).stop_on(self.stop).into_future()
     }
 }
 

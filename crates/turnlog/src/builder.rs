@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use turnlog_engine::{Engine, Settings};
+use turnlog_engine::{Engine, ReadModels, Settings};
 use turnlog_runtime::{
     Registry, contain,
     store::{Mode, Store},
@@ -176,6 +176,7 @@ impl WorldBuilder {
         if let Some(wrap) = &self.wrap_store {
             store = wrap(store);
         }
+        ReadModels::new(store.clone(), registry.clone()).refuse_system_columns()?;
         Ok(World::new(Engine::start(store, registry, self.settings)?, location))
     }
 }

@@ -27,8 +27,8 @@ impl World {
     pub fn rebuild_named(&self, name: impl Into<String>) -> Task<Position> {
         let name = name.into();
         Task::on(self, move |engine, observer| match DerivedData::named(&name) {
-            DerivedData::Snapshots => engine.delete_snapshots(),
-            DerivedData::Indexes => engine.rebuild_indexes(),
+            DerivedData::Snapshots => engine.delete_snapshots(observer),
+            DerivedData::Indexes => engine.rebuild_indexes(observer),
             _ => engine.read_models().rebuild(engine.registry().projector(&name)?, observer),
         })
     }

@@ -3,13 +3,14 @@
 use std::{
     fmt,
     ops::ControlFlow,
+    pin::pin,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
 };
 
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, Either, pending, select};
 use turnlog_engine::{Engine, Observer};
 use turnlog_runtime::contain;
 
@@ -32,11 +33,12 @@ type Work<T> = Box<dyn FnOnce(&Observer<'_>) -> Result<T, Error> + Send>;
 pub struct Task<T> {
     work: Work<T>,
     report: Box<dyn Fn(Progress) + Send + Sync>,
+    stop: BoxFuture<'static, ()>,
 }
 
 impl<T> Task<T> {
     pub(crate) fn new(work: impl FnOnce(&Observer<'_>) -> Result<T, Error> + Send + 'static) -> Self {
-        Self { work: Box::new(work), report: Box::new(drop) }
+        Self { work: Box::new(work), report: Box::new(drop), stop: Box::pin(pending()) }
     }
 
     /// Work that also stops when `world` is closed.
@@ -55,6 +57,14 @@ impl<T> Task<T> {
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { report: Box::new(report), ..self }
     }
+
+    /// Stops the work at its next step once `signal` is ready.
+    ///
+    /// A task that is dropped may still be at work for a while. This one ends only when the work has let go of the
+    /// database: as [`Error::Interrupted`], or as usual if it was too late to stop.
+    pub fn stop_on(self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
+        Self { stop: Box::pin(signal), ..self }
+    }
 }
 
 struct StopOnDrop(Arc<AtomicBool>);
@@ -70,7 +80,7 @@ impl<T: Send + 'static> IntoFuture for Task<T> {
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        let Self { work, report } = self;
+        let Self { work, report, stop } = self;
         Box::pin(async move {
             let guard = StopOnDrop(Arc::default());
             let is_stopped = guard.0.clone();
@@ -78,7 +88,13 @@ impl<T: Send + 'static> IntoFuture for Task<T> {
                 report(progress);
                 if is_stopped.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            blocking(move || work(&observer)).await
+            match select(stop, pin!(blocking(move || work(&observer)))).await {
+                Either::Left(((), working)) => {
+                    drop(guard);
+                    working.await
+                }
+                Either::Right((outcome, _)) => outcome,
+            }
         })
     }
 }

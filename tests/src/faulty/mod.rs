@@ -6,7 +6,7 @@ use std::{
     collections::VecDeque,
     sync::{
         Arc,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc,
     },
 };
@@ -94,6 +94,8 @@ struct Shared {
     plan: Mutex<VecDeque<Step>>,
     begun: AtomicUsize,
     open: AtomicUsize,
+    fails_derived_reads: AtomicBool,
+    has_conflict: AtomicBool,
 }
 
 /// Keeps one transaction from beginning until this is dropped.
@@ -140,6 +142,16 @@ impl Faults {
         drop(world.submit(EndTurn::new("no such game").unwrap()).enqueue().await);
         hold.reached().await;
         hold
+    }
+
+    /// From now on no read model or index can be read, for a cause that lies outside the world.
+    pub fn fail_reads_of_derived_data(&self) {
+        self.0.fails_derived_reads.store(true, Ordering::SeqCst);
+    }
+
+    /// The next read of entries fails as a conflict, as on a standby that must apply its primary's changes.
+    pub fn conflict_with_next_page(&self) {
+        self.0.has_conflict.store(true, Ordering::SeqCst);
     }
 
     /// Forgets the rest of the plan.

@@ -4,8 +4,8 @@ use turnlog_core::{BotName, Head, Key, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
     Appointment, Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
-        Agenda, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Stored, StreamFilter,
-        StreamSummary, Surveyed, Transaction, Versions,
+        Agenda, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, StorageError,
+        StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
     },
 };
 
@@ -30,6 +30,13 @@ impl<'a> FaultyTransaction<'a> {
         faults.begun.fetch_add(1, Ordering::SeqCst);
         faults.open.fetch_add(1, Ordering::SeqCst);
         Self { real, fault, open: Open(faults) }
+    }
+
+    fn allow_derived_read(&self) -> Stored<()> {
+        if self.open.0.fails_derived_reads.load(Ordering::SeqCst) {
+            return Err(StorageError::new(StorageErrorKind::Other, "injected timeout"));
+        }
+        Ok(())
     }
 }
 
@@ -65,10 +72,16 @@ impl Log for FaultyTransaction<'_> {
         self.fault.filter(|&fault| fault == Fault::FailedWrite).map_or(Ok(()), |fault| Err(fault.error()))
     }
 
+    fn entries(&self, filter: &EntryFilter, after: Position, until: Position, limit: u64) -> Stored<EntryPage> {
+        if self.open.0.has_conflict.swap(false, Ordering::SeqCst) {
+            return Err(StorageError::new(StorageErrorKind::Conflict, "injected conflict"));
+        }
+        self.real.entries(filter, after, until, limit)
+    }
+
     pass_on! {
         fn head() -> Head;
         fn now() -> Option<Timestamp>;
-        fn entries(filter: &EntryFilter, after: Position, until: Position, limit: u64) -> EntryPage;
         fn entries_with_keys(keys: &[&Key]) -> Vec<Entry>;
         fn events(wanted: &Wanted, after: Position, until: Position, limit: u64) -> EventPage;
         fn visit_streams(streams: &[(StreamId, Version)], until: Position, visit: &mut dyn FnMut(&LoggedEvent<'_>)) -> ();
@@ -79,6 +92,16 @@ impl Log for FaultyTransaction<'_> {
 }
 
 impl Derived for FaultyTransaction<'_> {
+    fn inspect_indexes(&self) -> Stored<Vec<String>> {
+        self.allow_derived_read()?;
+        self.real.inspect_indexes()
+    }
+
+    fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>> {
+        self.allow_derived_read()?;
+        self.real.select(build, select)
+    }
+
     pass_on! {
         fn snapshots(streams: &[&StreamId]) -> Vec<Snapshot>;
         fn snapshots_after(stream: Option<&StreamId>, limit: u64) -> Vec<Snapshot>;
@@ -86,14 +109,12 @@ impl Derived for FaultyTransaction<'_> {
         fn delete_snapshots() -> ();
         fn versions() -> Versions;
         fn derive_versions() -> Versions;
-        fn inspect_indexes() -> Vec<String>;
-        fn rebuild_indexes() -> ();
+        fn rebuild_indexes(is_stopped: &dyn Fn() -> bool) -> ();
         fn builds() -> Vec<Build>;
         fn has_tables(build: &Build) -> bool;
         fn create_build(projector: &Projector, is_live: bool) -> Build;
         fn advance_build(build: &Build, changes: &[RowChanges]) -> ();
         fn promote_build(build: &Build) -> ();
-        fn select(build: &Build, select: &Select) -> Vec<Vec<Cell>>;
         fn consumers() -> BTreeMap<String, Position>;
         fn save_consumer(name: &str, position: Option<Position>) -> ();
     }

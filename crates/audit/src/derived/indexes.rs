@@ -10,7 +10,7 @@ use turnlog_runtime::{
 
 use crate::{Excerpt, Fault, FaultKind};
 
-pub(crate) fn check_indexes(store: &dyn Store) -> Stored<impl Iterator<Item = Fault>> {
+pub(crate) fn check_indexes(store: &dyn Store) -> Stored<Vec<Fault>> {
     let fault = |finding: String| {
         let table = if finding.contains("entries") { "entries" } else { "events" };
         Fault::repairable(
@@ -20,12 +20,16 @@ pub(crate) fn check_indexes(store: &dyn Store) -> Stored<impl Iterator<Item = Fa
             format_args!("an index on the log is wrong: {finding}"),
         )
     };
+    // Neither kind of failure may cost the rest of the report.
     let findings = match store.begin(Access::Read)?.inspect_indexes() {
-        // An index may be too damaged to be read, which must not cost the rest of the report.
-        Err(cause) if cause.kind() == StorageErrorKind::Other => vec![cause.to_string()],
+        Err(cause) if cause.is_damage() => vec![cause.to_string()],
+        Err(cause) if cause.kind() == StorageErrorKind::Other => {
+            let message = format_args!("the indexes on the log were not checked: {cause}");
+            return Ok(vec![Fault::new(FaultKind::NotCompared, None, message)]);
+        }
         findings => findings?,
     };
-    Ok(findings.into_iter().map(fault))
+    Ok(findings.into_iter().map(fault).collect())
 }
 
 pub(crate) fn check_versions(stored: &Versions, expected: &Versions) -> Vec<Fault> {

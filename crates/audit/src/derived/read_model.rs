@@ -27,7 +27,10 @@ pub(crate) fn check_read_models(
             Ok(()) => {}
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Underivable(cause)) => findings.add(not_compared(name, &cause)),
-            Err(Stop::Unreadable(cause)) => findings.add(wrong(name, &format!("cannot be read: {cause}"))),
+            Err(Stop::Unreadable(cause)) if cause.is_damage() => {
+                findings.add(wrong(name, &format!("cannot be read: {cause}")))
+            }
+            Err(Stop::Unreadable(cause)) => findings.add(not_compared(name, &cause.to_string())),
         }
     }
     Ok(())
@@ -78,7 +81,7 @@ fn compare(
     for InUse { build, has_tables } in builds {
         for known in projector.tables() {
             match (StoredTable { store: subject.store, build, table: known.table }).survey(&hasher, &mut ranges) {
-                Err(Stop::Unreadable(_)) if !has_tables => {}
+                Err(Stop::Unreadable(cause)) if !has_tables && cause.is_damage() => {}
                 surveyed => surveyed?,
             }
         }

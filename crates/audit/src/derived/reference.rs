@@ -16,7 +16,7 @@ pub(super) enum Stop {
     Failed(Error),
     /// This program cannot tell what the rows should be, and says why.
     Underivable(String),
-    /// The stored tables are not as they were made, and this says how.
+    /// A stored table could not be read, which may or may not be for damage.
     Unreadable(StorageError),
 }
 

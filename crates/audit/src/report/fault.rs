@@ -51,7 +51,8 @@ pub enum FaultKind {
     WrongSnapshot,
     /// An index, or the table of versions, does not match the log.
     WrongIndex,
-    /// This program cannot derive a read model or a snapshot. Another may find it good.
+    /// This program cannot derive a read model or a snapshot, or the database did not let a check run. Another audit
+    /// may find it good.
     NotCompared,
     /// The log lacks the kept head, or has another hash there.
     HeadLost,

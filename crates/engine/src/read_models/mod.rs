@@ -2,6 +2,7 @@
 
 mod builds;
 mod lookups;
+mod portability;
 mod status;
 mod step;
 mod stretch;
@@ -132,9 +133,18 @@ impl ReadModels {
         Progress::report(observer, projector.name, 0, Some(head.get()))?;
         let mut ahead = None;
         while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next), &mut ahead)? {
-            Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()))?;
+            let reported = Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()));
+            // After the swap it is too late to stop, and would be untrue to say that it had.
+            if reported.is_err() && !self.is_swapped_in(&next)? {
+                return Err(Error::Interrupted);
+            }
         }
         Ok(head)
+    }
+
+    fn is_swapped_in(&self, next: &Build) -> Result<bool, Error> {
+        let builds = self.store.begin(Access::Read)?.builds()?;
+        Ok(builds.iter().any(|build| build.is_live && build.name == next.name && build.id == next.id))
     }
 
     fn begin_rebuild(&self, projector: &Projector) -> Result<(Build, Position), Error> {

@@ -10,6 +10,7 @@ mod locks;
 mod lookups;
 mod moving;
 mod opening;
+mod operating;
 mod processes;
 mod read_models;
 mod round_trips;

@@ -20,7 +20,8 @@ pub trait Derived {
 
     /// What is wrong with the indexes on the log. It reads them whole.
     fn inspect_indexes(&self) -> Stored<Vec<String>>;
-    fn rebuild_indexes(&self) -> Stored<()>;
+    /// It may fail early once `is_stopped` says so.
+    fn rebuild_indexes(&self, is_stopped: &dyn Fn() -> bool) -> Stored<()>;
 
     fn builds(&self) -> Stored<Vec<Build>>;
     fn has_tables(&self, build: &Build) -> Stored<bool>;

@@ -6,6 +6,7 @@ use std::fmt;
 pub struct StorageError {
     kind: StorageErrorKind,
     message: String,
+    is_damage: bool,
 }
 
 /// What is wrong with a database.
@@ -35,7 +36,20 @@ pub enum StorageErrorKind {
 impl StorageError {
     #[doc(hidden)]
     pub fn new(kind: StorageErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), is_damage: false }
+    }
+
+    /// Says that the database found what it stores to be corrupt, or not in the shape that turnlog gave it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn into_damage(self) -> Self {
+        Self { is_damage: true, ..self }
+    }
+
+    /// If not, it says nothing of what is stored: a timeout or a missing right, for one.
+    #[doc(hidden)]
+    pub fn is_damage(&self) -> bool {
+        self.is_damage
     }
 
     /// What is wrong.

@@ -2,7 +2,7 @@
 
 use turnlog_core::Position;
 
-use crate::store::{Access, EntryFilter, EntryPage, Store, Stored};
+use crate::store::{Access, EntryFilter, EntryPage, StorageErrorKind, Store, Stored};
 
 /// Few enough that a page is still in the processor's cache when it is checked.
 pub const PAGE_ENTRIES: u64 = 1024;
@@ -13,9 +13,24 @@ pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
 pub fn pages(store: &dyn Store, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
     let mut after = Position::ZERO;
     std::iter::from_fn(move || {
-        let read = || store.begin(Access::Read)?.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES);
-        let page = (after < until).then(read)?;
+        if after >= until {
+            return None;
+        }
+        let page = read_page(store, after, until);
         after = page.as_ref().map_or(until, |page| page.through);
         Some(page)
     })
+}
+
+/// One conflict, as with a standby's recovery, must not cost a whole backup or audit.
+fn read_page(store: &dyn Store, after: Position, until: Position) -> Stored<EntryPage> {
+    const RETRIES: usize = 4;
+    let read = || store.begin(Access::Read)?.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES);
+    for _ in 0..RETRIES {
+        match read() {
+            Err(error) if error.kind() == StorageErrorKind::Conflict => {}
+            page => return page,
+        }
+    }
+    read()
 }

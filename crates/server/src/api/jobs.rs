@@ -58,19 +58,19 @@ fn unless_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D
 async fn start(call: Call) -> Reply {
     let (world, jobs) = (call.app.world.clone(), &call.app.jobs);
     let job = match call.json_body()? {
-        NewJob::Rebuild { name: None } => jobs.start(JobType::Rebuild, None, async move |report| {
-            world.rebuild_all().on_progress(report).await.map(|()| None)
+        NewJob::Rebuild { name: None } => jobs.start(JobType::Rebuild, None, async move |report, stop| {
+            world.rebuild_all().on_progress(report).stop_on(stop).await.map(|()| None)
         }),
         NewJob::Rebuild { name: Some(name) } => {
             ensure_derived(&call.app.catalog, &name)?;
-            jobs.start(JobType::Rebuild, Some(name.clone()), async move |report| {
-                world.rebuild_named(name).on_progress(report).await.map(|_| None)
+            jobs.start(JobType::Rebuild, Some(name.clone()), async move |report, stop| {
+                world.rebuild_named(name).on_progress(report).stop_on(stop).await.map(|_| None)
             })
         }
         NewJob::Audit { head } => {
             let head = head.map(|head| head.parse::<Head>()).transpose().map_err(|cause| cause.in_field("head"))?;
-            jobs.start(JobType::Audit, None, async move |report| {
-                world.audit().head(head).on_progress(report).await.map(Some)
+            jobs.start(JobType::Audit, None, async move |report, stop| {
+                world.audit().head(head).on_progress(report).stop_on(stop).await.map(Some)
             })
         }
     };
@@ -94,7 +94,7 @@ async fn get(call: Call) -> Reply {
 }
 
 async fn cancel(call: Call) -> Reply {
-    json(&call.app.jobs.cancel(call.segment("id")).ok_or_else(no_such_job)?)
+    json(&call.app.jobs.cancel(call.segment("id")).await.ok_or_else(no_such_job)?)
 }
 
 fn no_such_job() -> Problem {

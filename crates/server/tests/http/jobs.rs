@@ -1,4 +1,7 @@
-use std::sync::{Mutex, PoisonError};
+use std::sync::{
+    Mutex, PoisonError,
+    atomic::{AtomicBool, Ordering},
+};
 
 use serde_json::{Value, json};
 use turnlog::{Plan, Projection, ProjectionError, World};
@@ -58,8 +61,10 @@ async fn a_mistaken_job_is_never_started() {
 }
 
 static GATE: Mutex<()> = Mutex::new(());
+static HAS_REACHED_GATE: AtomicBool = AtomicBool::new(false);
+static IS_STUBBORN: AtomicBool = AtomicBool::new(false);
 
-/// Waits at the gate, and then fails.
+/// Waits at the gate, and then fails if it is told to.
 struct Stubborn;
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -77,8 +82,9 @@ impl Projection for Stubborn {
 
     fn plan(plan: &mut Plan) {
         plan.table::<Nothing>().on_any(|_, _| {
+            HAS_REACHED_GATE.store(true, Ordering::SeqCst);
             drop(GATE.lock().unwrap_or_else(PoisonError::into_inner));
-            Err(ProjectionError::new("it will not"))
+            if IS_STUBBORN.load(Ordering::SeqCst) { Err(ProjectionError::new("it will not")) } else { Ok(()) }
         });
     }
 }
@@ -97,8 +103,15 @@ async fn jobs_are_limited_and_can_be_cancelled_or_fail() {
     let held = server.host.post("/v1/jobs", rebuild.clone()).await.ok();
     server.host.post("/v1/jobs", json!({ "type": "audit" })).await.fails(503, "overloaded");
     let path = format!("/v1/jobs/{}", held["id"].as_str().unwrap());
-    assert_eq!(server.host.send("DELETE", &path, "").await.ok()["state"], "cancelled");
+    until(async || HAS_REACHED_GATE.load(Ordering::SeqCst)).await;
+    let told = server.host.send("DELETE", &path, "").await.ok();
+    assert_eq!((&told["state"], &told["cancelling"]), (&json!("running"), &json!(true)));
+    server.host.post("/v1/jobs", json!({ "type": "audit" })).await.fails(503, "overloaded");
     drop(closed);
+    until(async || server.host.get(&path).await.ok()["state"] != "running").await;
+    let ended = server.host.get(&path).await.ok();
+    assert_eq!((&ended["state"], &ended["cancelling"]), (&json!("cancelled"), &json!(false)));
+    IS_STUBBORN.store(true, Ordering::SeqCst);
 
     let failed = finished(&server, rebuild).await;
     assert_eq!((&failed["state"], &failed["error"]["code"]), (&json!("failed"), &json!("stalled")));

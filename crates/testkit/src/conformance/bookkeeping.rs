@@ -56,7 +56,7 @@ pub fn consumers_are_kept_and_forgotten(store: &dyn Store) {
 pub fn rebuilt_indexes_serve_and_guard_the_log(store: &dyn Store) {
     let entries = sample::log(4);
     append(store, &entries[..3]);
-    write(store, Access::Append, |writing| writing.rebuild_indexes().unwrap());
+    write(store, Access::Append, |writing| writing.rebuild_indexes(&|| false).unwrap());
     assert_eq!(read(store).inspect_indexes().unwrap(), [""; 0]);
     let key = entries[0].key.clone().unwrap();
     assert_eq!(read(store).entries_with_keys(&[&key.parse().unwrap()]).unwrap(), entries[..1]);

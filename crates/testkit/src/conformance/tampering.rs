@@ -46,7 +46,7 @@ pub fn a_missing_index_is_found_and_made_again(site: &dyn Site) {
     let store = site.open(Mode::Create).unwrap();
     site.run_sql("DROP INDEX events_by_stream").unwrap();
     assert_eq!(read(&*store).inspect_indexes().unwrap(), ["the index `events_by_stream` is missing"]);
-    write(&*store, Access::Append, |writing| writing.rebuild_indexes().unwrap());
+    write(&*store, Access::Append, |writing| writing.rebuild_indexes(&|| false).unwrap());
     assert_eq!(read(&*store).inspect_indexes().unwrap(), [""; 0]);
 }
 
