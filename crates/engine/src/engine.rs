@@ -126,10 +126,16 @@ fn spawn_follower(
             Err(TryRecvError::Empty) => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         };
+        // A cause that lasts, such as being on a standby, is told once.
+        let mut last_cause = None;
         while stopped.lock().recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             match read_models.catch_up_all(&until_stopped) {
-                Ok(()) | Err(Error::Interrupted) => {}
-                Err(error) => tracing::warn!(%error, "the read models could not catch up"),
+                Ok(()) | Err(Error::Interrupted) => last_cause = None,
+                Err(error) if last_cause == Some(error.to_string()) => {}
+                Err(error) => {
+                    tracing::warn!(%error, "the read models could not catch up");
+                    last_cause = Some(error.to_string());
+                }
             }
         }
     };
