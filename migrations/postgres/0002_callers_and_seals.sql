@@ -1,3 +1,7 @@
+-- A table in a publication cannot be updated unless it has a key.
+-- This comes first because other transactions lock `turnlog` before `entries`, and `entries` before `events`.
+ALTER TABLE turnlog ADD PRIMARY KEY (format);
+
 ALTER TABLE entries ADD COLUMN caller text COLLATE "C";
 
 /* The audit looks for the table in this text, as the server now prints it:

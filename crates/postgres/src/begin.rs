@@ -117,6 +117,10 @@ pub(crate) fn require_writable(place: &Place, status: &dyn Cells) -> Stored<Time
     if status.get(2) == Value::Text("on") {
         return Err(place.error(Kind::ReadOnly, "is read-only: see the server's default_transaction_read_only"));
     }
+    if status.number(0) < format::FORMAT {
+        let cause = "was opened while its server took no writes, and so was not migrated: open it again";
+        return Err(place.error(Kind::ReadOnly, cause));
+    }
     Ok(read_clock(status, 3))
 }
 

@@ -1,7 +1,7 @@
 //! Recognises a world, and migrates it.
 
 use turnlog_migrations::POSTGRES;
-use turnlog_runtime::store::{Mode, StorageErrorKind as Kind, Stored};
+use turnlog_runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{DERIVED_TABLES, Session, Value};
 
 use crate::{
@@ -20,7 +20,8 @@ struct Survey {
     format: u64,
     has_derived_tables: bool,
     has_indexes: bool,
-    is_standby: bool,
+    /// Whether the server takes no writes, as a standby does not.
+    is_read_only: bool,
 }
 
 impl Survey {
@@ -35,9 +36,19 @@ pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
     if found.format == 0 && place.mode != Mode::Create {
         return Err(place.no_world());
     }
-    if found.is_complete() || place.mode == Mode::ReadOnly || (found.format > 0 && found.is_standby) {
+    if found.is_complete() || place.mode == Mode::ReadOnly || (found.format > 0 && found.is_read_only) {
         return Ok(());
     }
+    match migrate(place, pool) {
+        Err(error) if found.format > 0 && error.kind() == Kind::Other => {
+            let advice = "it needs migrating, so if this user does not own it, open it once as its owner";
+            Err(StorageError::new(Kind::Other, format!("{error}; {advice}")))
+        }
+        migrated => migrated,
+    }
+}
+
+fn migrate(place: &Place, pool: &Pool) -> Stored<()> {
     let session = Box::new(PostgresSession::begin(place, pool, TransactionKind::Migrate)?);
     // Another process may have migrated it meanwhile.
     let found = survey(place, &*session)?;
@@ -49,9 +60,8 @@ pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
         session.run_slow(&format!(r#"CREATE SCHEMA "{}""#, place.schema))?;
     }
     session.run_slow(&begin::lock_the_log(place))?;
-    for (_, migration) in (1..).zip(POSTGRES.migrations).filter(|(number, _)| *number > found.format) {
-        session.run_slow(migration)?;
-    }
+    let pending = POSTGRES.migrations.get(found.format as usize..).unwrap_or_default();
+    session.define(&pending.concat())?;
     session.run_slow(POSTGRES.derived)?;
     session.execute("UPDATE turnlog SET format = $1", &[FORMAT.into()])?;
     Ok(session.commit()?)
@@ -60,13 +70,14 @@ pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
 fn survey(place: &Place, session: &dyn Session) -> Stored<Survey> {
     let facts = format!(
         "SELECT current_setting('server_encoding'), EXISTS (SELECT FROM pg_namespace WHERE nspname = $1), \
-         current_schema() = $1, to_regclass('{}') IS NOT NULL, pg_is_in_recovery()",
+         current_schema() = $1, to_regclass('{}') IS NOT NULL, \
+         pg_is_in_recovery() OR current_setting('default_transaction_read_only') = 'on'",
         INDEXES.join("') IS NOT NULL AND to_regclass('")
     );
     let facts = session.collect(&facts, &[(&place.schema).into()], |row| {
         (row.text(0), [1, 2, 3, 4].map(|column| row.get(column) == Value::Boolean(true)))
     });
-    let (encoding, [has_schema, may_use, has_indexes, is_standby]) = facts?.pop().unwrap_or_default();
+    let (encoding, [has_schema, may_use, has_indexes, is_read_only]) = facts?.pop().unwrap_or_default();
     if !["UTF8", "SQL_ASCII"].contains(&&*encoding) {
         return Err(place.error(Kind::Other, format!("needs a database in the encoding UTF8, not {encoding}")));
     }
@@ -83,5 +94,11 @@ fn survey(place: &Place, session: &dyn Session) -> Stored<Survey> {
         return Err(place.error(Kind::NotAWorld, "is another program's schema, not a turnlog world"));
     }
     require_known(place, format)?;
-    Ok(Survey { has_schema, format, has_derived_tables: DERIVED_TABLES.into_iter().all(has), has_indexes, is_standby })
+    Ok(Survey {
+        has_schema,
+        format,
+        has_derived_tables: DERIVED_TABLES.into_iter().all(has),
+        has_indexes,
+        is_read_only,
+    })
 }

@@ -8,6 +8,7 @@ mod failover;
 mod guards;
 mod locks;
 mod lookups;
+mod migrating;
 mod moving;
 mod opening;
 mod operating;
