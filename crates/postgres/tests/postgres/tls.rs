@@ -125,11 +125,7 @@ fn a_certificate_that_libpq_would_encrypt_with_never_leads_to_plain_text() {
     let server = &server_with_tls();
     // Since OpenSSL 3.2 only this option gives version 1. Before that it was unknown, and version 1 the default.
     let request = "req -new -nodes -newkey rsa:2048 -keyout ~old.key -subj /CN=localhost";
-    if std::process::Command::new("openssl")
-        .args(["req", "-help"])
-        .output()
-        .is_ok_and(|help| String::from_utf8_lossy(&[help.stdout, help.stderr].concat()).contains("-x509v1"))
-    {
+    if run(&["sh", "-c", "openssl req -help 2>&1"]).contains("-x509v1") {
         openssl(server, &format!("{request} -x509v1 -config /dev/null -CA ~ours.crt -CAkey ~ours.key -out ~old.crt"));
     } else {
         openssl(server, &format!("{request} -out ~old.csr"));
