@@ -25,15 +25,21 @@ macro_rules! on_both_stores {
 mod cancellation;
 mod clock;
 mod commits;
+#[cfg(target_os = "linux")]
+mod copied_files;
 mod damage;
 mod derived;
 #[cfg(unix)]
 mod disk;
+#[cfg(target_os = "linux")]
+mod displaced;
 mod docs;
 mod keys;
 mod names;
 mod other_files;
 mod portability;
+#[cfg(target_os = "linux")]
+mod power;
 mod processes;
 mod queue;
 mod races;

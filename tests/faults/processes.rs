@@ -32,6 +32,31 @@ async fn four_processes_write_to_one_new_world_and_none_fails_or_starves() {
     assert_sound(&world).await;
 }
 
+#[tokio::test]
+async fn the_released_world_migrates_once_when_several_processes_start_at_once() {
+    let (site, twin) = (&Site::released(), Site::released());
+    let released_entries = entries(&twin.open().await).await;
+    let mut children = [(); 4].map(|()| Child::start(PROGRAM, site));
+    for (number, child) in children.iter_mut().enumerate() {
+        child.feed(kills::script(&number.to_string()).take(13));
+    }
+    for answer in children.into_iter().flat_map(Child::finish) {
+        assert_eq!(answer["status"], "accepted", "{answer}");
+    }
+    let world = site.open().await;
+    assert_eq!(entries(&world).await, released_entries + 4 * 13);
+    assert_eq!(site.count("PRAGMA user_version"), twin.count("PRAGMA user_version"));
+    assert_sound(&world).await;
+}
+
+#[tokio::test]
+async fn the_released_world_migrates_whole_when_its_processes_are_killed() {
+    let (mut tally, mut dice) = (kills::Tally::default(), fastrand::Rng::with_seed(1));
+    for _ in 0..3 {
+        kills::run(Path::new(PROGRAM), &Site::released(), 1, &mut dice, &mut tally).await;
+    }
+}
+
 #[test]
 fn the_last_process_to_close_leaves_one_whole_file() {
     let site = Site::file();

@@ -113,3 +113,30 @@ pub(crate) fn assert_says(message: impl ToString, words: &str) {
     let message = message.to_string();
     assert!(message.contains(words), "{message:?} does not say {words:?}");
 }
+
+/// A world of five entries in which Bob has taken 30, all still in its WAL, and beside it `backup.db` of the first two.
+#[cfg(target_os = "linux")]
+pub(crate) async fn world_with_backup() -> (Site, World) {
+    let site = Site::file();
+    let (world, _) = ann_and_bob(&site, Site::builder()).await;
+    world.backup(site.folder().join("backup.db")).await.unwrap();
+    for _ in 0..3 {
+        hit(&world, 10).await.unwrap();
+    }
+    (site, world)
+}
+
+/// Runs `script` in the world's folder, as an operator would.
+#[cfg(target_os = "linux")]
+pub(crate) fn shell(site: &Site, script: &str) {
+    let output = std::process::Command::new("sh").args(["-ec", script]).current_dir(site.folder()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{script}: {output:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+pub(crate) fn assert_displaced<T: std::fmt::Debug>(result: Result<T, turnlog::Error>, words: &str) {
+    let Err(turnlog::Error::Storage(cause)) = result else { panic!("{result:?} does not say {words:?}") };
+    assert_says(&cause, words);
+    assert_eq!(cause.kind(), turnlog::StorageErrorKind::Displaced);
+}

@@ -1,6 +1,7 @@
 //! A process of its own that holds a world open, and answers each line of its input with a line of JSON.
 //!
-//! A line is a command, or one of `query`, `rebuild`, `rebuild forever` and `limit BYTES`.
+//! A line is a command, or one of `query`, `rebuild`, `rebuild forever`, `backup PATH`, `import PATH`
+//! (of its own export) and `limit BYTES`.
 
 use std::{
     io::{self, BufRead, BufReader, Write},
@@ -47,14 +48,20 @@ fn answer(world: &World, line: &str) -> LocalBoxFuture<'static, Value> {
 }
 
 async fn carry_out(world: World, line: String) -> Result<usize, Error> {
-    match line.as_str() {
-        "query" => return Ok(world.query_table("levels").await?.len()),
-        "rebuild" => world.rebuild_all().await?,
-        "rebuild forever" => drop(tokio::spawn(async move {
+    match line.split_once(' ').unwrap_or((&line, "")) {
+        ("query", "") => return Ok(world.query_table("levels").await?.len()),
+        ("rebuild", "") => world.rebuild_all().await?,
+        ("rebuild", "forever") => drop(tokio::spawn(async move {
             while world.rebuild_all().await.is_ok() {}
             process::abort();
         })),
-        limit => limit_file_size(limit.strip_prefix("limit ").expect("a known request").parse().ok()),
+        ("backup", path) => _ = world.backup(path).await?,
+        ("import", path) => {
+            let export = io::Cursor::new(world.export(Vec::new()).await?);
+            Site::builder().import(path, export).await?.close().await?;
+        }
+        ("limit", bytes) => limit_file_size(bytes.parse().ok()),
+        _ => panic!("{line:?} is no request"),
     }
     Ok(0)
 }

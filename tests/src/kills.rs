@@ -53,9 +53,10 @@ pub fn script(name: &str) -> impl Iterator<Item = String> + Send + use<> {
     })
 }
 
-/// Kills two processes at a time on the new world at `site`, `rounds` times, and checks it after each.
+/// Kills two processes at a time on the world at `site`, which may be new,, `rounds` times, and checks it after each.
 pub async fn run(program: &Path, site: &Site, rounds: u64, dice: &mut Rng, tally: &mut Tally) {
-    let mut commands = 0;
+    let mut commands =
+        if site.path().exists() { site.count("SELECT count(*) FROM entries").cast_unsigned() } else { 0 };
     for round in 0..rounds {
         let names = [format!("left{round}"), format!("right{round}")];
         let [mut writer, mut rebuilder] = [(); 2].map(|()| Child::start(program, site));
@@ -92,7 +93,7 @@ fn kill_soon(child: Child, dice: &mut Rng) -> Vec<Value> {
 }
 
 /// Sends all that the child may have taken again, as a caller would that lost its server, and tells how many that is.
-async fn send_again(world: &World, name: &str, answers: &[Value], tally: &mut Tally) -> u64 {
+pub(crate) async fn send_again(world: &World, name: &str, answers: &[Value], tally: &mut Tally) -> u64 {
     let mut results = Vec::new();
     for command in script(name).take(answers.len() + WINDOW + 1) {
         results.push(world.submit_json(command).enqueue().await);

@@ -1,4 +1,4 @@
-//! What turnlog's fault tests stand on, and the two runs that can go on for any time: the simulation and the kills.
+//! What turnlog's fault tests stand on, and the runs that can go on for any time: simulation, kills and power cuts.
 
 #![allow(
     clippy::expect_used,
@@ -13,6 +13,8 @@ pub mod child;
 mod clock;
 mod faulty;
 pub mod kills;
+#[cfg(target_os = "linux")]
+pub mod power;
 pub mod simulation;
 mod site;
 

@@ -1,4 +1,4 @@
-//! Runs the simulation or the kills for as long as it is asked to.
+//! Runs the simulation, the kills or the power cuts for as long as it is asked to.
 
 use std::{collections::HashMap, env, error::Error, process::ExitCode, time::Instant};
 
@@ -8,10 +8,12 @@ use turnlog_tests::{Site, child, kills, simulation};
 const USAGE: &str = "\
 usage: turnlog-stress simulate [--postgres] [--seconds N] [--commands N] [--seed N]
        turnlog-stress kill [--times N]
+       turnlog-stress cut [--times N] [--seed N]
 
 simulate  plays one world for each seed from --seed on, until both the time and the number of commands are reached;
           with --postgres, on the server that TURNLOG_TEST_POSTGRES names
-kill      kills that many processes under load";
+kill      kills that many processes under load
+cut       cuts the power that many times, during commands, migrations, backups and imports (Linux, with `cc`)";
 
 /// After this many rounds of two kills a world is audited, and a new one begins.
 const ROUNDS_PER_WORLD: u64 = 5;
@@ -42,6 +44,11 @@ async fn run(arguments: &[&str]) -> Outcome<()> {
         ["kill", rest @ ..] => {
             let [times] = options(rest, ["--times"])?;
             kill(times.unwrap_or(10)).await?;
+        }
+        #[cfg(target_os = "linux")]
+        ["cut", rest @ ..] => {
+            let [times, seed] = options(rest, ["--times", "--seed"])?;
+            cut(times.unwrap_or(100), seed.unwrap_or_else(|| fastrand::u32(..).into())).await?;
         }
         ["child", place] => child::serve(Location::from(*place)).await,
         _ => return Err("say what to run".into()),
@@ -86,5 +93,21 @@ async fn kill(times: u64) -> Outcome<()> {
         );
     }
     println!("Nothing was lost, after {:.0?}.", start.elapsed());
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+async fn cut(times: u64, mut seed: u64) -> Outcome<()> {
+    use turnlog_tests::power::{Rig, Tally, Work};
+    const CUTS_PER_RECORDING: u64 = 25;
+
+    let (start, mut tally, rig) = (Instant::now(), Tally::default(), Rig::new(&env::current_exe()?));
+    while tally.cuts < times {
+        let work = Work::of_seed(seed);
+        rig.cut(work, seed, CUTS_PER_RECORDING.min(times - tally.cuts), &mut tally).await;
+        println!("seed {seed}: {work:?}, {} cuts so far", tally.cuts);
+        seed = seed.wrapping_add(1);
+    }
+    println!("\n{tally:#?}\nNothing was lost, after {:.0?}.", start.elapsed());
     Ok(())
 }

@@ -1,4 +1,4 @@
-use std::{env, path::Path, thread};
+use std::{env, fs, path::Path, thread};
 
 use tempfile::TempDir;
 use tokio_postgres::{NoTls, SimpleQueryMessage};
@@ -24,6 +24,13 @@ impl Site {
     pub fn file() -> Self {
         let folder = TempDir::new().unwrap();
         Self { location: folder.path().join("world.db").into(), place: Place::Folder { _removed_on_drop: folder } }
+    }
+
+    /// A copy of the world that the first release stored, in format 1.
+    pub fn released() -> Self {
+        let site = Self::file();
+        fs::write(site.path(), include_bytes!("../../crates/turnlog/tests/fixtures/format-1/world.db")).unwrap();
+        site
     }
 
     /// A schema that does not exist yet, on the server that `TURNLOG_TEST_POSTGRES` names.
@@ -61,6 +68,11 @@ impl Site {
     /// The file of a world that has one.
     pub fn path(&self) -> &Path {
         self.location.path().unwrap()
+    }
+
+    /// The folder of a world that has a file.
+    pub fn folder(&self) -> &Path {
+        self.path().parent().unwrap()
     }
 
     /// Runs statements as another program would.

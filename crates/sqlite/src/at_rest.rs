@@ -20,15 +20,18 @@ pub(crate) struct AtRest {
 }
 
 impl AtRest {
-    /// Something, if `unused` is a connection to such a file.
-    pub(crate) fn behind(unused: &Connection, path: &Path) -> Option<Self> {
+    /// Nothing unless the file at `path` is at rest. `unused` is a connection to it that has not read yet.
+    pub(crate) fn detect(unused: &Connection, path: &Path) -> Option<Self> {
         let file = Self::look_at(path)?;
-        let is_alone = ["-wal", "-journal"].iter().all(|suffix| beside(path, suffix).try_exists().is_ok_and(|is| !is));
-        let folder_is_read_only = || {
-            let first_read = unused.query_row("PRAGMA user_version", [], |_| Ok(()));
-            first_read.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::ReadOnly))
-        };
-        (is_alone && (unused.is_readonly("main") == Ok(true) || folder_is_read_only())).then_some(file)
+        if ["-wal", "-journal"].iter().any(|suffix| !matches!(beside(path, suffix).try_exists(), Ok(false))) {
+            return None;
+        }
+        if unused.is_readonly("main") == Ok(true) {
+            return Some(file);
+        }
+        // Only an attempt to make the WAL shows that the folder is read-only.
+        let error = unused.query_row("PRAGMA user_version", [], |_| Ok(())).err()?;
+        (error.sqlite_error_code() == Some(ErrorCode::ReadOnly)).then_some(file)
     }
 
     fn look_at(path: &Path) -> Option<Self> {
@@ -39,17 +42,18 @@ impl AtRest {
     pub(crate) fn is_unchanged(&self) -> bool {
         Self::look_at(&self.path).as_ref() == Some(self)
     }
-
-    pub(crate) fn connect(&self) -> rusqlite::Result<Connection> {
-        let path: String = self.path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Connection::open_with_flags(format!("file:{path}?immutable=1"), flags)
-    }
 }
 
-/// The file that SQLite keeps beside the database at `path`, or beside the one that `path` links to.
+/// A connection that reads the main file alone, and takes no locks.
+pub(crate) fn connect_without_wal(path: &Path) -> rusqlite::Result<Connection> {
+    let path: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    Connection::open_with_flags(format!("file:{path}?immutable=1"), flags)
+}
+
+/// The path of a file that SQLite keeps beside the database at `path`.
 pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()).into_os_string();
+    let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
 }

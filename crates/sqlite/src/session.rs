@@ -8,17 +8,9 @@ use turnlog_migrations::SQLITE;
 use turnlog_runtime::store::{CommitError, Stored};
 use turnlog_sql::{Cells, Insert, Session, Value};
 
-use crate::{database::Loan, error::explain_commit, schema};
+use crate::{definitions, loan::Loan, schema};
 
 pub(crate) struct SqliteSession<'a>(pub(crate) Loan<'a>);
-
-impl SqliteSession<'_> {
-    fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Stored<T> {
-        let result = self.0.connection().and_then(work);
-        self.0.confirm()?;
-        self.0.database.place.explain(result)
-    }
-}
 
 fn prepare<'a>(connection: &'a Connection, sql: &str, values: &[Value<'_>]) -> rusqlite::Result<CachedStatement<'a>> {
     // SQLite would number `$` parameters in the order in which they appear.
@@ -28,13 +20,16 @@ fn prepare<'a>(connection: &'a Connection, sql: &str, values: &[Value<'_>]) -> r
 }
 
 fn bind(statement: &mut Statement<'_>, values: &[Value<'_>]) -> rusqlite::Result<()> {
-    (1usize..).zip(values).try_for_each(|(index, value)| match *value {
-        Value::Null => statement.raw_bind_parameter(index, rusqlite::types::Null),
-        Value::Boolean(value) => statement.raw_bind_parameter(index, value),
-        Value::Integer(number) => statement.raw_bind_parameter(index, number),
-        Value::Text(text) => statement.raw_bind_parameter(index, text),
-        Value::Bytes(bytes) => statement.raw_bind_parameter(index, bytes),
-    })
+    for (index, value) in (1usize..).zip(values) {
+        match *value {
+            Value::Null => statement.raw_bind_parameter(index, rusqlite::types::Null),
+            Value::Boolean(value) => statement.raw_bind_parameter(index, value),
+            Value::Integer(number) => statement.raw_bind_parameter(index, number),
+            Value::Text(text) => statement.raw_bind_parameter(index, text),
+            Value::Bytes(bytes) => statement.raw_bind_parameter(index, bytes),
+        }?;
+    }
+    Ok(())
 }
 
 struct Row<'a>(&'a rusqlite::Row<'a>);
@@ -57,31 +52,35 @@ impl Session for SqliteSession<'_> {
         parameters: &[Value<'_>],
         visit: &mut dyn FnMut(&dyn Cells) -> ControlFlow<()>,
     ) -> Stored<()> {
-        self.run(|connection| {
+        self.0.run(|connection| {
             let mut statement = prepare(connection, sql, parameters)?;
             let mut rows = statement.raw_query();
-            while rows.next()?.is_some_and(|row| visit(&Row(row)).is_continue()) {}
+            while let Some(row) = rows.next()? {
+                if visit(&Row(row)).is_break() {
+                    break;
+                }
+            }
             Ok(())
         })
     }
 
     fn execute(&self, sql: &str, parameters: &[Value<'_>]) -> Stored<()> {
-        self.run(|connection| prepare(connection, sql, parameters)?.raw_execute().map(drop))
+        self.0.run(|connection| prepare(connection, sql, parameters)?.raw_execute().map(drop))
     }
 
     fn define(&self, sql: &str) -> Stored<()> {
-        self.run(|connection| connection.execute_batch(sql))
+        self.0.run(|connection| connection.execute_batch(sql))
     }
 
     fn insert(&self, rows: &Insert<'_>) -> Stored<()> {
         if rows.values.is_empty() {
             return Ok(());
         }
-        // After a failure the whole transaction is rolled back, so FAIL is enough, and needs no statement journal.
+        // ABORT keeps a journal to undo each statement. FAIL does not, and any failure rolls back the transaction anyway.
         let on_conflict = if rows.replacing.is_empty() { "FAIL" } else { "REPLACE" };
         let places = vec!["?"; rows.columns.len()].join(", ");
         let sql = format!("INSERT OR {on_conflict} INTO {} ({}) VALUES ({places})", rows.table, rows.column_list());
-        self.run(|connection| {
+        self.0.run(|connection| {
             let mut statement = connection.prepare_cached(&sql)?;
             for row in rows.values.chunks(rows.columns.len().max(1)) {
                 bind(&mut statement, row)?;
@@ -96,16 +95,19 @@ impl Session for SqliteSession<'_> {
     }
 
     fn inspect_guards(&self) -> Stored<Vec<String>> {
-        self.run(|connection| schema::differences(connection, &["table", "trigger"]))
+        self.0.run(|connection| definitions::differences(connection, &["table", "trigger"]))
     }
 
     fn inspect_indexes(&self) -> Stored<Vec<String>> {
-        self.run(|connection| {
-            let mut findings = schema::differences(connection, &["index"])?;
+        self.0.run(|connection| {
+            let mut findings = definitions::differences(connection, &["index"])?;
             for table in ["entries", "events"] {
                 let mut check = connection.prepare(&format!("PRAGMA integrity_check({table})"))?;
                 for finding in check.query_map([], |row| row.get::<_, String>(0))? {
-                    findings.extend(Some(finding?).filter(|finding| finding != "ok"));
+                    let finding = finding?;
+                    if finding != "ok" {
+                        findings.push(finding);
+                    }
                 }
             }
             Ok(findings)
@@ -113,14 +115,13 @@ impl Session for SqliteSession<'_> {
     }
 
     fn rebuild_indexes(&self, _is_stopped: &dyn Fn() -> bool) -> Stored<()> {
-        schema::INDEXES.iter().try_for_each(|index| self.define(&format!("DROP INDEX IF EXISTS {index}")))?;
+        for index in schema::INDEXES {
+            self.define(&format!("DROP INDEX IF EXISTS {index}"))?;
+        }
         self.define(SQLITE.derived)
     }
 
-    fn commit(mut self: Box<Self>) -> Result<(), CommitError> {
-        let committed = self.0.connection().and_then(|connection| connection.prepare_cached("COMMIT")?.execute([]));
-        committed.map_err(|error| explain_commit(&self.0.database.place.name, &error))?;
-        self.0.count_commit();
-        Ok(())
+    fn commit(self: Box<Self>) -> Result<(), CommitError> {
+        self.0.commit()
     }
 }

@@ -15,6 +15,7 @@ use turnlog_runtime::store::{StorageError, StorageErrorKind};
 pub struct Staging {
     file: TempPath,
     _journals: Journals,
+    /// Absolute, since the working directory may change before the world is whole.
     destination: PathBuf,
 }
 
@@ -56,7 +57,7 @@ impl Staging {
             tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, |path| File::create_new(path));
         let file = made.map_err(|cause| failure(destination, cause.kind()))?.into_temp_path();
         let _journals = Journals(["-wal", "-shm"].map(|suffix| with_suffix(&file, suffix)));
-        Ok(Some(Self { file, _journals, destination: destination.to_owned() }))
+        Ok(Some(Self { file, _journals, destination: absolute }))
     }
 
     /// Where to make the world.
@@ -64,8 +65,8 @@ impl Staging {
         &self.file
     }
 
-    /// Gives the world its name, unless that has been taken meanwhile. The world must be closed.
-    pub fn publish(self) -> Result<(), Error> {
+    /// Gives the world its name, unless that has been taken meanwhile, and tells its absolute path. It must be closed.
+    pub fn publish(self) -> Result<PathBuf, Error> {
         let Self { file, _journals, destination } = self;
         // Closing moves the journal into the file, and says nothing if it could not.
         if with_suffix(&file, "-wal").metadata().is_ok_and(|journal| journal.len() > 0) {
@@ -73,7 +74,10 @@ impl Staging {
         }
         let folder = file.parent().map(Path::to_owned);
         match file.persist_noclobber(&destination).map_err(|failed| failed.error) {
-            Ok(()) => folder.map_or(Ok(()), sync_folder).map_err(|cause| failure(&destination, cause)),
+            Ok(()) => {
+                folder.map_or(Ok(()), sync_folder).map_err(|cause| failure(&destination, cause))?;
+                Ok(destination)
+            }
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 Err(Error::Occupied(format!("{} exists already", destination.display())))
             }

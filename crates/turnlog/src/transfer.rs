@@ -136,8 +136,8 @@ impl Destination {
         };
         let (store, head) = fill(&staging.path().into(), Commits::Often)?;
         store.close();
-        staging.publish()?;
-        Ok((self.location.open(Mode::Existing, timeout)?, head))
+        let published = Location::from(staging.publish()?);
+        Ok((published.open(Mode::Existing, timeout)?, head))
     }
 
     fn open(self, store: Arc<dyn Store>) -> Result<World, Error> {

@@ -29,6 +29,9 @@ pub enum StorageErrorKind {
     Unavailable,
     /// Another transaction got in the way, as when a read model is swapped while it is read. Trying again helps.
     Conflict,
+    /// The files that are open are no longer, or not only, the world that the path names: they were deleted, moved,
+    /// linked or overwritten. The message says what to do.
+    Displaced,
     /// Anything else. The message says what.
     Other,
 }

@@ -4,7 +4,7 @@ use axum::{
     http::{Method, StatusCode, header::CONTENT_TYPE},
     response::IntoResponse,
 };
-use turnlog::ProjectionStatus;
+use turnlog::{Error, ProjectionStatus, StorageErrorKind};
 
 use super::page::Page;
 use crate::{
@@ -34,7 +34,14 @@ async fn projections(call: Call) -> Reply {
 async fn health(call: Call) -> Reply {
     call.app.world.head().await.map_err(|error| {
         tracing::warn!(%error, "the health check failed");
-        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", "the log cannot be read")
+        // Anybody may ask, so the error's own message, which names paths and hosts, goes only to the server's log.
+        let message = match error {
+            Error::Storage(cause) if cause.kind() == StorageErrorKind::Displaced => {
+                "the world's files were deleted, moved, linked or overwritten; the server's log says which"
+            }
+            _ => "the log cannot be read",
+        };
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", message)
     })?;
     json(&serde_json::json!({ "status": "ok" }))
 }

@@ -83,7 +83,9 @@ impl Problem {
 
 fn status_of(error: &StorageError) -> StatusCode {
     match error.kind() {
-        StorageErrorKind::Busy | StorageErrorKind::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        StorageErrorKind::Busy | StorageErrorKind::Unavailable | StorageErrorKind::Displaced => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }

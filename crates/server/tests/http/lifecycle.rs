@@ -58,6 +58,19 @@ async fn a_server_whose_world_is_closed_is_unhealthy() {
     assert!(server.host.get("/metrics").await.text.contains("turnlog_storage_up 0"));
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_server_whose_file_is_deleted_takes_no_command_and_its_health_check_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let server = Running::on(World::open(&path).await.unwrap(), |server| server).await;
+    std::fs::remove_file(&path).unwrap();
+    let health = server.stranger.get("/healthz").await;
+    assert!(health.text.contains("files were deleted") && !health.text.contains("world.db"), "{}", health.text);
+    health.fails(503, "unhealthy");
+    server.host.submit(create("ann")).await.fails(503, "storage");
+}
+
 #[tokio::test]
 async fn unsafe_settings_are_refused() {
     let world = World::in_memory().await.unwrap();

@@ -1,0 +1,103 @@
+//! Compares the files at a world's paths with those that are open.
+
+use std::{
+    fs,
+    time::{Duration, Instant},
+};
+
+use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
+
+use super::{
+    Files, Loss, examine, id_of,
+    main_file::Change,
+    require_one_name,
+    stat::{id_and_bytes, stat},
+    wal,
+};
+use crate::place::Place;
+
+/// For a writer that commits without a break, the check after one commit serves as that before the next, but only so
+/// long after the last check of all three files.
+const BREAK: Duration = Duration::from_micros(200);
+const FULL_CHECK_EVERY: Duration = Duration::from_millis(20);
+
+impl Files {
+    /// Fails unless the path names the files that are open. While nothing changes, that takes three system calls.
+    pub(crate) fn check(&mut self, place: &Place) -> Stored<()> {
+        self.check_main_file_and_wal(place)?;
+        if let Some(wal) = &self.wal
+            && id_of(place, &self.paths.index)? != wal.index_id
+        {
+            return self.lose(place, "had its -shm deleted or replaced", false);
+        }
+        self.checked = Instant::now();
+        Ok(())
+    }
+
+    /// Spares callers an unknown outcome. It is the check after the commit that keeps the promise.
+    pub(crate) fn check_before_writing(&mut self, place: &Place) -> Stored<()> {
+        let follows_commit = self.committed.is_some_and(|when| when.elapsed() < BREAK);
+        if follows_commit && self.loss.is_none() && self.checked.elapsed() < FULL_CHECK_EVERY {
+            return Ok(());
+        }
+        self.check(place)
+    }
+
+    /// Fails unless the commit is in the files that the path names, and gives the WAL's length.
+    pub(crate) fn check_after_commit(&mut self, place: &Place) -> Stored<u64> {
+        self.committed = None;
+        self.check_main_file_and_wal(place)?;
+        self.committed = Some(Instant::now());
+        Ok(self.wal.as_ref().map_or(0, |wal| wal.bytes))
+    }
+
+    fn check_main_file_and_wal(&mut self, place: &Place) -> Stored<()> {
+        if let Some(loss) = &self.loss {
+            return Err(loss.cause.clone());
+        }
+        let Some(found) = examine(place, stat(&self.paths.given))?.filter(|found| found.id == self.main.id()) else {
+            if examine(place, stat(&self.paths.main))?.is_some_and(|found| found.id == self.main.id()) {
+                let cause = "no longer leads to the world that was opened, because a link has changed. \
+                             Restore the link, or open the world again";
+                return Err(place.fault(Kind::Displaced, cause));
+            }
+            return self.lose(place, "was deleted, moved or replaced", true);
+        };
+        let mut change = Change::None;
+        if found != self.main.stat {
+            // Whoever follows a link that was left in its place looks for the WAL beside the new name.
+            if examine(place, fs::symlink_metadata(&self.paths.main))?.is_symlink() {
+                return self.lose(place, "was moved", true);
+            }
+            change = self.main.update(&self.paths.main, found, self.wal.as_ref().map(|wal| &wal.file));
+        }
+        if change == Change::Overwritten {
+            return self.lose(place, "was overwritten", false);
+        }
+        self.check_wal(place, change)?;
+        require_one_name(place, found)
+    }
+
+    fn check_wal(&mut self, place: &Place, main_file: Change) -> Stored<()> {
+        let Some(wal) = &mut self.wal else { return Ok(()) };
+        let bytes = match examine(place, id_and_bytes(&self.paths.wal))? {
+            Some((id, bytes)) if id == wal.id => bytes,
+            other => {
+                // A checkpoint would undo a restore, or pull the file from under a WAL that has commits of its own.
+                let is_safe = main_file != Change::Unclear && other.is_none_or(|(_, bytes)| bytes == 0);
+                return self.lose(place, "had its -wal deleted or replaced", is_safe);
+            }
+        };
+        let is_resized = std::mem::replace(&mut wal.bytes, bytes) != bytes;
+        if is_resized && wal.index.as_ref().is_some_and(|index| wal::contradicts_index(&wal.file, index)) {
+            return self.lose(place, "had its -wal overwritten", false);
+        }
+        Ok(())
+    }
+
+    fn lose(&mut self, place: &Place, what: &str, needs_checkpoint: bool) -> Stored<()> {
+        let cause = place.fault(Kind::Displaced, &format!("{what} while it was open. Open the world again"));
+        self.loss = Some(Loss { cause: cause.clone(), needs_checkpoint });
+        Err(cause)
+    }
+}

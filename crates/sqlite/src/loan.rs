@@ -1,0 +1,153 @@
+//! A connection of the pool, for the length of one transaction.
+
+use std::time::Instant;
+
+use parking_lot::FairMutexGuard;
+use rusqlite::Connection;
+use turnlog_runtime::store::{CommitError, StorageErrorKind as Kind, Stored};
+
+use crate::{at_rest::AtRest, error::explain_commit, files::Files, lock_wait, pool::Pool, schema, writer::Writer};
+
+/// It rolls back when it is dropped.
+pub(crate) struct Loan<'a> {
+    pool: &'a Pool,
+    /// Nothing only while the loan is dropped.
+    connection: Option<Connection>,
+    at_rest: Option<AtRest>,
+    writer: Option<FairMutexGuard<'a, Writer>>,
+    /// How many rows the connection had changed before this transaction.
+    earlier_changes: u64,
+}
+
+impl<'a> Loan<'a> {
+    pub(crate) fn begin(pool: &'a Pool, writes: bool) -> Stored<Self> {
+        let asked = Instant::now();
+        // A private world has no connection but the writer's.
+        let mut writer = (writes || pool.place.is_private()).then(|| pool.writer.lock());
+        if let Some(writer) = &mut writer
+            && !pool.place.is_private()
+        {
+            writer.take_turn(asked, pool.place.lock_timeout)?;
+        }
+        let (connection, at_rest) = pool.take(writer.as_deref_mut())?;
+        let earlier_changes = connection.total_changes();
+        let mut loan = Self { pool, connection: Some(connection), at_rest, writer, earlier_changes };
+        if writes {
+            loan.take_write_lock()?;
+        } else {
+            pool.with_files(Files::check)?;
+            loan.run(|connection| execute(connection, "BEGIN"))?;
+        }
+        Ok(loan)
+    }
+
+    fn take_write_lock(&mut self) -> Stored<()> {
+        // A transaction that only later turns into a write would fail at once instead of waiting for the lock.
+        if let Err(cause) = self.run(|connection| execute(connection, "BEGIN IMMEDIATE")) {
+            if let Some(writer) = &mut self.writer
+                && cause.kind() == Kind::Busy
+            {
+                writer.give_up(cause.clone());
+            }
+            return Err(cause);
+        }
+        self.pool.with_files(Files::check_before_writing)?;
+        schema::require_known(&self.pool.place, self.run(schema::stored_format)?)
+    }
+
+    pub(crate) fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Stored<T> {
+        lock_wait::limit(self.pool.place.lock_timeout);
+        let result = self.connection.as_ref().ok_or(rusqlite::Error::InvalidQuery).and_then(work);
+        // What has been read so far may be from two states of the file.
+        if self.at_rest.as_ref().is_some_and(|file| !file.is_unchanged()) {
+            return Err(self.pool.place.fault(Kind::Conflict, "was changed while it was read: try again"));
+        }
+        if result.is_err() {
+            // SQLite would blame a file that was overwritten for being damaged.
+            self.pool.with_files(Files::check)?;
+        }
+        self.pool.place.explain(result)
+    }
+
+    pub(crate) fn commit(mut self) -> Result<(), CommitError> {
+        let (pool, place) = (self.pool, &self.pool.place);
+        let Some(connection) = &self.connection else { return Ok(()) };
+        let fills_wal = connection.total_changes() != self.earlier_changes && !place.is_private();
+        let Some(writer) = self.writer.as_mut().filter(|_| fills_wal) else {
+            return execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error));
+        };
+        place.explain(writer.checkpoints.before_commit(connection)).map_err(CommitError::Failed)?;
+        execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error))?;
+        // If the files were taken away meanwhile, the commit may have gone with them or not.
+        let wal_bytes = pool.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;
+        if writer.checkpoints.after_commit(connection, wal_bytes) {
+            // Notes the main file's new stamp, so that a copy from before the checkpoint is told from it.
+            let _ = pool.with_files(Files::check);
+        }
+        Ok(())
+    }
+}
+
+fn execute(connection: &Connection, sql: &str) -> rusqlite::Result<()> {
+    connection.prepare_cached(sql)?.execute([]).map(drop)
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let is_reusable = |connection: &Connection| {
+            self.at_rest.is_none() && (connection.is_autocommit() || execute(connection, "ROLLBACK").is_ok())
+        };
+        let connection = self.connection.take().filter(is_reusable);
+        if let Some(mut writer) = self.writer.take() {
+            writer.put_back(connection);
+        } else if let Some(connection) = connection {
+            self.pool.put_back_reader(connection);
+        }
+        self.pool.close_if_lost();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{thread, time::Duration};
+
+    use turnlog_runtime::store::Mode;
+
+    use super::*;
+    use crate::{at_rest::connect_without_wal, lock_wait::LOCK_POLL, place::Place, writer::TURN};
+
+    fn open(folder: &tempfile::TempDir) -> Pool {
+        Pool::open(Place::file(&folder.path().join("world.db"), Mode::Create, Duration::MAX).unwrap()).unwrap()
+    }
+
+    /// A loaded machine only makes the gap longer.
+    #[test]
+    fn a_writer_that_has_had_its_turn_leaves_the_lock_free_for_longer_than_others_sleep() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = open(&folder);
+        for _ in 0..3 {
+            let writing = Loan::begin(&pool, true).unwrap();
+            thread::sleep(TURN);
+            let released = Instant::now();
+            drop(writing);
+            let _next = Loan::begin(&pool, true).unwrap();
+            assert!(released.elapsed() > LOCK_POLL);
+        }
+    }
+
+    #[test]
+    fn reading_a_file_at_rest_fails_once_somebody_has_written_to_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world.db");
+        open(&folder).close();
+        let read_only = Connection::open_with_flags(&path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
+        let at_rest = AtRest::detect(&read_only, &path);
+        let (pool, connection) = (&open(&folder), connect_without_wal(&path).ok());
+        let reading = Loan { pool, connection, at_rest, writer: None, earlier_changes: 0 };
+        let read = || reading.run(|connection| connection.execute_batch("SELECT 1 FROM entries"));
+        read().unwrap();
+
+        Connection::open(&path).unwrap().execute_batch("CREATE TABLE new (a); PRAGMA wal_checkpoint").unwrap();
+        assert_eq!(read().unwrap_err().kind(), Kind::Conflict);
+    }
+}
