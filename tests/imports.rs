@@ -16,7 +16,7 @@ use proc_macro2::{TokenStream, TokenTree};
 
 /// Crates that are not checked, since they have a circle.
 const TANGLED: &[&str] =
-    &["audit", "character", "core", "duel", "engine", "game", "json", "runtime", "sqlite", "testkit", "turnlog"];
+    &["audit", "character", "core", "duel", "engine", "game", "json", "runtime", "testkit", "turnlog"];
 
 /// The segments of a path. As the name of a file's module, it begins below `crate`.
 type Segments = Vec<String>;

@@ -22,10 +22,10 @@ async fn the_database_refuses_update_delete_and_replace_on_the_log() -> Test {
         "UPDATE OR REPLACE events SET data = '{}'",
         "DELETE FROM entries",
         "DELETE FROM events WHERE position = 3",
-        "REPLACE INTO entries SELECT position, hash, time, 'x', NULL, meta, seed, rules, command FROM entries",
+        "REPLACE INTO entries SELECT position, hash, time, 'x', NULL, meta, seed, rules, command, caller FROM entries",
         "REPLACE INTO events SELECT position, ordinal, 'x/y', position, type, schema, '{}' FROM events",
         // These two are new rows, which would push old ones out through a unique index.
-        "REPLACE INTO entries SELECT 4, hash, time, actor, key, meta, seed, rules, command FROM entries WHERE key = 'k'",
+        "REPLACE INTO entries SELECT 4, hash, time, actor, key, meta, seed, rules, command, caller FROM entries WHERE key = 'k'",
         "REPLACE INTO events SELECT 4, 1, stream, version, type, schema, '{}' FROM events WHERE position = 3",
         "INSERT INTO events SELECT * FROM events WHERE TRUE ON CONFLICT DO UPDATE SET data = '{}'",
     ];
