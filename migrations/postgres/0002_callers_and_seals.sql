@@ -27,3 +27,11 @@ CREATE TABLE seals (
     signature text COLLATE "C" NOT NULL,
     PRIMARY KEY (position)
 );
+
+-- The time of the entry at `position` tells it from one that has taken its place. The table may have been dropped.
+CREATE TABLE IF NOT EXISTS consumers (
+    name     text COLLATE "C" PRIMARY KEY,
+    position bigint NOT NULL
+);
+
+ALTER TABLE consumers ADD COLUMN time text COLLATE "C";

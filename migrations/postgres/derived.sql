@@ -34,7 +34,8 @@ CREATE TABLE IF NOT EXISTS projections (
 
 CREATE TABLE IF NOT EXISTS consumers (
     name     text COLLATE "C" PRIMARY KEY,
-    position bigint NOT NULL
+    position bigint NOT NULL,
+    time     text COLLATE "C"
 );
 
 -- Timers, and seats whose bot is to move. Times are microseconds since 1970. `bot` is empty for a timer, and NULL where

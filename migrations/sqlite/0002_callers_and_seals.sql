@@ -6,3 +6,11 @@ CREATE TABLE seals (
     after     INTEGER NOT NULL,
     signature TEXT    NOT NULL
 ) STRICT;
+
+-- The time of the entry at `position` tells it from one that has taken its place. The table may have been dropped.
+CREATE TABLE IF NOT EXISTS consumers (
+    name     TEXT    NOT NULL PRIMARY KEY,
+    position INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE consumers ADD COLUMN time TEXT;

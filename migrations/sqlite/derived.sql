@@ -32,7 +32,8 @@ CREATE TABLE IF NOT EXISTS projections (
 
 CREATE TABLE IF NOT EXISTS consumers (
     name     TEXT    NOT NULL PRIMARY KEY,
-    position INTEGER NOT NULL
+    position INTEGER NOT NULL,
+    time     TEXT
 ) STRICT, WITHOUT ROWID;
 
 -- Timers, and seats whose bot is to move. Times are microseconds since 1970. `bot` is empty for a timer, and NULL where

@@ -140,7 +140,10 @@ async fn a_consumer_whose_position_has_outlived_its_entry_does_not_start(site: &
     go_back(site, 2);
 
     let world = site.open().await;
-    assert_rewound(Some(world.subscribe().durable("mailer").await));
+    for _ in 0..3 {
+        assert_rewound(Some(world.subscribe().durable("mailer").await));
+        grow(&world, 1).await;
+    }
     world.forget_consumer("mailer").await?;
     assert_eq!(eventually(world.subscribe().durable("mailer").await?.next()).await.unwrap()?.position().get(), 1);
     Ok(())

@@ -10,7 +10,7 @@ use crate::{Engine, Error, Seen, seen::mark_at};
 impl Engine {
     /// Each consumer's name and position.
     pub fn consumers(&self) -> Result<BTreeMap<String, Position>, Error> {
-        Ok(self.reading()?.consumers()?)
+        Ok(self.reading()?.consumers()?.into_iter().map(|(name, mark)| (name, mark.position())).collect())
     }
 
     /// Where the consumer goes on: where it last acknowledged, or after `start` if it is new.
@@ -18,12 +18,14 @@ impl Engine {
         self.write_consumers(|writing| {
             let head = seen.ensure_in(writing)?.position();
             match writing.consumers()?.remove(name) {
-                Some(position) if position > head => Err(Error::Rewound { position }),
-                Some(position) => Ok(mark_at(writing, position)?),
+                // Format 1 kept no time, so of its positions only this much can be told.
+                Some(saved) if saved.position() > head => Err(Error::Rewound { position: saved.position() }),
+                Some(saved) => Seen::Mark(saved).ensure_in(writing).map(|_| saved),
                 None if start > head => Err(Error::PastHead { position: start, head }),
                 None => {
+                    let start = mark_at(writing, start)?;
                     writing.save_consumer(name, Some(start))?;
-                    Ok(mark_at(writing, start)?)
+                    Ok(start)
                 }
             }
         })
@@ -32,9 +34,12 @@ impl Engine {
     /// Stores that the consumer has `reached` a position, unless one of its name has come further.
     pub fn advance_consumer(&self, name: &str, reached: Position, seen: Seen) -> Result<(), Error> {
         self.write_consumers(|writing| {
+            let mark = mark_at(writing, reached)?;
             seen.ensure_in(writing)?;
-            let saved = writing.consumers()?.remove(name);
-            Ok(writing.save_consumer(name, saved.max(Some(reached)))?)
+            if writing.consumers()?.get(name).is_none_or(|saved| saved.position() < reached) {
+                writing.save_consumer(name, Some(mark))?;
+            }
+            Ok(())
         })
     }
 

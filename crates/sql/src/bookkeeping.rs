@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use turnlog_core::{Position, StreamId};
+use turnlog_core::{Mark, StreamId};
 use turnlog_runtime::{Snapshot, store::Stored};
 
 use crate::{
     database::Insert,
-    transaction::Sql,
+    transaction::{SEALS, Sql},
     value::{
         SqlType::{Bytes, Integer, Text},
         Value, members,
@@ -63,15 +63,21 @@ pub(crate) fn save_snapshots(sql: &Sql<'_>, snapshots: &[Snapshot]) -> Stored<()
     sql.session.insert(&Insert { table: "snapshots", columns, replacing: &["stream"], values: &values })
 }
 
-pub(crate) fn consumers(sql: &Sql<'_>) -> Stored<BTreeMap<String, Position>> {
-    let consumers = sql.collect_from("consumers", ("name, position", ""), &[], |row| (row.text(0), row.position(1)))?;
+pub(crate) fn consumers(sql: &Sql<'_>) -> Stored<BTreeMap<String, Mark>> {
+    let columns = if sql.missing.contains(&SEALS) { "name, position, NULL" } else { "name, position, time" };
+    let consumers = sql.collect_from("consumers", (columns, ""), &[], |row| {
+        let (position, time) = (row.position(1), row.optional_text(2).and_then(|time| time.parse().ok()));
+        (row.text(0), time.map_or(position.into(), |time| Mark::new(position, time)))
+    })?;
     Ok(consumers.into_iter().collect())
 }
 
-pub(crate) fn save_consumer(sql: &Sql<'_>, name: &str, position: Option<Position>) -> Stored<()> {
-    let Some(position) = position else {
+pub(crate) fn save_consumer(sql: &Sql<'_>, name: &str, mark: Option<Mark>) -> Stored<()> {
+    let Some(mark) = mark else {
         return sql.session.execute("DELETE FROM consumers WHERE name = $1", &[name.into()]);
     };
-    let (columns, values) = (&[("name", Text), ("position", Integer)], &[name.into(), position.into()]);
+    let time = mark.time().map(|time| time.to_string());
+    let columns = &[("name", Text), ("position", Integer), ("time", Text)];
+    let values = &[name.into(), mark.position().into(), (&time).into()];
     sql.session.insert(&Insert { table: "consumers", columns, replacing: &["name"], values })
 }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
-use turnlog_core::{Head, Key, Position, StreamId, Table, Timestamp, Version};
+use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
     Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
@@ -183,11 +183,11 @@ impl Derived for Sql<'_> {
         select::with_keys(self, &builds::table_name(build.is_live, table.name), table, keys)
     }
 
-    fn consumers(&self) -> Stored<BTreeMap<String, Position>> {
+    fn consumers(&self) -> Stored<BTreeMap<String, Mark>> {
         bookkeeping::consumers(self)
     }
 
-    fn save_consumer(&self, name: &str, position: Option<Position>) -> Stored<()> {
-        bookkeeping::save_consumer(self, name, position)
+    fn save_consumer(&self, name: &str, mark: Option<Mark>) -> Stored<()> {
+        bookkeeping::save_consumer(self, name, mark)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     value::{Cells, Value},
 };
 
-/// The table that came with format 2, as did the column `caller`.
+/// The table that came with format 2, as did the columns `entries.caller` and `consumers.time`.
 pub(crate) const SEALS: &str = "seals";
 
 pub(crate) struct Sql<'a> {

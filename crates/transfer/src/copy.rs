@@ -29,8 +29,8 @@ pub fn backup(
         (reading.consumers()?, reading.head()?)
     };
     let filling = copy(source, head.position(), Filling::begin(destination, commits)?, "backup", observer)?;
-    for (name, position) in consumers {
-        filling.transaction.save_consumer(&name, Some(position))?;
+    for (name, mark) in consumers {
+        filling.transaction.save_consumer(&name, Some(mark))?;
     }
     filling.finish()
 }

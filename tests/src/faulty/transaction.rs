@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::atomic::Ordering};
 
-use turnlog_core::{BotName, Head, Key, Position, StreamId, Timestamp, Version};
+use turnlog_core::{BotName, Head, Key, Mark, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
     Appointment, Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
@@ -115,8 +115,8 @@ impl Derived for FaultyTransaction<'_> {
         fn create_build(projector: &Projector, is_live: bool) -> Build;
         fn advance_build(build: &Build, changes: &[RowChanges]) -> ();
         fn promote_build(build: &Build) -> ();
-        fn consumers() -> BTreeMap<String, Position>;
-        fn save_consumer(name: &str, position: Option<Position>) -> ();
+        fn consumers() -> BTreeMap<String, Mark>;
+        fn save_consumer(name: &str, mark: Option<Mark>) -> ();
     }
 }
 

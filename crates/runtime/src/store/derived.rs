@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use turnlog_core::{Position, StreamId, Table};
+use turnlog_core::{Mark, Position, StreamId, Table};
 
 use super::Stored;
 use crate::{Cell, Entry, Projector, RowChanges, Select, Snapshot};
@@ -39,10 +39,10 @@ pub trait Derived {
             .collect()
     }
 
-    /// Each durable consumer's name and position.
-    fn consumers(&self) -> Stored<BTreeMap<String, Position>>;
-    /// Without a position, forgets the consumer.
-    fn save_consumer(&self, name: &str, position: Option<Position>) -> Stored<()>;
+    /// Each durable consumer's name, and the last entry that it has acknowledged.
+    fn consumers(&self) -> Stored<BTreeMap<String, Mark>>;
+    /// Without a mark, forgets the consumer.
+    fn save_consumer(&self, name: &str, mark: Option<Mark>) -> Stored<()>;
 }
 
 /// One set of a projection's tables, with its checkpoint.

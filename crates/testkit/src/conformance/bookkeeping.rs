@@ -47,10 +47,21 @@ pub fn versions_only_rise(store: &dyn Store) {
 }
 
 pub fn consumers_are_kept_and_forgotten(store: &dyn Store) {
-    for (name, position) in [(IDS[8], Some(1)), ("b", Some(2)), (IDS[8], Some(3)), ("b", None), ("c", None)] {
-        write(store, Access::Derive(name), |writing| writing.save_consumer(name, position.map(Into::into)).unwrap());
+    let [first, second] = ["1", "3@2026-01-05T10:00:00.000001Z"].map(|mark| mark.parse().unwrap());
+    for (name, mark) in [
+        (IDS[8], Some(first)),
+        ("a", Some(first)),
+        ("b", Some(first)),
+        (IDS[8], Some(second)),
+        ("b", None),
+        ("c", None),
+    ] {
+        write(store, Access::Derive(name), |writing| writing.save_consumer(name, mark).unwrap());
     }
-    assert_eq!(read(store).consumers().unwrap(), BTreeMap::from([(IDS[8].to_owned(), 3.into())]));
+    assert_eq!(
+        read(store).consumers().unwrap(),
+        BTreeMap::from([(IDS[8].to_owned(), second), ("a".to_owned(), first)])
+    );
 }
 
 pub fn rebuilt_indexes_serve_and_guard_the_log(store: &dyn Store) {
