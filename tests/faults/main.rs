@@ -51,5 +51,6 @@ mod snapshots;
 mod support;
 mod tail;
 mod till;
+mod times;
 mod typed;
 mod upkeep;

@@ -3,11 +3,10 @@
 use std::fmt::Debug;
 
 use futures_util::future::try_join_all;
-use rusqlite::config::DbConfig;
 use turnlog::{Error, Id, Location, Mark, World, character::Character};
 use turnlog_tests::{Site, eventually};
 
-use crate::support::{Test, ann_and_bob, entries, hit, listening, repeatable};
+use crate::support::{Test, ann_and_bob, entries, go_back, hit, listening, repeatable};
 
 on_both_stores!(
     readers_are_told_whether_or_not_the_log_grows_past_them_again,
@@ -17,19 +16,6 @@ on_both_stores!(
     a_consumer_acknowledges_nothing_in_a_log_that_has_gone_back,
     a_consumer_whose_position_has_outlived_its_entry_does_not_start,
 );
-
-/// Takes away the entries after `position`, in one transaction, and leaves the consumers' positions.
-fn go_back(site: &Site, position: u64) {
-    let tables = ["events", "entries", "snapshots"];
-    let delete = tables.map(|table| format!("DELETE FROM {table} WHERE position > {position};")).concat();
-    if site.is_file() {
-        let database = site.connect();
-        database.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();
-        database.execute_batch(&format!("BEGIN IMMEDIATE; {delete} COMMIT")).unwrap();
-    } else {
-        site.run_sql(&format!("SET session_replication_role = replica; {delete}")).unwrap();
-    }
-}
 
 async fn grow(world: &World, entries: usize) {
     try_join_all((0..entries).map(|_| hit(world, 0).into_future())).await.unwrap();

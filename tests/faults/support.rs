@@ -1,6 +1,7 @@
 //! What several tests need.
 
 use futures_util::{FutureExt, future::join_all};
+use rusqlite::config::DbConfig;
 use serde_json::{Value, json};
 use turnlog::{
     Accepted, Submission, SubmitError, Subscription, World, WorldBuilder,
@@ -139,4 +140,17 @@ pub(crate) fn assert_displaced<T: std::fmt::Debug>(result: Result<T, turnlog::Er
     let Err(turnlog::Error::Storage(cause)) = result else { panic!("{result:?} does not say {words:?}") };
     assert_says(&cause, words);
     assert_eq!(cause.kind(), turnlog::StorageErrorKind::Displaced);
+}
+
+/// Takes away the entries after `position`, in one transaction, and leaves the consumers' positions.
+pub(crate) fn go_back(site: &Site, position: u64) {
+    let tables = ["events", "entries", "snapshots"];
+    let delete = tables.map(|table| format!("DELETE FROM {table} WHERE position > {position};")).concat();
+    if site.is_file() {
+        let database = site.connect();
+        database.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();
+        database.execute_batch(&format!("BEGIN IMMEDIATE; {delete} COMMIT")).unwrap();
+    } else {
+        site.run_sql(&format!("SET session_replication_role = replica; {delete}")).unwrap();
+    }
 }

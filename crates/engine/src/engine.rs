@@ -16,6 +16,7 @@ use turnlog_runtime::{Registry, store::Store};
 
 use crate::{
     Error, OnCommit, Queued, ReadModels, Settings, UNOBSERVED,
+    timeline::Timeline,
     writer::{Listeners, Queue, Writer},
 };
 
@@ -28,6 +29,7 @@ pub struct Engine {
     pub(crate) settings: Settings,
     queue: Queue,
     pub(crate) listeners: Arc<Listeners>,
+    pub(crate) timeline: Mutex<Timeline>,
     is_closed: AtomicBool,
     threads: Mutex<Option<Threads>>,
 }
@@ -49,7 +51,17 @@ impl Engine {
             Writer::new(store.clone(), registry.clone(), settings.clone(), listeners.clone()).spawn()?;
         let follower = settings.follow_every.map(|pause| spawn_follower(read_models.clone(), pause)).transpose()?;
         let threads = Mutex::new(Some(Threads { writer, follower }));
-        Ok(Self { store, registry, read_models, settings, queue, listeners, is_closed: false.into(), threads })
+        Ok(Self {
+            store,
+            registry,
+            read_models,
+            settings,
+            queue,
+            listeners,
+            timeline: Mutex::default(),
+            is_closed: false.into(),
+            threads,
+        })
     }
 
     /// The database, for the audit and for transfers, which work beside the engine.

@@ -17,6 +17,7 @@ mod seen;
 mod settings;
 mod states;
 mod submit_error;
+mod timeline;
 mod writer;
 
 pub use bot::{Bot, BotError, RandomBot};

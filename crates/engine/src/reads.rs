@@ -23,11 +23,6 @@ impl Engine {
         Ok(self.settings.now(&*self.reading()?)?)
     }
 
-    /// The last entry whose time is `time` or earlier, or zero.
-    pub fn position_at(&self, time: Timestamp) -> Result<Position, Error> {
-        Ok(self.reading()?.position_at(time)?)
-    }
-
     /// The entry that is stored under `key`.
     pub fn position_of_key(&self, key: &Key) -> Result<Option<Position>, Error> {
         Ok(self.reading()?.entries_with_keys(&[key])?.first().map(|entry| entry.position))

@@ -6,7 +6,7 @@ use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Versio
 use turnlog_runtime::{
     Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
-        Access, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
+        Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
         StreamFilter, StreamSummary, Transaction, Versions,
     },
 };
@@ -113,8 +113,14 @@ impl Log for Sql<'_> {
         streams::list(self, filter)
     }
 
-    fn position_at(&self, time: Timestamp) -> Stored<Position> {
-        entries::position_at(self, time)
+    fn times(
+        &self,
+        after: Position,
+        until: Position,
+        direction: Direction,
+        limit: u64,
+    ) -> Stored<Vec<(Position, Timestamp)>> {
+        entries::times(self, after, until, direction, limit)
     }
 
     fn inspect_log(&self) -> Stored<Vec<Defect>> {

@@ -15,6 +15,7 @@ use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tai
 /// How many reads, and how many queries of each read model, take a thread and a connection at once.
 const READERS: usize = 8;
 const QUERIES: usize = 4;
+const HEAD_READERS: usize = 2;
 
 /// One log with its read models.
 ///
@@ -29,6 +30,8 @@ pub(crate) struct Shared {
     /// Starts what supplies the tail.
     pub(crate) watching: Once,
     reads: Arc<Semaphore>,
+    /// Health checks read the head, and must not queue behind all the other reads.
+    head_reads: Arc<Semaphore>,
     /// Queries may wait long for a read model that is being built, and must not hold up anything else meanwhile.
     derived: Mutex<HashMap<&'static str, Arc<Semaphore>>>,
 }
@@ -42,6 +45,7 @@ impl World {
             tail: Arc::default(),
             watching: Once::new(),
             reads,
+            head_reads: Arc::new(Semaphore::new(HEAD_READERS)),
             derived: Mutex::default(),
         }))
     }
@@ -86,7 +90,7 @@ impl World {
     ///
     /// A hash covers the entry's secrets, so a player who is shown it can test guesses at them.
     pub async fn head(&self) -> Result<Head, Error> {
-        self.read(Engine::head).await
+        self.in_turn(&self.0.head_reads, Engine::head).await
     }
 
     /// The time by the clock that entries are stamped with, which on PostgreSQL is the server's.

@@ -93,6 +93,7 @@ pub struct Faults(Arc<Shared>);
 struct Shared {
     plan: Mutex<VecDeque<Step>>,
     begun: AtomicUsize,
+    times_read: AtomicUsize,
     open: AtomicUsize,
     fails_derived_reads: AtomicBool,
     has_conflict: AtomicBool,
@@ -164,7 +165,12 @@ impl Faults {
         self.0.begun.load(Ordering::SeqCst)
     }
 
-    /// How many of those have not ended.
+    /// How many entries have been read for their times.
+    pub fn times_read(&self) -> usize {
+        self.0.times_read.load(Ordering::SeqCst)
+    }
+
+    /// How many transactions have not ended.
     pub fn transactions_open(&self) -> usize {
         self.0.open.load(Ordering::SeqCst)
     }

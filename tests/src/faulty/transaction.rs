@@ -4,7 +4,7 @@ use turnlog_core::{BotName, Head, Key, Mark, Position, StreamId, Timestamp, Vers
 use turnlog_runtime::{
     Appointment, Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
     store::{
-        Agenda, Build, CommitError, Defect, Derived, EntryFilter, EntryPage, EventPage, Log, StorageError,
+        Agenda, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, Log, StorageError,
         StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
     },
 };
@@ -79,6 +79,18 @@ impl Log for FaultyTransaction<'_> {
         self.real.entries(filter, after, until, limit)
     }
 
+    fn times(
+        &self,
+        after: Position,
+        until: Position,
+        direction: Direction,
+        limit: u64,
+    ) -> Stored<Vec<(Position, Timestamp)>> {
+        let times = self.real.times(after, until, direction, limit)?;
+        self.open.0.times_read.fetch_add(times.len(), Ordering::SeqCst);
+        Ok(times)
+    }
+
     pass_on! {
         fn head() -> Head;
         fn now() -> Option<Timestamp>;
@@ -86,7 +98,6 @@ impl Log for FaultyTransaction<'_> {
         fn events(wanted: &Wanted, after: Position, until: Position, limit: u64) -> EventPage;
         fn visit_streams(streams: &[(StreamId, Version)], until: Position, visit: &mut dyn FnMut(&LoggedEvent<'_>)) -> ();
         fn streams(filter: &StreamFilter) -> Vec<StreamSummary>;
-        fn position_at(time: Timestamp) -> Position;
         fn inspect_log() -> Vec<Defect>;
     }
 }

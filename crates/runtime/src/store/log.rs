@@ -33,11 +33,24 @@ pub trait Log {
     /// In the order of their ids' bytes.
     fn streams(&self, filter: &StreamFilter) -> Stored<Vec<StreamSummary>>;
 
-    /// The last entry whose time is `time` or earlier, or zero.
-    fn position_at(&self, time: Timestamp) -> Stored<Position>;
+    /// The times of at most `limit` entries in `after + 1 ..= until`. A damaged time counts as the end of time.
+    fn times(
+        &self,
+        after: Position,
+        until: Position,
+        direction: Direction,
+        limit: u64,
+    ) -> Stored<Vec<(Position, Timestamp)>>;
 
     /// Missing or changed guards and tables, and rows that lie outside `1 ..= head`.
     fn inspect_log(&self) -> Stored<Vec<Defect>>;
+}
+
+/// From which end entries are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Forwards,
+    Backwards,
 }
 
 /// Entries pass if they meet every condition that is given.

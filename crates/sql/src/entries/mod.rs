@@ -4,7 +4,7 @@ mod load;
 mod search;
 
 pub(crate) use load::read_event;
-pub(crate) use search::{page, position_at, window, with_keys};
+pub(crate) use search::{page, times, window, with_keys};
 use turnlog_core::Head;
 use turnlog_runtime::{
     Entry,

@@ -3,7 +3,7 @@
 use turnlog_core::{Key, Position, Timestamp};
 use turnlog_runtime::{
     Entry,
-    store::{EntryFilter, EntryPage, Stored},
+    store::{Direction, EntryFilter, EntryPage, Stored},
 };
 
 use super::load::{PAGE_BYTES, load};
@@ -12,8 +12,9 @@ use crate::{
     value::{Value, members, searchable},
 };
 
-/// How many entries one transaction searches without an index. A long reader would keep SQLite's WAL from being reset.
-const SEARCH_SPAN: u64 = 65_536;
+/// How many entries one transaction searches without an index. A long reader would keep other readers waiting,
+/// and SQLite's WAL from being reset.
+const SEARCH_SPAN: u64 = 8192;
 
 /// The position by which at most `span` entries have followed `after`. It counts from the next entry that exists, so
 /// that a wide gap in a damaged log is crossed in one step.
@@ -113,7 +114,21 @@ fn load_listed(sql: &Sql<'_>, positions: &[Position], through: Position, max_byt
     load(sql, (&format!("position {among}"), &[(&list).into()]), positions.len() as u64, through, max_bytes)
 }
 
-pub(crate) fn position_at(sql: &Sql<'_>, time: Timestamp) -> Stored<Position> {
-    let last = "SELECT position FROM entries WHERE time <= $1 ORDER BY position DESC LIMIT 1";
-    Ok(sql.session.collect(last, &[(&time.to_string()).into()], |row| row.position(0))?.pop().unwrap_or_default())
+pub(crate) fn times(
+    sql: &Sql<'_>,
+    after: Position,
+    until: Position,
+    direction: Direction,
+    limit: u64,
+) -> Stored<Vec<(Position, Timestamp)>> {
+    if until <= after {
+        return Ok(Vec::new());
+    }
+    let order = if direction == Direction::Backwards { "DESC" } else { "ASC" };
+    let times = format!(
+        "SELECT position, time FROM entries WHERE position > $1 AND position <= $2 ORDER BY position {order} LIMIT $3"
+    );
+    sql.session.collect(&times, &[after.into(), until.into(), limit.into()], |row| {
+        (row.position(0), row.text(1).parse().unwrap_or(Timestamp::from_unix_micros(i64::MAX)))
+    })
 }

@@ -41,7 +41,7 @@ macro_rules! store_tests {
             search::events_are_chosen_by_kind_and_type
             search::streams_are_visited_from_their_versions
             search::streams_are_listed_by_their_bytes
-            search::a_time_finds_the_last_entry_up_to_it
+            search::times_are_read_from_either_end
             bookkeeping::a_snapshot_replaces_the_one_before
             bookkeeping::versions_only_rise
             bookkeeping::consumers_are_kept_and_forgotten

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use turnlog_core::{Key, Position, Version};
 use turnlog_runtime::{
     Entry, Wanted,
-    store::{EntryFilter, Store, StreamFilter, StreamSummary},
+    store::{Direction, EntryFilter, Store, StreamFilter, StreamSummary},
 };
 
 use super::sample::{IDS, fill, paged, read, second, stream};
@@ -102,8 +102,10 @@ pub fn streams_are_listed_by_their_bytes(store: &dyn Store) {
     assert_eq!(list("B", 1), [summary]);
 }
 
-pub fn a_time_finds_the_last_entry_up_to_it(store: &dyn Store) {
+pub fn times_are_read_from_either_end(store: &dyn Store) {
     fill(store, 10);
-    let found = [0, 4, 99].map(|number| read(store).position_at(second(number)).unwrap());
-    assert_eq!(found, [0, 4, 10].map(Position::from));
+    for (direction, positions) in [(Direction::Forwards, [3, 4]), (Direction::Backwards, [7, 6])] {
+        let times = read(store).times(2.into(), 7.into(), direction, 2).unwrap();
+        assert_eq!(times, positions.map(|position| (Position::from(position), second(position))));
+    }
 }

@@ -5,7 +5,7 @@ use std::{sync::Barrier, thread};
 use turnlog_core::Row;
 use turnlog_runtime::{
     Select,
-    store::{Access, Mode, StorageErrorKind},
+    store::{Access, Direction, Mode, StorageErrorKind},
 };
 
 use super::{
@@ -55,7 +55,7 @@ pub fn a_reader_sees_one_moment_and_waits_for_nobody(site: &dyn Site) {
     assert_eq!(reading.head().unwrap(), entries[0].head());
     writing.commit().unwrap();
     assert_eq!(reading.head().unwrap(), entries[0].head());
-    assert_eq!(reading.position_at(sample::second(9)).unwrap(), entries[0].position);
+    assert_eq!(reading.times(0.into(), 9.into(), Direction::Backwards, 1).unwrap()[0].0, entries[0].position);
     drop(reading);
     assert_eq!(read(&*ours).head().unwrap(), entries[1].head());
 }

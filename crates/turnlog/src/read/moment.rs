@@ -4,6 +4,9 @@ use turnlog_engine::Engine;
 
 use crate::{Error, Invalid, Key, Position, Timestamp, World};
 
+/// No read model can have this name.
+const TIMELINE: &str = "_timeline";
+
 /// A point in a log's past. As text it is a whole number or a time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,10 +18,15 @@ pub enum Moment {
 }
 
 impl Moment {
+    /// Blocks.
     pub(crate) fn position(self, engine: &Engine) -> Result<Position, Error> {
         match self {
             Self::Position(position) => Ok(position),
-            Self::Time(time) => engine.position_at(time),
+            Self::Time(time) => loop {
+                if let Some(position) = engine.step_to_position_at(time)? {
+                    return Ok(position);
+                }
+            },
         }
     }
 }
@@ -32,7 +40,11 @@ impl World {
 
     /// The last entry that is stamped with `time` or an earlier one, or zero if there is none.
     pub async fn position_at(&self, time: Timestamp) -> Result<Position, Error> {
-        self.read(move |engine| Moment::Time(time).position(engine)).await
+        loop {
+            if let Some(position) = self.derive(TIMELINE, move |engine| engine.step_to_position_at(time)).await? {
+                return Ok(position);
+            }
+        }
     }
 }
 

@@ -77,15 +77,22 @@ impl<V: Send + 'static> IntoFuture for StateRequest<V> {
 
     fn into_future(self) -> Self::IntoFuture {
         let Self { world, stream, at, viewer, view } = self;
-        let read = move |engine: &turnlog_engine::Engine| {
+        Box::pin(async move {
             let stream = stream?;
-            engine.registry().require_kind(stream.kind())?;
-            let folded = engine.state(&stream, at.map(|moment| moment.position(engine)).transpose()?)?;
-            let state = folded.state.ok_or(Error::NotFound(stream))?;
-            let (view, json) = view(&*state, &viewer)?;
-            Ok(State { view, json, version: folded.version, position: folded.position })
-        };
-        Box::pin(async move { world.read(read).await })
+            world.engine().registry().require_kind(stream.kind())?;
+            let at = match at {
+                Some(Moment::Time(time)) => Some(world.position_at(time).await?),
+                Some(Moment::Position(position)) => Some(position),
+                None => None,
+            };
+            let read = move |engine: &turnlog_engine::Engine| {
+                let folded = engine.state(&stream, at)?;
+                let state = folded.state.ok_or(Error::NotFound(stream))?;
+                let (view, json) = view(&*state, &viewer)?;
+                Ok(State { view, json, version: folded.version, position: folded.position })
+            };
+            world.read(read).await
+        })
     }
 }
 
