@@ -6,7 +6,7 @@ use turnlog::{Catalog, World};
 
 use crate::{
     Limits,
-    access::{Keyring, Quota, Seating},
+    access::{EventStreams, Grants, Keyring, RequestRates, Seating},
     jobs::Jobs,
     metrics::Metrics,
 };
@@ -17,9 +17,11 @@ pub(crate) struct App {
     pub(crate) catalog: Catalog,
     pub(crate) keyring: Keyring,
     pub(crate) seating: Seating,
+    pub(crate) grants: Grants,
     pub(crate) origins: Vec<String>,
     pub(crate) limits: Limits,
-    pub(crate) event_streams: Quota,
+    pub(crate) event_streams: EventStreams,
+    pub(crate) request_rates: RequestRates,
     pub(crate) jobs: Jobs,
     pub(crate) metrics: Metrics,
     pub(crate) openapi: Bytes,

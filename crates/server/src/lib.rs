@@ -19,7 +19,9 @@
 //! # Ok(()) }
 //! ```
 //!
-//! [`Seats`] lets the players of your own game send their moves themselves, and [`Limits`] bounds what clients can take.
+//! Players connect with tokens from your [`SignIn`] or from the host, and may do what the rules grant them. [`Staff`] says
+//! what a role may read, [`Seats`] gives seats to a game that is no [`Match`](turnlog::Match), and [`Limits`] bounds what
+//! clients can take.
 
 mod access;
 mod api;
@@ -32,6 +34,6 @@ mod metrics;
 mod openapi;
 mod server;
 
-pub use access::{Seats, Token};
+pub use access::{Seats, SignIn, Staff, Token};
 pub use limits::Limits;
 pub use server::{BindError, Listening, Server};

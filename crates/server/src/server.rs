@@ -11,8 +11,8 @@ use tokio_util::sync::CancellationToken;
 use turnlog::{Aggregate, Projection, World, duel, standings::Standings};
 
 use crate::{
-    Limits, Seats, Token,
-    access::{Keyring, Quota, Seating},
+    Limits, Seats, SignIn, Staff, Token,
+    access::{EventStreams, Grants, Keyring, RequestRates, Seating},
     api,
     app::App,
     http,
@@ -28,6 +28,7 @@ pub struct Server {
     world: World,
     keyring: Keyring,
     seating: Seating,
+    grants: Grants,
     origins: Vec<String>,
     limits: Limits,
 }
@@ -36,7 +37,7 @@ pub struct Server {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BindError {
-    /// Its tokens or origins are not fit for use.
+    /// Its tokens, keys, grants or origins are not fit for use.
     #[error("{0}")]
     Settings(String),
     /// The address is in use, or is not this machine's.
@@ -47,15 +48,40 @@ pub enum BindError {
 impl Server {
     /// A server for `world`. Whoever holds `host_token` may do anything.
     ///
-    /// Seat tokens are signed with it, so they are good on every server that has the same host token.
+    /// The tokens that it gives seats and players are signed with it, so they are good on every server that has the same host token.
     pub fn new(world: World, host_token: Token) -> Self {
         let seating = Seating::built_in(&world.catalog());
-        Self { world, keyring: Keyring::new(host_token), seating, origins: Vec::new(), limits: Limits::default() }
+        Self {
+            world,
+            keyring: Keyring::new(host_token),
+            seating,
+            grants: Grants::default(),
+            origins: Vec::new(),
+            limits: Limits::default(),
+        }
     }
 
     /// Lets whoever holds `token` read states, histories, events and read models, without their secrets.
     pub fn viewer_token(mut self, token: impl Into<Option<Token>>) -> Self {
         self.keyring.viewer = token.into();
+        self
+    }
+
+    /// Lets players in with the tokens of your own sign-in.
+    pub fn sign_in(mut self, sign_in: SignIn) -> Self {
+        self.keyring.sign_in = sign_in;
+        self
+    }
+
+    /// Grants a role the reading of streams. Grants add up.
+    pub fn staff(mut self, staff: Staff) -> Self {
+        self.grants.add(staff);
+        self
+    }
+
+    /// Refuses the seat tokens that version 0.1.0 made, which never expire and fit any match with their id.
+    pub fn bound_seats_only(mut self) -> Self {
+        self.keyring.takes_unbound_seats = false;
         self
     }
 
@@ -82,7 +108,8 @@ impl Server {
     pub async fn bind(self, address: impl ToSocketAddrs) -> Result<Listening, BindError> {
         let addresses: Vec<_> = lookup_host(address).await?.collect();
         let is_local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
-        self.keyring.check(is_local).map_err(BindError::Settings)?;
+        self.keyring.prepare(is_local).await.map_err(BindError::Settings)?;
+        self.grants.check(&self.world.catalog()).map_err(BindError::Settings)?;
         for origin in &self.origins {
             http::check_origin(origin).map_err(BindError::Settings)?;
         }
@@ -91,17 +118,19 @@ impl Server {
     }
 
     fn into_app(self) -> App {
-        let Self { world, keyring, seating, origins, limits } = self;
+        let Self { world, keyring, seating, grants, origins, limits } = self;
         let (catalog, stopping) = (world.catalog(), CancellationToken::new());
         App {
             openapi: openapi::document(&catalog, api::routes(&catalog)).to_string().into(),
-            event_streams: Quota::new(limits.event_streams),
+            event_streams: EventStreams::new(limits),
+            request_rates: RequestRates::new(limits.requests_per_second),
             jobs: Jobs::new(limits.jobs, stopping.clone()),
             metrics: Metrics::new(),
             world,
             catalog,
             keyring,
             seating,
+            grants,
             origins,
             limits,
             stopping,
@@ -148,6 +177,7 @@ impl Listening {
         let until_shutdown = async {
             tokio::select! {
                 () = shutdown => app.stopping.cancel(),
+                () = app.keyring.sign_in.keep_keys_fresh() => {}
                 () = keep_deadlines(&app.world) => {}
             }
         };

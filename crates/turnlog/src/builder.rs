@@ -10,7 +10,7 @@ use turnlog_runtime::{
 
 use crate::{
     Bot, BotName, Catalog, Error, History, Invalid, Location, Projection, RuleSet, Seed, Timestamp, World, character,
-    duel, factions, game, levels, standings, task,
+    duel, factions, game, levels, revocations::TokenRules, standings, task,
 };
 
 type StoreWrapper = dyn Fn(Arc<dyn Store>) -> Arc<dyn Store> + Send + Sync;
@@ -39,6 +39,7 @@ pub struct WorldBuilder {
 impl WorldBuilder {
     pub(crate) fn new() -> Self {
         Self { parts: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
+            .rules::<TokenRules>()
             .projection::<History>()
     }
 

@@ -6,7 +6,7 @@ use schemars::{Schema, SchemaGenerator};
 use turnlog_input::Commands;
 use turnlog_runtime::{CommandType, Registry, is_engines_own};
 
-use crate::{Command, DerivedData, Invalid, JsonCommand, Script, StreamId, Table};
+use crate::{Command, DerivedData, Invalid, JsonCommand, RuleSet, Script, StreamId, Table, revocations::TokenRules};
 
 /// The registered commands, aggregates and read models. It reads commands from JSON without a database.
 ///
@@ -69,12 +69,13 @@ impl Catalog {
 
     /// The events' types, such as `game.started`.
     pub fn event_types(&self) -> impl Iterator<Item = &str> {
-        self.0.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name)
+        let kinds = self.0.kinds().filter(|kind| kind.rule_set != TokenRules::NAME);
+        kinds.flat_map(|kind| kind.event_types()).map(|(name, _)| name)
     }
 
-    /// The commands.
+    /// The commands, but for the one behind [`World::revoke`](crate::World::revoke), which is no part of any game.
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo> {
-        self.0.commands().copied().map(CommandInfo)
+        self.0.commands().filter(|command| command.rule_set != TokenRules::NAME).copied().map(CommandInfo)
     }
 
     /// The read models' names.

@@ -49,6 +49,7 @@ mod location;
 mod matches;
 mod read;
 mod rebuild;
+mod revocations;
 mod submit;
 mod task;
 mod transfer;

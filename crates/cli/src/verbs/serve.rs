@@ -1,9 +1,12 @@
-use std::env::{self, VarError};
+use std::{
+    env::{self, VarError},
+    time::Duration,
+};
 
 use clap::Args;
 use serde_json::json;
 use turnlog::Error;
-use turnlog_server::{BindError, Limits, Server, Token};
+use turnlog_server::{BindError, Limits, Server, SignIn, Token};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -18,6 +21,7 @@ use crate::{
 
 const HOST_TOKEN: &str = "TOKEN";
 const VIEWER_TOKEN: &str = "VIEWER_TOKEN";
+const JWT_SECRETS: [&str; 2] = ["JWT_SECRET", "JWT_SECRET_PREVIOUS"];
 
 // Tokens come from the environment and not from options, since every user of a machine can read a process's arguments.
 #[derive(Debug, Args)]
@@ -28,25 +32,47 @@ pub(crate) struct Serve {
     /// Let pages of this origin call the API from a browser; repeat it for more
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<String>,
-    /// The most connections that may be open [default: 900]
+    /// Take players' tokens that are signed with a key of this JWKS
+    #[arg(long, value_name = "FILE|URL", requires = "jwt_audience")]
+    jwks: Option<String>,
+    /// Take only players' tokens with this `iss`
+    #[arg(long, value_name = "ISSUER")]
+    jwt_issuer: Option<String>,
+    /// Take only players' tokens with this `aud`
+    #[arg(long, value_name = "AUDIENCE")]
+    jwt_audience: Option<String>,
+    /// Refuse the seat tokens of version 0.1.0, which fit any match with their id
+    #[arg(long)]
+    bound_seats_only: bool,
+    /// The most connections that may be open [default: 50000, or what the limit on open files allows]
     #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
     max_connections: Option<usize>,
-    /// The most event streams for each kind of token [default: 256]
+    /// The most event streams for the host, for viewers, and for all players and seats
+    /// [default: 256, 256, and 3/4 of the connections]
     #[arg(long, value_name = "N")]
     max_event_streams: Option<usize>,
+    /// The most requests a second for each player and each seat [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_requests_per_second: Option<u32>,
+    /// Close a connection that sends no request for this long [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    idle_timeout: Option<u64>,
 }
 
 impl Serve {
     /// The end of its help, which names `program`'s own variables.
     pub(crate) fn help_on_tokens(program: &ProgramName) -> String {
-        let [host, viewer] = [HOST_TOKEN, VIEWER_TOKEN].map(|suffix| program.variable(suffix));
+        let [host, viewer, secret, previous] =
+            [HOST_TOKEN, VIEWER_TOKEN, JWT_SECRETS[0], JWT_SECRETS[1]].map(|suffix| program.variable(suffix));
         format!(
-            "The token in {host} may do anything; without it, one is made and printed. The one in {viewer} may only read."
+            "The token in {host} may do anything; without it, one is made and printed. The one in {viewer} may only read. \
+             Players' tokens may be signed by HS256 with {secret}, or with {previous} while you change it."
         )
     }
 
     pub(super) async fn run(self, session: &Session, serving: &Serving) -> Outcome {
         trace::at_least_warnings();
+        allow_more_open_files();
         let (given, viewer) = (token_in(session, HOST_TOKEN)?, token_in(session, VIEWER_TOKEN)?);
         let host = match &given {
             Some(token) => token.clone(),
@@ -58,6 +84,10 @@ impl Serve {
         let world = session.keep(session.builder.open(&session.location).await)?;
 
         let mut server = Server::new(world.clone(), host.clone()).viewer_token(viewer).limits(self.limits());
+        server = server.sign_in(self.sign_in(session));
+        if self.bound_seats_only {
+            server = server.bound_seats_only();
+        }
         for origin in &self.allow_origin {
             server = server.allow_origin(origin);
         }
@@ -90,7 +120,30 @@ impl Serve {
         if let Some(event_streams) = self.max_event_streams {
             limits = limits.event_streams(event_streams);
         }
+        if let Some(requests) = self.max_requests_per_second {
+            limits = limits.requests_per_second(requests);
+        }
+        if let Some(seconds) = self.idle_timeout {
+            limits = limits.idle_timeout(Duration::from_secs(seconds));
+        }
         limits
+    }
+
+    fn sign_in(&self, session: &Session) -> SignIn {
+        let mut sign_in = SignIn::default();
+        for secret in JWT_SECRETS.into_iter().filter_map(|suffix| env::var_os(session.name.variable(suffix))) {
+            sign_in = sign_in.secret(secret.into_encoded_bytes());
+        }
+        if let Some(jwks) = &self.jwks {
+            sign_in = sign_in.jwks(jwks);
+        }
+        if let Some(issuer) = &self.jwt_issuer {
+            sign_in = sign_in.issuer(issuer);
+        }
+        if let Some(audience) = &self.jwt_audience {
+            sign_in = sign_in.audience(audience);
+        }
+        sign_in
     }
 
     fn cannot_listen(&self, error: BindError) -> Failure {
@@ -98,6 +151,22 @@ impl Serve {
             BindError::Io(cause) => Failure::invalid(format!("cannot listen on {}: {cause}", self.listen))
                 .hint("name another address with --listen HOST:PORT"),
             settings => Failure::invalid(settings),
+        }
+    }
+}
+
+/// Each connection is an open file. Systems begin with a low limit, and leave it to a program to raise that.
+fn allow_more_open_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        // macOS refuses more than a limit of its own, whatever it gives as the maximum.
+        for wanted in [maximum.unwrap_or(65_536), 10_240] {
+            let raised = Rlimit { current: Some(wanted), maximum };
+            if current.is_none_or(|current| current >= wanted) || setrlimit(Resource::Nofile, raised).is_ok() {
+                return;
+            }
         }
     }
 }

@@ -31,7 +31,7 @@ export async function startBrowser() {
       );
       page.on(
         "request",
-        (request) => /token-for-tests|seat1\./.test(request.url()) && troubles.push("a token in a URL"),
+        (request) => /token-for-tests|seat\d\./.test(request.url()) && troubles.push("a token in a URL"),
       );
       test.after(async () => {
         await context.close();

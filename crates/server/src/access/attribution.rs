@@ -1,9 +1,9 @@
-//! The key and the actor that a caller's command is stored with.
+//! The caller, the key and the actor that a bearer's command is submitted with.
 
-use turnlog::{Hash, Invalid, JsonCommand, Key, Seat};
+use turnlog::{AnyRefusal, Caller, Hash, Invalid, JsonCommand, Key, Seat, Submission, Viewer, World};
 
-use super::{Caller, Seating};
-use crate::http::Problem;
+use super::{Bearer, Clearance};
+use crate::{app::App, http::Problem};
 
 /// Stored keys that begin with this belong to seats.
 const SEAT_KEYS: &str = "turnlog-seat:";
@@ -11,45 +11,89 @@ const SEAT_ACTORS: &str = "seat:";
 const ACTOR_CHARACTERS: usize = 128;
 
 pub(crate) struct Attribution {
-    pub(crate) key: Option<String>,
-    pub(crate) actor: String,
+    /// The host for what [`Seats`](crate::Seats) admits, since the rules know nothing of that.
+    caller: Caller,
+    seat: Option<Seat>,
+    actor: String,
 }
 
 impl Attribution {
-    /// Fails unless `caller` may send `command`. `key` is the one that they gave.
-    pub(crate) fn of(
-        caller: &Caller,
-        command: &JsonCommand,
-        key: Option<&Key>,
-        seating: &Seating,
-    ) -> Result<Self, Problem> {
-        let Some(seat) = caller.seat() else { return Ok(Self::of_host(command, key)?) };
+    /// Fails unless `bearer` may hand `command` to the engine, which then checks the rules' rights.
+    pub(crate) async fn of(app: &App, bearer: &Bearer, command: &JsonCommand) -> Result<Self, Problem> {
+        let mut caller = bearer.caller().ok_or_else(|| Problem::forbidden("this token can send no commands"))?;
+        let (who, actor) = match bearer {
+            // A long actor is cut off. The stream stands last, since the entry's events name it too.
+            Bearer::Seat(claim) => ("seat", format!("{SEAT_ACTORS}{}@{}", claim.seat.name(), claim.seat.stream())),
+            Bearer::Player(claim) => ("player", format!("player:{}", claim.id)),
+            _ => {
+                let actor = command.actor().map_or("host", |actor| actor.as_str());
+                ensure_no_seats("actor", actor, SEAT_ACTORS)?;
+                return Ok(Self { caller, seat: None, actor: actor.to_owned() });
+            }
+        };
         if command.actor().is_some() || command.meta().is_some() {
-            return Err(Problem::forbidden("a seat cannot set `actor` or `meta`"));
+            return Err(Problem::forbidden(format!("a {who} cannot set `actor` or `meta`")));
         }
-        for (stream, _) in command.expected() {
-            caller.ensure_may_watch(stream)?;
+        ensure_may_expect(app, bearer, command).await?;
+        if let Some(seat) = bearer.seat().filter(|seat| app.seating.has(seat.stream().kind())) {
+            app.seating.ensure_allows(seat, command)?;
+            caller = Caller::host();
         }
-        seating.ensure_allows(seat, command)?;
-        // A long actor is cut off. The stream stands last, since the entry's events name it too.
-        let actor = format!("{SEAT_ACTORS}{}@{}", seat.name(), seat.stream()).chars().take(ACTOR_CHARACTERS).collect();
-        Ok(Self { key: key.map(|key| key_of_seat(seat, key)), actor })
+        Ok(Self { caller, seat: bearer.seat().cloned(), actor: actor.chars().take(ACTOR_CHARACTERS).collect() })
     }
 
-    fn of_host(command: &JsonCommand, key: Option<&Key>) -> Result<Self, Invalid> {
-        let (key, actor) = (key.map(Key::as_str), command.actor().map_or("host", |actor| actor.as_str()));
-        for (field, text, reserved) in [("key", key, SEAT_KEYS), ("actor", Some(actor), SEAT_ACTORS)] {
-            if text.is_some_and(|text| text.starts_with(reserved)) {
-                return Err(Invalid::new(format!("only a seat's may begin with `{reserved}`")).in_field(field));
-            }
+    /// Whether the result is to hold only the events of streams that the bearer may read.
+    pub(crate) fn is_callers_own(&self) -> bool {
+        !self.caller.is_host()
+    }
+
+    /// `key` is the one that the bearer gave.
+    pub(crate) fn submission(
+        &self,
+        world: &World,
+        command: JsonCommand,
+        key: Option<&Key>,
+    ) -> Result<Submission<AnyRefusal>, Problem> {
+        let mut submission = world.submit_parsed(command).actor(&self.actor).sent_by(self.caller.clone());
+        if let Some(seat) = &self.seat {
+            submission = submission.seen_by(Viewer::Seat(seat.clone()));
         }
-        Ok(Self { key: key.map(str::to_owned), actor: actor.to_owned() })
+        Ok(match key {
+            None => submission,
+            // The library keeps each caller's keys apart.
+            Some(key) if self.is_callers_own() => submission.key(key),
+            Some(key) => submission.key(self.released_key(key)?),
+        })
+    }
+
+    /// What `key` is stored as for the host or a seat.
+    ///
+    /// A seat's is a hash, since stream, name and key together may be too long for one. None of them can hold a line end.
+    pub(crate) fn released_key(&self, key: &Key) -> Result<Key, Invalid> {
+        let Some(seat) = &self.seat else {
+            ensure_no_seats("key", key.as_str(), SEAT_KEYS)?;
+            return Ok(key.clone());
+        };
+        let parts = format!("{}\n{}\n{key}", seat.stream(), seat.name().lowercase());
+        Key::new(format!("{SEAT_KEYS}{}", Hash::of(&[parts.as_bytes()])))
     }
 }
 
-/// The key that is stored for a seat's `key`. It is a hash, since stream, name and key together may be too long for one.
-/// Line ends keep the three apart, as none of them can hold one.
-fn key_of_seat(seat: &Seat, key: &Key) -> String {
-    let parts = format!("{}\n{}\n{key}", seat.stream(), seat.name().lowercase());
-    format!("{SEAT_KEYS}{}", Hash::of(&[parts.as_bytes()]))
+/// A conflict tells a stream's version. Each stream takes a read, so their number is bounded.
+async fn ensure_may_expect(app: &App, bearer: &Bearer, command: &JsonCommand) -> Result<(), Problem> {
+    const MAX_EXPECTED: usize = 16;
+    for (number, (stream, _)) in command.expected().enumerate() {
+        if number == MAX_EXPECTED {
+            return Err(Problem::invalid(format!("a player can `expect` {MAX_EXPECTED} streams at most")));
+        }
+        Clearance::require(app, bearer, stream).await?;
+    }
+    Ok(())
+}
+
+fn ensure_no_seats(field: &str, text: &str, reserved: &str) -> Result<(), Invalid> {
+    if text.starts_with(reserved) {
+        return Err(Invalid::new(format!("only a seat's may begin with `{reserved}`")).in_field(field));
+    }
+    Ok(())
 }

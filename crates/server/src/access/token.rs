@@ -1,7 +1,8 @@
 use std::{fmt, io, str::FromStr};
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use sha2::{Digest, Sha256};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::{Digest, Sha256, Sha512};
 use subtle::ConstantTimeEq;
 use turnlog::Invalid;
 
@@ -38,8 +39,14 @@ impl Token {
     }
 
     /// Compares digests, so that the time it takes does not even tell whether the lengths agree.
-    pub(super) fn matches(&self, presented: &str) -> bool {
+    pub(crate) fn matches(&self, presented: &str) -> bool {
         Sha256::digest(&self.0).ct_eq(&Sha256::digest(presented)).into()
+    }
+
+    /// Begins a signature with it. `purpose` keeps what is signed for one use from passing for another.
+    pub(super) fn mac(&self, purpose: &str) -> Hmac<Sha256> {
+        // `Hmac::new` cannot fail, but needs a key of exactly 64 bytes, which is what SHA-512 gives.
+        Hmac::<Sha256>::new(&Sha512::digest(&self.0)).chain_update(purpose)
     }
 
     pub(crate) fn console_path(&self) -> String {

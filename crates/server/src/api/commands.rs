@@ -1,9 +1,11 @@
+use std::collections::BTreeSet;
+
 use axum::http::{Method, StatusCode};
 use turnlog::{Accepted, SubmitError};
 
 use super::key;
 use crate::{
-    access::{Attribution, Audience},
+    access::{Attribution, Audience, Clearance},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
     openapi,
 };
@@ -18,18 +20,15 @@ pub(super) fn route() -> Route {
 
 async fn submit(call: Call) -> Reply {
     let command = call.app.catalog.parse(&call.body)?;
-    let key = key::of(&call, &command).await?;
-    let attribution = Attribution::of(&call.caller, &command, key.as_ref(), &call.app.seating)?;
+    let attribution = Attribution::of(&call.app, &call.bearer, &command).await?;
+    let key = key::of(&call, &command, &attribution).await?;
 
     let command_type = command.command_type();
-    let mut submission = call.app.world.submit_parsed(command).actor(attribution.actor).seen_by(call.caller.viewer());
-    if let Some(key) = attribution.key {
-        submission = submission.key(key);
-    }
-    let result = submission.try_enqueue().await;
+    let result = attribution.submission(&call.app.world, command, key.as_ref())?.try_enqueue().await;
     call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
 
     match (result, key) {
+        (Ok(accepted), _) if attribution.is_callers_own() => json(&as_far_as_readable(&call, accepted).await),
         (Ok(accepted), _) => json(&accepted),
         // A seat's key is stored under another name, which would mean nothing to its player.
         (Err(SubmitError::KeyReused { position, .. }), Some(key)) => {
@@ -38,4 +37,18 @@ async fn submit(call: Call) -> Reply {
         }
         (Err(error), _) => Err(error.into()),
     }
+}
+
+/// The command has taken effect, so a stream of which it cannot be told whose it is fails nothing, and is left out.
+async fn as_far_as_readable(call: &Call, accepted: Accepted) -> Accepted {
+    let moved_at = accepted.caller().and_then(|caller| caller.seat());
+    let mut readable = BTreeSet::new();
+    for stream in BTreeSet::from_iter(accepted.events().iter().map(|event| event.stream().clone())) {
+        if moved_at.as_ref().is_some_and(|seat| *seat.stream() == stream)
+            || matches!(Clearance::find(&call.app, &call.bearer, &stream).await, Ok(Some(_)))
+        {
+            readable.insert(stream);
+        }
+    }
+    accepted.showing(|stream| readable.contains(stream))
 }

@@ -1,21 +1,19 @@
 //! Events as they happen, as server-sent events.
 
-use std::{convert::Infallible, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use axum::{
-    http::Method,
-    response::{IntoResponse, Sse, sse::Event},
-};
+use axum::{http::Method, response::sse::Event};
 use futures_util::{StreamExt, stream};
 use tokio::time::timeout;
-use turnlog::{Error, Mark, Position, Recorded, StreamId, Subscription};
+use turnlog::{Error, Mark, Position, Recorded, StreamId, Subscription, Viewer};
 
 use super::{
     cursor::{Cursor, ensure_in_log},
     viewpoint,
 };
 use crate::{
-    access::{Audience, Reservation},
+    access::{Audience, Bearer, Clearance},
+    app::App,
     http::{Call, Content, Parameter, Problem, Reply, Route},
 };
 
@@ -28,7 +26,10 @@ pub(super) fn route() -> Route {
     Route::new(Method::GET, "/v1/events", Audience::AnyToken, follow)
         .named("follow_events", "What is stored and then what happens, once each and in order")
         .query([
-            Parameter::text("stream", "Only this stream's events, as in `duel/d1`. A seat gets its own."),
+            Parameter::text(
+                "stream",
+                "Only this stream's events, as in `duel/d1`. A seat gets its own, and a player must name one.",
+            ),
             Parameter::text("after", "Begin after this position or event id, or at `now`. By default, at the start."),
         ])
         .query(viewpoint::PARAMETERS)
@@ -38,30 +39,29 @@ pub(super) fn route() -> Route {
 
 async fn follow(call: Call) -> Reply {
     let stream = stream_of(&call)?;
-    let (viewer, sent) = (viewpoint::of(&call, stream.as_ref())?, start_of(&call).await?);
-    let reservation = call.app.event_streams.take(&call.caller);
-    let reservation =
-        reservation.ok_or_else(|| Problem::overloaded("too many event streams are open; close one, or try later"))?;
+    let (viewer, sent) = (viewpoint::of(&call, stream.as_ref()).await?, start_of(&call).await?);
+    let recheck = stream.clone().filter(|_| call.bearer.player().is_some()).map(|stream| Recheck {
+        app: call.app.clone(),
+        bearer: call.bearer.clone(),
+        stream,
+        viewer: viewer.clone(),
+        cleared_through: Position::ZERO,
+    });
 
     let mut subscription = call.app.world.subscribe().seen_by(viewer);
     subscription = if sent.is_whole() { subscription.resume(sent.entry) } else { subscription.resume_at(sent.entry) };
     if let Some(stream) = stream {
-        subscription = subscription.stream(stream);
+        subscription = subscription.stream(call.app.catalog.stream(stream.kind(), stream.id())?);
     }
-    let feed = Feed { subscription, read: Cursor::after_entry(Position::ZERO), sent, _reservation: reservation };
+    let feed = Feed { subscription, read: Cursor::after_entry(Position::ZERO), sent, recheck };
     // An id without data is no event, but a client that loses the connection before the first one resumes from it.
     let opening = Event::default().id(sent.to_string()).retry(RECONNECT_AFTER);
     let events = stream::unfold(feed, async |mut feed| Some((feed.next().await?, feed)));
-    let events = stream::iter([opening]).chain(events).take_until(call.app.stopping.clone().cancelled_owned());
-    Ok(([("x-accel-buffering", "no")], Sse::new(events.map(Ok::<_, Infallible>))).into_response())
+    call.event_stream(stream::iter([opening]).chain(events))
 }
 
 fn stream_of(call: &Call) -> Result<Option<StreamId>, Problem> {
-    let Some(stream) = call.parameter::<StreamId>("stream")? else {
-        return Ok(call.caller.seat().map(|seat| seat.stream().clone()));
-    };
-    call.caller.ensure_may_watch(&stream)?;
-    Ok(Some(call.app.catalog.stream(stream.kind(), stream.id())?))
+    Ok(call.parameter("stream")?.or_else(|| call.bearer.seat().map(|seat| seat.stream().clone())))
 }
 
 async fn start_of(call: &Call) -> Result<Cursor, Problem> {
@@ -83,7 +83,28 @@ struct Feed {
     read: Cursor,
     /// What the client had before this connection.
     sent: Cursor,
-    _reservation: Reservation,
+    recheck: Option<Recheck>,
+}
+
+/// A player can lose a seat or a stream, and must not get what it is told afterwards.
+struct Recheck {
+    app: Arc<App>,
+    bearer: Bearer,
+    stream: StreamId,
+    viewer: Viewer,
+    cleared_through: Position,
+}
+
+impl Recheck {
+    async fn ensure_cleared(&mut self, position: Position) -> Option<()> {
+        if position > self.cleared_through {
+            let head = self.app.world.head().await.ok()?.position();
+            let clearance = Clearance::find(&self.app, &self.bearer, &self.stream).await.ok()?;
+            clearance.filter(|clearance| clearance.allows(&self.viewer))?;
+            self.cleared_through = head;
+        }
+        Some(())
+    }
 }
 
 impl Feed {
@@ -96,6 +117,9 @@ impl Feed {
             let (entry, event) = encode(item?)?;
             self.read = self.read.advanced(entry);
             if self.read.is_past(self.sent) {
+                if let Some(recheck) = &mut self.recheck {
+                    recheck.ensure_cleared(entry.position()).await?;
+                }
                 return Some(event.id(self.read.to_string()));
             }
         }

@@ -3,11 +3,11 @@
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::Serialize;
-use turnlog::{Column, Table, Timestamp};
+use turnlog::{Column, PlayerId, Role, Table, Timestamp};
 
 use super::seats::SeatName;
 use crate::{
-    access::{Audience, Role},
+    access::{Audience, BearerKind},
     http::{Call, Content, Reply, Route, json},
 };
 
@@ -25,16 +25,36 @@ pub(super) fn routes() -> Vec<Route> {
 /// The caller.
 #[derive(Serialize, JsonSchema)]
 struct Me {
-    role: Role,
+    role: BearerKind,
     /// The seat, if it is a seat token.
     seat: Option<SeatName>,
+    /// The player, if it is a player's token.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    player: Option<PlayerId>,
+    /// The roles of a member of staff.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    roles: Vec<Role>,
+    /// When the token expires, if it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expires: Option<Timestamp>,
     /// The time by the clock that deadlines go by.
     time: Timestamp,
 }
 
 async fn me(call: Call) -> Reply {
-    let seat = call.caller.seat().map(|seat| SeatName { stream: seat.stream().clone(), seat: seat.name().clone() });
-    json(&Me { role: call.caller.role(), seat, time: call.app.world.now().await? })
+    let bearer = &call.bearer;
+    json(&Me {
+        role: bearer.kind(),
+        seat: bearer.seat().map(|seat| SeatName {
+            stream: seat.stream().clone(),
+            seat: seat.name().clone(),
+            seconds: None,
+        }),
+        player: bearer.player().cloned(),
+        roles: bearer.roles().to_vec(),
+        expires: bearer.expires(),
+        time: call.app.world.now().await?,
+    })
 }
 
 /// What the world was opened with.
@@ -74,7 +94,10 @@ async fn catalog(call: Call) -> Reply {
     let table = |table: Table| TableShape { name: table.name(), columns: table.columns().iter().map(column).collect() };
     json(&Catalog {
         kinds: catalog.kinds().collect(),
-        seated_kinds: catalog.kinds().filter(|kind| call.app.seating.has(kind)).collect(),
+        seated_kinds: catalog
+            .kinds()
+            .filter(|kind| call.app.seating.has(kind) || catalog.matches().any(|known| known == *kind))
+            .collect(),
         commands: catalog.commands().map(|command| command.name()).collect(),
         tables: catalog.tables().map(table).collect(),
     })

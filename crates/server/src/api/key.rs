@@ -9,7 +9,7 @@ use crate::{
 
 pub(super) const HEADER: &str = "Idempotency-Key";
 
-pub(super) async fn of(call: &Call, command: &JsonCommand) -> Result<Option<Key>, Problem> {
+pub(super) async fn of(call: &Call, command: &JsonCommand, attribution: &Attribution) -> Result<Option<Key>, Problem> {
     let field = command.key();
     let Some(header) = call.header::<String>(HEADER)? else { return Ok(field.cloned()) };
     // A client that writes the same characters in both places means them all, even quotes.
@@ -27,18 +27,12 @@ pub(super) async fn of(call: &Call, command: &JsonCommand) -> Result<Option<Key>
     // Version 0.1.0 stored the header with its quotes. A retry of such a command must still be a repeat.
     if unquoted.is_some()
         && let Ok(with_quotes) = Key::new(&header)
-        && is_stored(call, command, &with_quotes).await?
+        && call.bearer.player().is_none()
+        && call.app.world.position_of_key(&attribution.released_key(&with_quotes)?).await?.is_some()
     {
         return Ok(Some(with_quotes));
     }
     Ok(Some(key))
-}
-
-async fn is_stored(call: &Call, command: &JsonCommand, key: &Key) -> Result<bool, Problem> {
-    let Some(stored) = Attribution::of(&call.caller, command, Some(key), &call.app.seating)?.key else {
-        return Ok(false);
-    };
-    Ok(call.app.world.position_of_key(&Key::new(stored)?).await?.is_some())
 }
 
 /// Reads a string of RFC 8941, which is the header's form in the IETF's draft. Anything else is no such string.

@@ -13,6 +13,7 @@ mod receipts;
 mod seats;
 mod streams;
 mod tables;
+mod tokens;
 mod viewpoint;
 
 pub(crate) use tables::{FILTER_PREFIX, TABLE_PATH};
@@ -25,6 +26,7 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     routes.extend(
         [streams::routes(), log::routes(), jobs::routes(), introduction::routes(), operations::routes()].concat(),
     );
+    routes.extend(tokens::routes());
     if has_duels(catalog) {
         routes.push(receipts::route());
     }

@@ -5,7 +5,7 @@ use turnlog::{
 };
 
 use crate::{
-    access::Audience,
+    access::{Audience, Clearance},
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
@@ -17,7 +17,7 @@ pub(super) fn route() -> Route {
 
 async fn receipt(call: Call) -> Reply {
     let (duel, world) = (Id::<Duel>::new(call.segment("id"))?, &call.app.world);
-    call.caller.ensure_may_watch(duel.stream())?;
+    Clearance::require(&call.app, &call.bearer, duel.stream()).await?;
     let state = world.state::<Duel>(&duel).await?;
     if state.state != DuelState::Ended {
         let message = format!("duel {duel} has not ended, so its seed is still secret");

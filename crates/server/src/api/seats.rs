@@ -1,10 +1,12 @@
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Name, Seat, StreamId};
+use turnlog::{Name, Place, Seat, StreamId, Timestamp};
 
+use super::tokens::{MAX_SECONDS, expiry_after};
 use crate::{
-    access::Audience,
+    access::{Audience, Origin, SeatClaim},
+    app::App,
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
@@ -23,9 +25,13 @@ pub(super) struct SeatName {
     pub(super) stream: StreamId,
     /// What the rules call the seat: in a duel, `attacker` or `defender`.
     pub(super) seat: Name,
+    /// When asking for a token: how long it is good. By default it does not expire.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = MAX_SECONDS))]
+    pub(super) seconds: Option<u32>,
 }
 
-/// A seat with its token. Asking again gives the same token.
+/// A seat with its token. Asking again gives the same token, unless it expires.
 #[derive(Serialize, JsonSchema)]
 struct SeatToken<'a> {
     stream: &'a StreamId,
@@ -34,15 +40,32 @@ struct SeatToken<'a> {
     token: &'a str,
     /// The path that opens the player's page in the console.
     link: String,
+    /// Whether a bot or the rules play this seat, so that it needs no player.
+    computer: bool,
+    /// When the token expires, if it does.
+    expires: Option<Timestamp>,
 }
 
 async fn issue(call: Call) -> Reply {
-    let SeatName { stream, seat: wanted } = call.json_body()?;
-    let roster = call.app.seating.roster(&call.app.world, stream.kind(), stream.id()).await?;
-    let name = roster.iter().find(|name| **name == wanted).ok_or_else(|| {
-        let names = roster.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    let (SeatName { stream, seat: wanted, seconds }, app) = (call.json_body()?, &call.app);
+    let (expires, places) = (seconds.map(expiry_after).transpose()?, places_at(app, &stream).await?);
+    let place = places.iter().find(|place| *place.name() == wanted).ok_or_else(|| {
+        let names = places.iter().map(|place| place.name().as_str()).collect::<Vec<_>>().join(", ");
         Problem::not_found(format!("{stream} has no seat {wanted:?}; it has: {names}"))
     })?;
-    let token = call.app.keyring.issue(&Seat::new(stream.clone(), name.clone()));
-    json(&SeatToken { stream: &stream, seat: name, token: token.expose(), link: token.console_path() })
+    let first = app.world.log().stream(stream.clone()).first(1).await?.pop();
+    let origin = Origin::of(&first.ok_or_else(|| turnlog::Error::NotFound(stream.clone()))?, &app.keyring.host);
+    let token = SeatClaim::sign(&Seat::new(stream.clone(), place.name().clone()), &origin, expires, &app.keyring.host);
+    let (link, computer) = (token.console_path(), place.is_computer());
+    json(&SeatToken { stream: &stream, seat: place.name(), token: token.expose(), link, computer, expires })
+}
+
+async fn places_at(app: &App, stream: &StreamId) -> Result<Vec<Place>, turnlog::Error> {
+    let is_match = app.catalog.matches().any(|kind| kind == stream.kind());
+    let places = if is_match { app.world.seats(stream.clone()).await? } else { Vec::new() };
+    if is_match && !app.seating.has(stream.kind()) {
+        return Ok(places);
+    }
+    let place_of = |name: Name| places.iter().find(|place| *place.name() == name).cloned().unwrap_or(name.into());
+    Ok(app.seating.roster(&app.world, stream.kind(), stream.id()).await?.into_iter().map(place_of).collect())
 }

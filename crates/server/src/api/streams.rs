@@ -9,13 +9,13 @@ use super::{
     viewpoint,
 };
 use crate::{
-    access::Audience,
+    access::{Audience, Clearance},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
 };
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
-        Route::new(Method::GET, "/v1/streams/{kind}", Audience::Viewers, list)
+        Route::new(Method::GET, "/v1/streams/{kind}", Audience::ViewersAndStaff, list)
             .named("list_streams", "The streams of one kind, in the order of their ids")
             .query([
                 Parameter::text("search", "Only ids that hold this text."),
@@ -43,14 +43,15 @@ fn kind_of(call: &Call) -> Result<&'static str, Problem> {
 }
 
 fn stream_of(call: &Call) -> Result<StreamId, Problem> {
-    let stream = StreamId::new(kind_of(call)?, call.segment("id"))?;
-    call.caller.ensure_may_watch(&stream)?;
-    Ok(stream)
+    Ok(StreamId::new(kind_of(call)?, call.segment("id"))?)
 }
 
 async fn list(call: Call) -> Reply {
-    let limit = PageSize::of(&call)?;
-    let streams = (call.app.world.list(kind_of(&call)?))
+    let (limit, kind) = (PageSize::of(&call)?, kind_of(&call)?);
+    if Clearance::for_all(&call.app, &call.bearer, Some(kind)).is_none() {
+        return Err(Problem::forbidden(format!("no role of this token is granted the kind `{kind}`")));
+    }
+    let streams = (call.app.world.list(kind))
         .containing(call.parameter::<String>("search")?.unwrap_or_default())
         .after(call.parameter::<String>("after")?.unwrap_or_default())
         .limit(limit.to_fetch());
@@ -59,7 +60,7 @@ async fn list(call: Call) -> Reply {
 
 async fn state(call: Call) -> Reply {
     let stream = stream_of(&call)?;
-    let viewer = viewpoint::of(&call, Some(&stream))?;
+    let viewer = viewpoint::of(&call, Some(&stream)).await?;
     let mut state = call.app.world.state_json(stream).seen_by(viewer);
     if let Some(moment) = call.parameter::<Moment>("at")? {
         state = state.at(moment);
@@ -69,6 +70,7 @@ async fn state(call: Call) -> Reply {
 
 async fn history(call: Call) -> Reply {
     let (stream, limit, world) = (stream_of(&call)?, PageSize::of(&call)?, &call.app.world);
+    Clearance::require(&call.app, &call.bearer, &stream).await?;
     let after: Version = call.parameter("after")?.unwrap_or_default();
     let lines = world.query(HistoryLine::of(stream.clone()).above("version", after).limit(limit.to_fetch())).await?;
     ensure_seen(&call).await?;

@@ -3,22 +3,31 @@
 use turnlog::{Seat, StreamId, Viewer};
 
 use crate::{
-    access::Caller,
+    access::Clearance,
     http::{Call, Parameter, Problem},
 };
 
 pub(super) const PARAMETERS: [Parameter; 2] = [
-    Parameter::text("seat", "Host only: show the stream as the player at this seat sees it."),
-    Parameter::flag("secrets", "Host only: show it as the operator sees it, with its secrets."),
+    Parameter::text("seat", "Show the stream as this seat sees it. For the host, or a player who holds the seat."),
+    Parameter::flag("secrets", "Show it as the operator sees it. For the host, or staff who are granted its secrets."),
 ];
 
-pub(super) fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer, Problem> {
-    match (call.parameter("seat")?, call.parameter("secrets")?.unwrap_or(false), stream) {
-        (None, false, _) => Ok(call.caller.viewer()),
-        _ if call.caller != Caller::Host => Err(Problem::forbidden("`seat` and `secrets` need the host token")),
+/// Fails unless the bearer may read `stream`, or with `None` every stream, in the way that the parameters ask.
+pub(super) async fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer, Problem> {
+    let clearance = match stream {
+        Some(stream) => Clearance::require(&call.app, &call.bearer, stream).await?,
+        None => Clearance::for_all(&call.app, &call.bearer, None)
+            .ok_or_else(|| Problem::forbidden("a player follows one stream here: name it with `stream`"))?,
+    };
+    let wanted = match (call.parameter("seat")?, call.parameter("secrets")?.unwrap_or(false), stream) {
+        (None, false, _) => return Ok(clearance.viewer()),
         (None, true, _) => Ok(Viewer::Operator),
         (Some(name), false, Some(stream)) => Ok(Viewer::Seat(Seat::new(stream.clone(), name))),
         (Some(_), false, None) => Err(Problem::invalid("the parameter `seat` needs `stream`")),
         (Some(_), true, _) => Err(Problem::invalid("give `seat` or `secrets`, not both")),
+    };
+    if !clearance.allows(wanted.as_ref().unwrap_or(&Viewer::Operator)) {
+        return Err(Problem::forbidden("`seat` and `secrets` need the host token, or a grant of these secrets"));
     }
+    wanted
 }

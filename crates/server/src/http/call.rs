@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use turnlog::Invalid;
 
 use super::{Parameter, Problem, parameter::read_query};
-use crate::{access::Caller, app::App};
+use crate::{access::Bearer, app::App};
 
 /// The longest command, with room for a byte order mark and a line end.
 const MAX_BODY_BYTES: usize = 64 * 1024 + 8;
@@ -27,7 +27,7 @@ pub(crate) fn json(body: &impl Serialize) -> Reply {
 
 pub(crate) struct Call {
     pub(crate) app: Arc<App>,
-    pub(crate) caller: Caller,
+    pub(crate) bearer: Bearer,
     pub(crate) query: BTreeMap<String, String>,
     pub(crate) body: Bytes,
     path: RawPathParams,
@@ -37,7 +37,7 @@ pub(crate) struct Call {
 impl Call {
     pub(super) async fn read(
         app: Arc<App>,
-        caller: Caller,
+        bearer: Bearer,
         request: Request,
         parameters: &[Parameter],
         takes_body: bool,
@@ -46,7 +46,7 @@ impl Call {
         let path = RawPathParams::from_request_parts(&mut parts, &()).await.map_err(Problem::invalid)?;
         let query = read_query(parts.uri.query().unwrap_or_default(), parameters)?;
         let body = if takes_body { read_body(body, &app).await? } else { Bytes::new() };
-        Ok(Self { app, caller, query, body, path, headers: parts.headers })
+        Ok(Self { app, bearer, query, body, path, headers: parts.headers })
     }
 
     /// A part of the path, percent-decoded.
@@ -72,6 +72,11 @@ impl Call {
             return Ok(None);
         }
         text.parse().map(Some).map_err(|cause| invalid(&cause))
+    }
+
+    /// Reads the body as a command's fields are read, so that a number may be a player's id.
+    pub(crate) fn lenient_body<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        Ok(turnlog::from_json(&self.body)?)
     }
 
     pub(crate) fn json_body<T: DeserializeOwned>(&self) -> Result<T, Problem> {

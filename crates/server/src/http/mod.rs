@@ -3,6 +3,8 @@
 mod call;
 mod connections;
 mod cors;
+mod event_stream;
+mod occupancy;
 mod parameter;
 mod problem;
 mod route;

@@ -31,7 +31,7 @@ impl Problem {
     pub(crate) fn new(http: StatusCode, code: &str, message: impl Display) -> Self {
         let status = match http.as_u16() {
             401 | 403 | 404 | 409 => "refused",
-            500.. => "failed",
+            429 | 500.. => "failed",
             _ => "invalid",
         };
         Self { http, status, code: code.to_owned(), message: message.to_string(), is_private: false }
@@ -55,6 +55,10 @@ impl Problem {
 
     pub(crate) fn overloaded(message: impl Display) -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", message)
+    }
+
+    pub(crate) fn past_share(message: impl Display) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "too_many_requests", message)
     }
 
     pub(crate) fn defect(message: impl Display) -> Self {
@@ -139,7 +143,7 @@ impl IntoResponse for Problem {
         let mut response = (self.http, [(header::CONTENT_TYPE, "application/json")], body).into_response();
         let (name, value) = match self.http {
             StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
-            StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
             _ => return response,
         };
         response.headers_mut().insert(name, HeaderValue::from_static(value));

@@ -3,7 +3,8 @@
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Instant};
 
 use axum::{
-    Router,
+    Extension, Router,
+    body::Body,
     extract::{Request, State},
     http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
     middleware::{self, Next},
@@ -11,10 +12,14 @@ use axum::{
     routing::{MethodFilter, on},
 };
 use futures_util::FutureExt;
+use http_body_util::BodyExt;
 
-use super::{Call, Problem, Reply, Route, cors};
+use super::{
+    Call, Problem, Reply, Route, cors,
+    occupancy::{InUse, Tenancy},
+};
 use crate::{
-    access::{Audience, Caller},
+    access::{Audience, Bearer, admit},
     api,
     app::App,
     console,
@@ -36,7 +41,10 @@ pub(super) fn router(app: Arc<App>) -> Router {
     for route in api::routes(&app.catalog) {
         let Ok(method) = MethodFilter::try_from(route.method.clone()) else { continue };
         let (path, route) = (route.path, Arc::new(route));
-        router = router.route(path, on(method, move |State(app), request| answer(app, route, request)));
+        router = router.route(
+            path,
+            on(method, move |State(app), Extension(tenancy), request| answer(app, route, tenancy, request)),
+        );
     }
     router
         .fallback(async || Problem::not_found("there is no such route; in an id, write `/` as `%2F`"))
@@ -53,16 +61,18 @@ async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) 
     response
 }
 
-async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response {
-    let began = Instant::now();
-    let response = match identify(&app, route.audience, request.headers()) {
-        Ok(caller) => {
-            // Panics are caught, since a game's own code runs here too, such as its `Seats`.
-            let reply = AssertUnwindSafe(handle(app.clone(), caller.clone(), &route, request)).catch_unwind().await;
-            let reply = reply.unwrap_or_else(|_| Err(Problem::defect("the request's handler panicked")));
-            reply.unwrap_or_else(|problem| problem.told(caller == Caller::Host).into_response())
-        }
-        Err(problem) => problem.into_response(),
+async fn answer(app: Arc<App>, route: Arc<Route>, tenancy: Arc<Tenancy>, request: Request) -> Response {
+    let (began, in_use) = (Instant::now(), tenancy.begin_use());
+    let response = match identify(&app, route.audience, request.headers()).await {
+        Ok(bearer) => match bearer.holder() {
+            Some(holder) if !in_use.give_to(holder.clone()) => one_connection_too_many(),
+            Some(_) => until_sent(reply(&app, bearer, &route, request).await, in_use),
+            None => {
+                drop(in_use);
+                reply(&app, bearer, &route, request).await
+            }
+        },
+        Err(problem) => problem.told(false).into_response(),
     };
     // The route's pattern is logged, never the client's own text, in which a token may have gone astray.
     tracing::debug!(method = %route.method, route = route.path, status = response.status().as_u16(), "answered");
@@ -70,22 +80,45 @@ async fn answer(app: Arc<App>, route: Arc<Route>, request: Request) -> Response 
     response
 }
 
-async fn handle(app: Arc<App>, caller: Caller, route: &Route, request: Request) -> Reply {
-    route.audience.admit(&caller)?;
-    let call = Call::read(app, caller, request, &route.query, route.request.is_some()).await?;
+fn one_connection_too_many() -> Response {
+    let problem = Problem::past_share("this caller has too many requests in progress");
+    ([(header::CONNECTION, "close")], problem).into_response()
+}
+
+/// Keeps the connection in use for as long as the body lives, which for an event stream is long.
+fn until_sent(response: Response, in_use: InUse) -> Response {
+    response.map(|body| {
+        Body::new(body.map_err(move |error| {
+            let _held = &in_use;
+            error
+        }))
+    })
+}
+
+async fn reply(app: &Arc<App>, bearer: Bearer, route: &Route, request: Request) -> Response {
+    let is_host = bearer == Bearer::Host;
+    // Panics are caught, since a game's own code runs here too, such as its `Seats`.
+    let reply = AssertUnwindSafe(handle(app.clone(), bearer, route, request)).catch_unwind().await;
+    let reply = reply.unwrap_or_else(|_| Err(Problem::defect("the request's handler panicked")));
+    reply.unwrap_or_else(|problem| problem.told(is_host).into_response())
+}
+
+async fn handle(app: Arc<App>, bearer: Bearer, route: &Route, request: Request) -> Reply {
+    route.audience.admit(&bearer)?;
+    let call = Call::read(app, bearer, request, &route.query, route.request.is_some()).await?;
     let mut response = (route.handler)(call).await?;
     *response.status_mut() = route.status;
     Ok(response)
 }
 
-fn identify(app: &App, audience: Audience, headers: &HeaderMap) -> Result<Caller, Problem> {
-    if audience == Audience::Open {
-        return Ok(Caller::Stranger);
+async fn identify(app: &App, audience: Audience, headers: &HeaderMap) -> Result<Bearer, Problem> {
+    match (audience, bearer_token(headers)) {
+        // An open route must answer while the database or a provider's keys are away, so only the host is told apart.
+        (Audience::Open, Some(token)) if app.keyring.host.matches(token) => Ok(Bearer::Host),
+        (Audience::Open, _) => Ok(Bearer::Stranger),
+        (_, Some(token)) => admit(app, token).await,
+        (_, None) => Err(Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`")),
     }
-    let Some(token) = bearer_token(headers) else {
-        return Err(Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`"));
-    };
-    app.keyring.identify(token).ok_or_else(|| Problem::unauthorized("this server does not know that token"))
 }
 
 fn bearer_token(headers: &HeaderMap) -> Option<&str> {

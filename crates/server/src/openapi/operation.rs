@@ -8,7 +8,10 @@ use crate::{
 };
 
 const ERRORS: [(&str, &str); 2] = [
-    ("4XX", "400 invalid, 401 no known token, 403 not for this token, 404 not found, 409 refused, 413 too large"),
+    (
+        "4XX",
+        "400 invalid, 401 no known token, 403 not for this token, 404 not found, 409 refused, 413 too large, 429 past its share",
+    ),
     ("5XX", "500 failed, 503 overloaded or unavailable: try again after `Retry-After` seconds"),
 ];
 

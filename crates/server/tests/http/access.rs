@@ -11,6 +11,8 @@ pub(crate) const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("GET", "/v1/catalog", "/v1/catalog", [200, 200, 403, 401]),
     ("POST", "/v1/commands", "/v1/commands", [409, 403, 409, 401]),
     ("POST", "/v1/seats", "/v1/seats", [200, 403, 403, 401]),
+    ("POST", "/v1/tokens", "/v1/tokens", [200, 403, 403, 401]),
+    ("POST", "/v1/revocations", "/v1/revocations", [200, 403, 403, 401]),
     ("GET", "/v1/streams/{kind}", "/v1/streams/duel", [200, 200, 403, 401]),
     ("GET", "/v1/streams/{kind}/{id}", "/v1/streams/duel/d1", [200, 200, 200, 401]),
     ("GET", "/v1/streams/{kind}/{id}", "/v1/streams/duel/d1?secrets=true", [200, 403, 403, 401]),
@@ -49,6 +51,7 @@ async fn each_route_lets_in_exactly_the_tokens_that_it_should() {
         let body = match (method, url) {
             ("POST", "/v1/commands") => json!({ "type": "duel.play", "duel": "d1" }).to_string(),
             ("POST", "/v1/seats") => json!({ "stream": "duel/d1", "seat": "defender" }).to_string(),
+            ("POST", "/v1/tokens" | "/v1/revocations") => json!({ "player": "p9" }).to_string(),
             ("POST", _) => json!({ "type": "audit" }).to_string(),
             _ => String::new(),
         };

@@ -87,15 +87,3 @@ async fn event_streams_are_limited_for_each_kind_of_caller() {
     drop(open);
     until(async || server.viewer.begin("GET", "/v1/events", "").await.status() == 200).await;
 }
-
-#[tokio::test]
-async fn one_seat_cannot_take_the_other_seats_event_streams() {
-    let server = Running::new().await;
-    let [greedy, other] = server.duel("d1").await;
-    let mut open = Vec::new();
-    for _ in 0..8 {
-        open.push(greedy.follow("").await);
-    }
-    greedy.get("/v1/events").await.fails(503, "overloaded");
-    other.follow("").await;
-}

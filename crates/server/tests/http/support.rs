@@ -27,7 +27,11 @@ pub(crate) struct Running {
 }
 
 pub(crate) fn patient_limits() -> Limits {
-    Limits::default().read_timeout(PATIENCE).write_timeout(PATIENCE).shutdown_timeout(PATIENCE)
+    Limits::default()
+        .requests_per_second(100_000)
+        .read_timeout(PATIENCE)
+        .write_timeout(PATIENCE)
+        .shutdown_timeout(PATIENCE)
 }
 
 impl Running {
@@ -66,10 +70,23 @@ impl Running {
         issued["token"].as_str().unwrap().to_owned()
     }
 
+    pub(crate) async fn player(&self, player: &str) -> Client {
+        self.staff(player, &[]).await
+    }
+
+    pub(crate) async fn staff(&self, player: &str, roles: &[&str]) -> Client {
+        let issued = self.host.post("/v1/tokens", json!({ "player": player, "roles": roles })).await.ok();
+        self.bearing(issued["token"].as_str().unwrap())
+    }
+
     /// Starts a duel that waits for both players at once, and gives the attacker's seat and the defender's.
     pub(crate) async fn duel(&self, id: &str) -> [Client; 2] {
-        let short: String = id.chars().take(20).collect();
-        let [attacker, defender] = ["shu", "wei"].map(|force| format!("{force}-{short}"));
+        self.duel_between(id, &id.chars().take(20).collect::<String>()).await
+    }
+
+    /// Like [`Running::duel`], with troops whose ids end in `troops`.
+    pub(crate) async fn duel_between(&self, id: &str, troops: &str) -> [Client; 2] {
+        let [attacker, defender] = ["shu", "wei"].map(|force| format!("{force}-{troops}"));
         for (troop, force) in [(&attacker, "Shu"), (&defender, "Wei")] {
             let general =
                 json!({ "name": format!("General of {force}"), "strength": 80, "intelligence": 60, "command": 70 });

@@ -5,6 +5,7 @@ use std::{
 };
 
 use futures_util::Stream;
+use turnlog_engine::Seen;
 use turnlog_runtime::{
     Registry,
     store::{EntryFilter, Log, Stored},
@@ -16,7 +17,7 @@ use super::{
     source::{Items, PAGE, Page, Source},
     tail::SharedEntry,
 };
-use crate::{Actor, Error, Mark, Position, StreamId, Timestamp, World};
+use crate::{Actor, Error, Head, Mark, Position, StreamId, Timestamp, World};
 
 impl World {
     /// The raw log, with its secrets. It needs no rules, and gives damaged entries as they stand.
@@ -32,6 +33,21 @@ impl World {
     /// ```
     pub fn log(&self) -> LogSearch {
         LogSearch { world: self.clone(), filter: EntryFilter::default(), after: Mark::default() }
+    }
+
+    /// The one entry at `position`, with its secrets, if the log reaches that far.
+    pub async fn entry(&self, position: impl Into<Position>) -> Result<Option<LogEntry>, Error> {
+        let position = position.into();
+        let read = move |log: &dyn Log, head: Head| {
+            log.entries(
+                &EntryFilter::default(),
+                position.previous().min(head.position()),
+                position.min(head.position()),
+                1,
+            )
+        };
+        let mut page = self.read(move |engine| engine.read_on(Seen::Mark(Mark::default()), read)).await?;
+        Ok(page.entries.pop().map(LogEntry))
     }
 }
 

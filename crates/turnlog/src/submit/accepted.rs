@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use turnlog_engine::Committed;
 use turnlog_runtime::Entry;
 
-use crate::{Catalog, Position, Recorded, StreamId, SubmitError, Unreadable, Version, Viewer};
+use crate::{Caller, Catalog, Position, Recorded, StreamId, SubmitError, Unreadable, Version, Viewer};
 
 /// A command that is on disk, with what came of it.
 ///
@@ -52,6 +52,20 @@ impl Accepted {
     pub fn events(&self) -> &[Recorded] {
         let report = |cause: &Unreadable| tracing::error!(%cause, "an event does not read back without its secrets");
         self.events.get_or_init(|| self.read().filter_map(|event| event.inspect_err(report).ok()).collect())
+    }
+
+    /// Who sent it, with the right that they used: a player who moved has gained the seat.
+    ///
+    /// There is none only if it repeats an entry whose caller is damaged.
+    pub fn caller(&self) -> Option<Caller> {
+        self.entry.read_caller().ok()
+    }
+
+    /// Leaves out the events of each stream that `is_shown` refuses, before it is passed on to somebody.
+    #[must_use]
+    pub fn showing(self, mut is_shown: impl FnMut(&StreamId) -> bool) -> Self {
+        let events: Vec<_> = self.events().iter().filter(|event| is_shown(event.stream())).cloned().collect();
+        Self { events: events.into(), ..self }
     }
 }
 

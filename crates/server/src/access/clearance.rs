@@ -1,0 +1,72 @@
+//! Whether a bearer may read a stream, and with whose secrets. Every route that shows a stream asks here.
+
+use turnlog::{Error, Name, PlayerId, Seat, StreamId, Viewer, World};
+
+use super::{Bearer, staff::Depth};
+use crate::{app::App, http::Problem};
+
+/// How a bearer may read one stream.
+#[derive(Debug, Default)]
+pub(crate) struct Clearance {
+    /// Those that it holds there.
+    seats: Vec<Seat>,
+    has_all_secrets: bool,
+}
+
+impl Clearance {
+    /// For every stream of `kind`, or with `None` of the world.
+    pub(crate) fn for_all(app: &App, bearer: &Bearer, kind: Option<&str>) -> Option<Self> {
+        let depth = match bearer {
+            Bearer::Host => Depth::Secrets,
+            Bearer::Viewer => Depth::Public,
+            _ => app.grants.depth(bearer.roles(), kind?)?,
+        };
+        Some(Self { seats: Vec::new(), has_all_secrets: depth == Depth::Secrets })
+    }
+
+    /// The answer does not depend on whether somebody else's stream exists, so nothing is learnt from it.
+    pub(crate) async fn find(app: &App, bearer: &Bearer, stream: &StreamId) -> Result<Option<Self>, Error> {
+        let granted = Self::for_all(app, bearer, Some(stream.kind()));
+        let held = match bearer {
+            Bearer::Seat(claim) => (claim.seat.stream() == stream).then(|| vec![claim.seat.clone()]),
+            Bearer::Player(claim) => seats_of(&app.world, &claim.id, stream).await?,
+            Bearer::Host | Bearer::Viewer | Bearer::Stranger => None,
+        };
+        Ok(match held {
+            Some(seats) => Some(Self { seats, ..granted.unwrap_or_default() }),
+            None => granted,
+        })
+    }
+
+    /// Like [`Clearance::find`], with 403 for a stream that is not the bearer's.
+    pub(crate) async fn require(app: &App, bearer: &Bearer, stream: &StreamId) -> Result<Self, Problem> {
+        Self::find(app, bearer, stream).await?.ok_or_else(|| match bearer.seat() {
+            Some(seat) => Problem::forbidden(format!("this seat may look at {} only", seat.stream())),
+            None => Problem::forbidden(format!("this player may not look at {stream}")),
+        })
+    }
+
+    /// Even the host is shown no secrets unless it asks, so that it can pass on what it gets.
+    pub(crate) fn viewer(&self) -> Viewer {
+        self.seats.first().cloned().map_or(Viewer::Public, Viewer::Seat)
+    }
+
+    pub(crate) fn allows(&self, viewer: &Viewer) -> bool {
+        match viewer {
+            Viewer::Public => true,
+            Viewer::Seat(seat) if self.seats.contains(seat) => true,
+            _ => self.has_all_secrets,
+        }
+    }
+}
+
+/// The seats that `player` holds at `stream`, if they may read it.
+async fn seats_of(world: &World, player: &PlayerId, stream: &StreamId) -> Result<Option<Vec<Seat>>, Error> {
+    let places = match world.seats(stream.clone()).await {
+        Err(Error::NotFound(_) | Error::Invalid(_)) => return Ok(None),
+        places => places?,
+    };
+    let held = places.iter().filter(|place| place.player() == Some(player));
+    let seats: Vec<_> = held.map(|place| Seat::new(stream.clone(), Name::clone(place.name()))).collect();
+    Ok((!seats.is_empty()).then_some(seats))
+}

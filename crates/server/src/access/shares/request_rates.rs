@@ -1,0 +1,82 @@
+//! How many requests each player and each seat may send.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+
+use crate::{access::Holder, http::Problem};
+
+/// For how long a share that is not used is saved up.
+const BURST: Duration = Duration::from_secs(5);
+
+/// Each request runs up a debt of time, which passing time pays off.
+#[derive(Debug)]
+pub(crate) struct RequestRates {
+    cost: Duration,
+    debts: Mutex<Debts>,
+}
+
+#[derive(Debug)]
+struct Debts {
+    paid_off: HashMap<Holder, Instant>,
+    swept: Instant,
+}
+
+impl RequestRates {
+    pub(crate) fn new(per_second: u32) -> Self {
+        let debts = Debts { paid_off: HashMap::new(), swept: Instant::now() };
+        Self { cost: Duration::from_secs(1) / per_second.max(1), debts: Mutex::new(debts) }
+    }
+
+    /// Fails if [`RequestRates::spend`] would.
+    pub(crate) fn peek(&self, holder: &Holder) -> Result<(), Problem> {
+        self.debt_after_one_more(&self.debts.lock(), holder, Instant::now()).map(drop)
+    }
+
+    pub(crate) fn spend(&self, holder: &Holder) -> Result<(), Problem> {
+        self.spend_at(holder, Instant::now())
+    }
+
+    fn spend_at(&self, holder: &Holder, now: Instant) -> Result<(), Problem> {
+        if !holder.is_rationed() {
+            return Ok(());
+        }
+        let mut debts = self.debts.lock();
+        if now.duration_since(debts.swept) > BURST {
+            debts.paid_off.retain(|_, paid_off| *paid_off > now);
+            debts.swept = now;
+        }
+        let debt = self.debt_after_one_more(&debts, holder, now)?;
+        debts.paid_off.insert(holder.clone(), now + debt);
+        Ok(())
+    }
+
+    fn debt_after_one_more(&self, debts: &Debts, holder: &Holder, now: Instant) -> Result<Duration, Problem> {
+        let debt = debts.paid_off.get(holder).map_or(Duration::ZERO, |paid_off| paid_off.duration_since(now));
+        if debt + self.cost > BURST {
+            return Err(Problem::past_share("this caller sends too many requests; slow down"));
+        }
+        Ok(debt + self.cost)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_saved_up_for_a_while_and_forgotten_once_it_is_whole() {
+        let (rates, start) = (RequestRates::new(10), Instant::now());
+        let [one, other] = ["p1", "p2"].map(|id| Holder::Player(id.parse().unwrap()));
+        let passed = |holder, second| {
+            (0..1000).filter(|_| rates.spend_at(holder, start + Duration::from_secs(second)).is_ok()).count()
+        };
+
+        assert_eq!([passed(&one, 0), passed(&other, 0), passed(&Holder::Host, 0)], [50, 50, 1000]);
+        assert_eq!([passed(&one, 1), passed(&one, 3), passed(&one, 100)], [10, 20, 50]);
+        assert_eq!(rates.debts.lock().paid_off.len(), 1);
+    }
+}

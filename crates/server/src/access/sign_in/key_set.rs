@@ -1,0 +1,156 @@
+//! A provider's public keys, which it changes from time to time. While they cannot be read, those read last stay good.
+
+use std::time::{Duration, Instant};
+
+use axum::http::{StatusCode, Uri};
+use jsonwebtoken::{
+    Algorithm, DecodingKey, Header,
+    jwk::{AlgorithmParameters, EllipticCurve, Jwk, KeyOperations, PublicKeyUse},
+};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tokio::{
+    task::spawn_blocking,
+    time::{sleep, timeout},
+};
+
+use super::download;
+use crate::http::Problem;
+
+/// How long a key that was withdrawn is still taken.
+const READ_EVERY: Duration = Duration::from_secs(60);
+const TIME_TO_READ: Duration = Duration::from_secs(3);
+/// Anybody can make up the name of a key, and must not be able to flood the provider with that.
+const PAUSE_AFTER_MISS: Duration = Duration::from_secs(3);
+
+pub(super) struct KeySet {
+    source: String,
+    known: Mutex<Known>,
+    /// Held while it is read. Until that time, no token has it read again.
+    pause: tokio::sync::Mutex<Instant>,
+}
+
+#[derive(Default)]
+struct Known {
+    keys: Vec<PublicKey>,
+    has_failed: bool,
+}
+
+struct PublicKey {
+    name: Option<String>,
+    algorithm: Algorithm,
+    key: DecodingKey,
+}
+
+impl KeySet {
+    pub(super) fn new(source: String) -> Self {
+        Self { source, known: Mutex::default(), pause: Instant::now().into() }
+    }
+
+    /// A provider that is away must not keep a server from starting, but a file that cannot be read is a mistake.
+    pub(super) async fn prepare(&self) -> Result<(), String> {
+        match self.url()? {
+            Some(url) => {
+                download::warn_if_exposed(&url);
+                self.refresh().await;
+            }
+            None => self.known.lock().keys = self.read().await.map_err(|cause| format!("{}: {cause}", self.source))?,
+        }
+        Ok(())
+    }
+
+    pub(super) async fn keep_fresh(&self) {
+        loop {
+            sleep(READ_EVERY).await;
+            let _turn = self.pause.lock().await;
+            self.refresh().await;
+        }
+    }
+
+    /// The keys that may have signed a token with `header`. A key that is known never waits for the provider.
+    pub(super) async fn keys_for(&self, header: &Header) -> Result<Vec<DecodingKey>, Problem> {
+        if self.fitting(header).is_empty() {
+            let mut pause = self.pause.lock().await;
+            if self.fitting(header).is_empty() && *pause <= Instant::now() {
+                // Set first, since a client that hangs up drops this future.
+                *pause = Instant::now() + PAUSE_AFTER_MISS;
+                self.refresh().await;
+                let is_found = !self.fitting(header).is_empty();
+                *pause = Instant::now() + if is_found { Duration::ZERO } else { PAUSE_AFTER_MISS };
+            }
+        }
+        let keys = self.fitting(header);
+        if keys.is_empty() && self.known.lock().has_failed {
+            // On 401 a client would sign its player out.
+            let message = "the keys that this token needs cannot be read now";
+            return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "keys_unavailable", message));
+        }
+        Ok(keys)
+    }
+
+    fn fitting(&self, header: &Header) -> Vec<DecodingKey> {
+        let fits = |key: &&PublicKey| {
+            key.algorithm == header.alg && (key.name == header.kid || key.name.is_none() || header.kid.is_none())
+        };
+        self.known.lock().keys.iter().filter(fits).map(|key| key.key.clone()).collect()
+    }
+
+    async fn refresh(&self) {
+        match self.read().await {
+            Ok(keys) => *self.known.lock() = Known { keys, has_failed: false },
+            Err(cause) => {
+                tracing::warn!(cause, "the JWKS could not be read, so its keys stay as they were");
+                self.known.lock().has_failed = true;
+            }
+        }
+    }
+
+    fn url(&self) -> Result<Option<Uri>, String> {
+        self.source.contains("://").then(|| download::parse(&self.source)).transpose()
+    }
+
+    async fn read(&self) -> Result<Vec<PublicKey>, String> {
+        let read = async {
+            let Some(url) = self.url()? else {
+                let path = self.source.clone();
+                let read = spawn_blocking(|| std::fs::read(path)).await.map_err(|cause| cause.to_string())?;
+                return read.map_err(|cause| format!("the JWKS cannot be read: {cause}"));
+            };
+            download::get(&url).await.map_err(|cause| cause.to_string())
+        };
+        let late = |_| format!("there was no answer within {} seconds", TIME_TO_READ.as_secs());
+        parse(&timeout(TIME_TO_READ, read).await.map_err(late)??)
+    }
+}
+
+/// Passes over keys of other kinds, which a provider may list for other programs.
+fn parse(json: &[u8]) -> Result<Vec<PublicKey>, String> {
+    #[derive(Deserialize)]
+    struct Listing {
+        keys: Vec<serde_json::Value>,
+    }
+
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+    let Listing { keys } = serde_json::from_slice(json).map_err(|cause| format!("it is no JWKS: {cause}"))?;
+    let usable: Vec<_> = keys.iter().filter_map(|key| PublicKey::of(Jwk::deserialize(key).ok()?)).collect();
+    if usable.is_empty() {
+        tracing::warn!("the JWKS has no key for RS256, ES256 or EdDSA");
+    }
+    Ok(usable)
+}
+
+impl PublicKey {
+    fn of(jwk: Jwk) -> Option<Self> {
+        let algorithm = match &jwk.algorithm {
+            AlgorithmParameters::RSA(_) => Algorithm::RS256,
+            AlgorithmParameters::EllipticCurve(key) if key.curve == EllipticCurve::P256 => Algorithm::ES256,
+            AlgorithmParameters::OctetKeyPair(key) if key.curve == EllipticCurve::Ed25519 => Algorithm::EdDSA,
+            _ => return None,
+        };
+        let (key, about) = (DecodingKey::from_jwk(&jwk).ok()?, jwk.common);
+        let is_for_this = about.key_algorithm.is_none_or(|named| named == algorithm.into())
+            && about.public_key_use.is_none_or(|purpose| purpose == PublicKeyUse::Signature)
+            && about.key_operations.is_none_or(|operations| operations.contains(&KeyOperations::Verify));
+        is_for_this.then_some(Self { name: about.key_id, algorithm, key })
+    }
+}

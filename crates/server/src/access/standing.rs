@@ -1,0 +1,64 @@
+//! Whether a genuine token still counts: at each request, and for as long as an event stream is open.
+
+use std::{
+    future::pending,
+    time::{Duration, SystemTime},
+};
+
+use tokio::time::sleep;
+use turnlog::Timestamp;
+
+use super::{Bearer, Origin, SeatClaim};
+use crate::{app::App, http::Problem};
+
+/// The machine's clock may be set while a stream is open.
+const LOOK_AT_CLOCK_EVERY: Duration = Duration::from_secs(60);
+
+/// Lets one request of `token` in, and counts it against its holder's share.
+pub(crate) async fn admit(app: &App, token: &str) -> Result<Bearer, Problem> {
+    let bearer = app.keyring.identify(token).await?;
+    if let Some(expires) = bearer.expires().filter(|expires| time_until(*expires).is_zero()) {
+        return Err(Problem::unauthorized(format!("this token expired at {expires}")));
+    }
+    let Some(holder) = bearer.holder() else { return Ok(bearer) };
+    // A flood must not reach the database, and a token that has been ended must not spend its holder's share.
+    app.request_rates.peek(&holder)?;
+    ensure_not_ended(app, &bearer).await?;
+    app.request_rates.spend(&holder)?;
+    Ok(bearer)
+}
+
+async fn ensure_not_ended(app: &App, bearer: &Bearer) -> Result<(), Problem> {
+    match bearer {
+        Bearer::Player(claim) if app.world.is_revoked(&claim.id, claim.issued).await? => {
+            Err(Problem::unauthorized("this token has been revoked"))
+        }
+        Bearer::Seat(SeatClaim { seat, origin: Some(origin), .. }) => match app.world.entry(origin.position).await? {
+            Some(entry) if Origin::of(&entry, &app.keyring.host) == *origin => Ok(()),
+            _ => {
+                Err(Problem::unauthorized(format!("this token is for a {} that the log no longer has", seat.stream())))
+            }
+        },
+        _ => Ok(()),
+    }
+}
+
+/// Waits until the token expires or is revoked, or until that cannot be told.
+pub(crate) async fn until_ended(app: &App, bearer: &Bearer) {
+    let Some(expires) = bearer.expires() else { return pending().await };
+    let expired = async {
+        while !time_until(expires).is_zero() {
+            sleep(time_until(expires).min(LOOK_AT_CLOCK_EVERY)).await;
+        }
+    };
+    let Bearer::Player(claim) = bearer else { return expired.await };
+    tokio::select! {
+        () = expired => {}
+        _ = app.world.until_revoked(&claim.id, claim.issued) => {}
+    }
+}
+
+/// By this machine's clock and not the world's, since tokens come from elsewhere too.
+fn time_until(time: Timestamp) -> Duration {
+    time.since(SystemTime::now().into())
+}
