@@ -9,7 +9,7 @@ mod read_models;
 mod rules;
 mod values;
 
-pub use matches::{Due, Match, MatchOutcome, Move, Moves, Place, Timed};
+pub use matches::{Due, Match, MatchOutcome, Move, Moves, Owned, Place, Timed};
 pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};
 pub use rules::{
     Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,

@@ -12,12 +12,15 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use turnlog_runtime::{Registry, store::Store};
+use turnlog_runtime::{
+    Registry, Request,
+    store::{Access, Store},
+};
 
 use crate::{
-    Error, OnCommit, Queued, ReadModels, Settings, UNOBSERVED,
+    Error, OnCommit, Queued, ReadModels, Settings, SubmitError, UNOBSERVED,
     timeline::Timeline,
-    writer::{Listeners, Queue, Writer},
+    writer::{Listeners, Queue, Writer, dry_run},
 };
 
 /// The writer, the follower of the read models, and what they share. Apart from those that enqueue, calls block.
@@ -97,6 +100,12 @@ impl Engine {
     /// Enqueues a timer's or a bot's command, which takes no caller's place. Whoever calls it bounds their number.
     pub fn enqueue_in_background(&self, command: Queued) {
         self.queue.send(command, None);
+    }
+
+    /// Whether the command would be accepted now. Nothing is stored.
+    pub fn dry_run(&self, request: Request) -> Result<(), SubmitError> {
+        let reading = self.store.begin(Access::Read).map_err(SubmitError::Storage)?;
+        dry_run(&*reading, &self.registry, &self.settings, request).map_err(SubmitError::Storage).flatten()
     }
 
     /// Has the writer hand over whatever it commits from now on. Only the first call counts.

@@ -1,7 +1,7 @@
 //! Reads of matches.
 
-use turnlog_core::{BotName, Invalid, Move, Name, Place, Position, Seat, StreamId};
-use turnlog_runtime::{Halt, Request, Situation, States, suggestion};
+use turnlog_core::{BotName, Invalid, Move, Name, Place, PlayerId, Position, Seat, StreamId};
+use turnlog_runtime::{Folded, Halt, Request, Sight, Situation, States, suggestion};
 
 use crate::{Engine, Error, states::Known};
 
@@ -10,6 +10,15 @@ impl Engine {
     pub fn places(&self, stream: &StreamId) -> Result<Vec<Place>, Error> {
         self.require_match(stream)?;
         self.registry.places(stream, &self.known(stream)?).map_err(explain)
+    }
+
+    /// How `player` may see `stream` now.
+    pub fn sight(&self, stream: &StreamId, player: &PlayerId) -> Result<Sight, Error> {
+        let folded = match self.state(stream, None) {
+            Err(Error::NotFound(_)) => Folded::default(),
+            folded => folded?,
+        };
+        self.registry.sight(stream, &folded, player).map_err(explain)
     }
 
     /// How a match stands for one of its seats, or for the public, at a position or at the head.

@@ -1,4 +1,5 @@
-use serde::Serialize;
+use serde::{Serialize, ser::SerializeMap};
+use serde_json::{Map, Value};
 use turnlog_core::{AnyRefusal, Invalid, Key, Position, StreamId, Unreadable, Version};
 use turnlog_runtime::{Halt, store::StorageError};
 
@@ -126,6 +127,14 @@ impl SubmitError {
         }
     }
 
+    /// The fields of a refusal by the rules, if they [give them](turnlog_core::RuleSet::REFUSAL_DETAILS).
+    pub fn details(&self) -> Option<&Map<String, Value>> {
+        match self {
+            Self::Refused(refusal) => refusal.details(),
+            _ => None,
+        }
+    }
+
     /// The code of a refusal or of any other error, such as `invalid`, `storage` or `outcome_unknown`.
     pub fn code(&self) -> &str {
         match self {
@@ -163,10 +172,16 @@ impl SubmitError {
     }
 }
 
-/// The result of a command as JSON: `{"status":"refused","code":"name_taken","message":"…"}`.
+/// The result of a command as JSON: `{"status":"refused","code":"name_taken","message":"…"}`, and any `details`.
 impl Serialize for SubmitError {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let message = self.to_string();
-        serializer.collect_map([("status", self.status()), ("code", self.code()), ("message", &message)])
+        let mut map = serializer.serialize_map(Some(3 + usize::from(self.details().is_some())))?;
+        map.serialize_entry("status", self.status())?;
+        map.serialize_entry("code", self.code())?;
+        map.serialize_entry("message", &self.to_string())?;
+        if let Some(details) = self.details() {
+            map.serialize_entry("details", details)?;
+        }
+        map.end()
     }
 }

@@ -67,6 +67,11 @@ impl Catalog {
         self.kinds().filter(|kind| self.0.match_type(kind).is_some())
     }
 
+    /// Whether any player may [look on](crate::Match::SPECTATORS) at the matches of this kind.
+    pub fn allows_spectators(&self, kind: &str) -> bool {
+        self.0.allows_spectators(kind)
+    }
+
     /// The events' types, such as `game.started`.
     pub fn event_types(&self) -> impl Iterator<Item = &str> {
         let kinds = self.0.kinds().filter(|kind| kind.rule_set != TokenRules::NAME);

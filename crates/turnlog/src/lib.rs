@@ -75,9 +75,9 @@ pub use turnlog_character as character;
 pub use turnlog_core::{
     Actor, Aggregate, AnyRefusal, BotName, Bounded, Caller, Changes, Column, Command, Context, Draft, Due, Event, Hash,
     Head, Id, Impossible, IntoId, Invalid, Key, LoadError, Loaded, Loader, Lookup, Mark, Match, MatchOutcome, Meta,
-    Move, Moves, Name, Order, Outdated, Place, Plan, PlayerId, Position, Projection, ProjectionError, Query, Recorded,
-    Registrar, Role, Row, Rows, RuleSet, Seat, Secret, Seed, Senders, StreamId, Table, Target, Timed, Timestamp,
-    Unreadable, Vacant, Version, Viewer,
+    Move, Moves, Name, Order, Outdated, Owned, Place, Plan, PlayerId, Position, Projection, ProjectionError, Query,
+    Recorded, Registrar, Role, Row, Rows, RuleSet, Seat, Secret, Seed, Senders, StreamId, Table, Target, Timed,
+    Timestamp, Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
 pub use turnlog_engine::{Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, Sequence, SubmitError};
@@ -90,7 +90,7 @@ pub use turnlog_history::{History, HistoryLine};
 #[doc(inline)]
 pub use turnlog_levels as levels;
 #[doc(inline)]
-pub use turnlog_runtime::{BotRefusal, SeatBot, Situation};
+pub use turnlog_runtime::{BotRefusal, SeatBot, Sight, Situation};
 #[doc(inline)]
 pub use turnlog_runtime::{
     DerivedData,

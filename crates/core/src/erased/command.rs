@@ -71,7 +71,8 @@ impl<C: Command> AnyCommand for C {
 
     fn run(&self, states: &dyn StateSource, context: &Context) -> Result<Events, Halt> {
         let scene = self.load(&Loader { states }).map_err(|error| error.0)?;
-        let changes = self.decide(&scene, context).map_err(|refusal| Halt::Refused(AnyRefusal::new(refusal)))?;
+        let changes =
+            self.decide(&scene, context).map_err(|refusal| Halt::Refused(AnyRefusal::of::<C::Rules>(refusal)))?;
         Ok(changes.events)
     }
 
@@ -93,6 +94,7 @@ pub struct CommandType {
     /// Nothing if it is not a plain struct, which the registry refuses.
     pub fields: Option<&'static [&'static str]>,
     pub schema: Option<fn(&mut SchemaGenerator) -> Schema>,
+    pub is_open_to_dry_runs: bool,
     pub type_id: TypeId,
     pub from_input: for<'a> fn(Object<'a>) -> Parsed<Invalid>,
     pub from_stored: for<'a> fn(Outdated<'a>) -> Parsed<Impossible>,
@@ -106,6 +108,7 @@ impl CommandType {
             rules_version: C::Rules::VERSION,
             fields: introspect::fields::<C>(),
             schema,
+            is_open_to_dry_runs: C::OPEN_TO_DRY_RUNS,
             type_id: TypeId::of::<C>(),
             from_input: |fields| Ok(Arc::new(fields.read::<C>()?)),
             from_stored: |stored| match stored.version() < C::Rules::VERSION {

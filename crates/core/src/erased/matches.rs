@@ -1,13 +1,14 @@
 use std::any::Any;
 
 use super::{AnyState, show};
-use crate::{Due, Match, MatchOutcome, Moves, Name, Place, Seat, StreamId, Timed, Viewer};
+use crate::{Due, Match, MatchOutcome, Moves, Name, Owned, Place, PlayerId, Seat, StreamId, Timed, Viewer};
 
 /// One type of [`Match`]. Each function gives nothing for a state of another type.
 #[derive(Debug, Clone, Copy)]
 pub struct MatchType {
     pub kind: &'static str,
     pub may_wait_for_host: bool,
+    pub allows_spectators: bool,
     pub seats: fn(&dyn AnyState) -> Option<Vec<Place>>,
     pub waiting_for: fn(&dyn AnyState) -> Option<Vec<Name>>,
     pub moves: fn(&dyn AnyState, &Seat) -> Option<Moves>,
@@ -19,6 +20,7 @@ impl MatchType {
         Self {
             kind: A::KIND,
             may_wait_for_host: A::MAY_WAIT_FOR_HOST,
+            allows_spectators: A::SPECTATORS,
             seats: |state| typed(state).map(A::seats),
             waiting_for: |state| typed(state).map(A::waiting_for),
             moves: |state, seat| Some(A::moves(&show::<A>(typed(state)?, &Viewer::Seat(seat.clone())).view, seat)),
@@ -38,6 +40,20 @@ pub struct TimerType {
 impl TimerType {
     pub(crate) fn of<A: Timed>() -> Self {
         Self { kind: A::KIND, due: |state, stream| Some(typed::<A>(state)?.due(&stream.id_of()?)) }
+    }
+}
+
+/// One type of [`Owned`] aggregate.
+#[derive(Debug, Clone, Copy)]
+pub struct OwnedType {
+    pub kind: &'static str,
+    /// Gives nothing for a state of another type.
+    pub owner: fn(&dyn AnyState, &StreamId) -> Option<Option<PlayerId>>,
+}
+
+impl OwnedType {
+    pub(crate) fn of<A: Owned>() -> Self {
+        Self { kind: A::KIND, owner: |state, stream| Some(typed::<A>(state)?.owner(&stream.id_of()?)) }
     }
 }
 

@@ -15,7 +15,7 @@ mod view;
 pub use aggregate::{AggregateType, AnyState};
 pub use command::{AnyCommand, CommandType, Halt, Right, StateSource};
 pub use event::{AnyEvent, EventLabel};
-pub use matches::{MatchType, TimerType};
+pub use matches::{MatchType, OwnedType, TimerType};
 pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, TableType, Wanted};
 pub use query::{Clause, Comparison, Operand};
 pub use view::{Shown, show};
@@ -31,5 +31,6 @@ pub struct RuleSetType {
     pub aggregates: Vec<AggregateType>,
     pub matches: Vec<MatchType>,
     pub timers: Vec<TimerType>,
+    pub owned: Vec<OwnedType>,
     pub commands: Vec<CommandType>,
 }

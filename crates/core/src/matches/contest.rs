@@ -9,6 +9,9 @@ pub trait Match: Aggregate {
     /// a match that is stuck.
     const MAY_WAIT_FOR_HOST: bool = false;
 
+    /// Whether any player may look on. A spectator gets the [public](crate::Viewer::Public) view and events.
+    const SPECTATORS: bool = false;
+
     /// Its seats, and who holds them.
     ///
     /// The audit asks again whose an old entry's seat was, so like a fold this uses no rule constant.

@@ -10,6 +10,11 @@ pub trait Command: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Its `type` in JSON, in two parts, such as `game.start`. The first part belongs to one rule set alone.
     const TYPE: &'static str;
 
+    /// Whether its [senders](Command::senders) may ask if it would be accepted, without sending it. The host always may.
+    ///
+    /// Leave it off if a refusal depends on anything hidden: by trying one command after another, a player could map that.
+    const OPEN_TO_DRY_RUNS: bool = false;
+
     /// The rule set that it belongs to.
     type Rules: RuleSet;
 

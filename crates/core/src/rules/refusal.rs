@@ -1,24 +1,40 @@
 use std::{error::Error, fmt};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+use crate::{RuleSet, values::secret::concealed};
 
 /// The refusal of any rule set, for commands that came as JSON.
 #[derive(Debug)]
 pub struct AnyRefusal {
     code: String,
+    details: Option<Box<Map<String, Value>>>,
     refusal: Box<dyn Error + Send + Sync>,
 }
 
 impl AnyRefusal {
-    /// Forgets the type of a rule set's refusal.
+    /// Forgets the type of a rule set's refusal. It has no [details](AnyRefusal::details).
     pub fn new(refusal: impl Error + Serialize + Send + Sync + 'static) -> Self {
-        let variant = match serde_json::to_value(&refusal) {
-            Ok(Value::String(variant)) => Some(variant),
-            Ok(Value::Object(tagged)) if tagged.len() == 1 => tagged.into_iter().next().map(|(variant, _)| variant),
+        Self { details: None, ..Self::with_details(refusal) }
+    }
+
+    pub(crate) fn of<R: RuleSet>(refusal: R::Refusal) -> Self {
+        if R::REFUSAL_DETAILS { Self::with_details(refusal) } else { Self::new(refusal) }
+    }
+
+    fn with_details(refusal: impl Error + Serialize + Send + Sync + 'static) -> Self {
+        let variant = match concealed(|| serde_json::to_value(&refusal)) {
+            Ok(Value::String(variant)) => Some((variant, Value::Object(Map::new()))),
+            Ok(Value::Object(tagged)) if tagged.len() == 1 => tagged.into_iter().next(),
             _ => None,
         };
-        Self { code: variant.unwrap_or_else(|| "refused".to_owned()), refusal: Box::new(refusal) }
+        let (code, details) = match variant {
+            Some((code, Value::Object(fields))) => (code, fields),
+            Some((code, unnamed)) => (code, Map::from_iter([("value".to_owned(), unnamed)])),
+            None => ("refused".to_owned(), Map::new()),
+        };
+        Self { code, details: Some(Box::new(details)), refusal: Box::new(refusal) }
     }
 
     /// The variant's name, such as `name_taken`.
@@ -26,9 +42,16 @@ impl AnyRefusal {
         &self.code
     }
 
+    /// The variant's fields without secrets, if its rule set [gives them](RuleSet::REFUSAL_DETAILS). What a variant holds
+    /// without a name is called `value`.
+    pub fn details(&self) -> Option<&Map<String, Value>> {
+        self.details.as_deref()
+    }
+
     /// The typed refusal, if it is an `R`.
     pub fn downcast<R: Error + 'static>(self) -> Result<R, Self> {
-        self.refusal.downcast().map(|refusal| *refusal).map_err(|refusal| Self { code: self.code, refusal })
+        let Self { code, details, refusal } = self;
+        refusal.downcast().map(|refusal| *refusal).map_err(|refusal| Self { code, details, refusal })
     }
 }
 

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    Aggregate, Command, Match, Timed,
-    erased::{AggregateType, CommandType, MatchType, RuleSetType, TimerType},
+    Aggregate, Command, Match, Owned, Timed,
+    erased::{AggregateType, CommandType, MatchType, OwnedType, RuleSetType, TimerType},
 };
 
 /// One game: its aggregates and commands, under one version.
@@ -21,6 +21,10 @@ pub trait RuleSet: Sized + 'static {
     /// and its `Display` is the message.
     type Refusal: std::error::Error + Serialize + Send + Sync + 'static;
 
+    /// Whether a refusal's fields go with it as [`details`](crate::AnyRefusal::details), so that a client can word it in the
+    /// player's language. A [`Secret`](crate::Secret) among them is `null`. Anything else reaches whoever sent the command.
+    const REFUSAL_DETAILS: bool = false;
+
     /// Lists its aggregates and commands.
     fn register(rules: &mut Registrar<Self>);
 }
@@ -29,7 +33,7 @@ pub trait RuleSet: Sized + 'static {
 #[derive(Debug)]
 pub struct Registrar<R> {
     parts: RuleSetType,
-    /// The aggregates of matches and timers, which need not be added by themselves.
+    /// The aggregates of matches, timers and owners, which need not be added by themselves.
     implied: Vec<AggregateType>,
     rules: PhantomData<fn() -> R>,
 }
@@ -64,6 +68,13 @@ impl<R: RuleSet> Registrar<R> {
     pub fn timed<A: Timed>(&mut self) -> &mut Self {
         self.implied.push(AggregateType::of::<A>());
         self.parts.timers.push(TimerType::of::<A>());
+        self
+    }
+
+    /// Adds an aggregate that is a player's [own](Owned).
+    pub fn owned<A: Owned>(&mut self) -> &mut Self {
+        self.implied.push(AggregateType::of::<A>());
+        self.parts.owned.push(OwnedType::of::<A>());
         self
     }
 

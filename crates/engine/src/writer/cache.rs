@@ -43,6 +43,13 @@ impl Cache {
         Self { head: None, versions: Versions::default(), has_seated_bots: false, newer_rules: HashMap::new(), folds }
     }
 
+    /// One without states, at the head that `transaction` sees, which need not hold the lock.
+    pub(super) fn empty_at(transaction: &dyn Transaction, registry: &Registry) -> Stored<Self> {
+        let mut cache = Self { head: Some(transaction.head()?), ..Self::new(0) };
+        cache.take_versions(transaction.versions()?, registry);
+        Ok(cache)
+    }
+
     pub(super) fn head(&self) -> Head {
         self.head.unwrap_or_default()
     }
@@ -62,7 +69,11 @@ impl Cache {
         if self.head == Some(head) {
             return Ok(());
         }
-        self.read_versions(transaction, registry, head)?;
+        let mut versions = transaction.versions()?;
+        if versions.rules.is_empty() && head != Head::default() {
+            versions = transaction.derive_versions()?;
+        }
+        self.take_versions(versions, registry);
         let known = self.head();
         let is_near = !self.folds.is_empty() && head.position().since(known.position()) <= MAX_CATCH_UP;
         let until = if is_near { head.position() } else { known.position() };
@@ -85,11 +96,8 @@ impl Cache {
         Ok(())
     }
 
-    fn read_versions(&mut self, transaction: &dyn Transaction, registry: &Registry, head: Head) -> Stored<()> {
-        self.versions = transaction.versions()?;
-        if self.versions.rules.is_empty() && head != Head::default() {
-            self.versions = transaction.derive_versions()?;
-        }
+    fn take_versions(&mut self, versions: Versions, registry: &Registry) {
+        self.versions = versions;
         self.has_seated_bots = self.versions.rules.contains_key(SeatBot::TYPE);
         self.newer_rules.clear();
         for (command_type, &version) in &self.versions.rules {
@@ -97,7 +105,6 @@ impl Cache {
                 self.newer_rules.insert(ours.rule_set, version);
             }
         }
-        Ok(())
     }
 
     /// Says why this program must not write such a command, if it must not.

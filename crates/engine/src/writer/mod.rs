@@ -3,6 +3,7 @@
 mod agenda;
 mod batch;
 mod cache;
+mod dry_run;
 mod invariants;
 mod queue;
 
@@ -30,6 +31,7 @@ use self::{
 use crate::{Settings, SubmitError};
 
 pub use agenda::LOOK_EVERY;
+pub(crate) use dry_run::dry_run;
 pub(crate) use queue::Queue;
 pub use queue::{Committed, OnCommit, Queued, Reply, Sequence};
 

@@ -3,12 +3,13 @@
 mod agenda;
 mod bots;
 mod rights;
+mod sight;
 mod situation;
 mod state;
 
 pub use agenda::{Appointment, Errand};
 pub(crate) use bots::BotRules;
 pub use bots::{BotRefusal, SeatBot, bots_stream, match_of_bots};
+pub use sight::Sight;
 pub use situation::Situation;
-
 pub use state::MatchState;

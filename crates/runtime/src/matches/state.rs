@@ -1,6 +1,6 @@
 //! Asks a game's own code about one aggregate.
 
-use turnlog_core::{Due, MatchOutcome, Moves, Name, Place, Seat, StreamId, erased::MatchType};
+use turnlog_core::{Due, MatchOutcome, Moves, Name, Place, PlayerId, Seat, StreamId, erased::MatchType};
 
 use super::bots;
 use crate::{AnyState, Folded, Halt, Registry, States, contain};
@@ -82,6 +82,14 @@ impl Registry {
     pub fn due(&self, stream: &StreamId, folded: &Folded) -> Result<Option<Due>, Halt> {
         match (self.timer_type(stream.kind()), folded.state.as_deref()) {
             (Some(timer), Some(state)) => ask(stream, "due", || (timer.due)(state, stream)),
+            _ => Ok(None),
+        }
+    }
+
+    /// The player whose own the aggregate is.
+    pub fn owner(&self, stream: &StreamId, folded: &Folded) -> Result<Option<PlayerId>, Halt> {
+        match (self.owned_type(stream.kind()), folded.state.as_deref()) {
+            (Some(owned), Some(state)) => ask(stream, "owner", || (owned.owner)(state, stream)),
             _ => Ok(None),
         }
     }

@@ -4,7 +4,7 @@ mod checks;
 
 use turnlog_core::{
     Invalid, Projection, Recorded, Registrar, RuleSet, Unreadable, Viewer,
-    erased::{MatchType, TimerType},
+    erased::{MatchType, OwnedType, TimerType},
 };
 
 use crate::{CommandType, Kind, LoggedEvent, Projector, TableType, matches::BotRules, suggestion};
@@ -16,6 +16,7 @@ pub struct Registry {
     kinds: Vec<Kind>,
     matches: Vec<MatchType>,
     timers: Vec<TimerType>,
+    owned: Vec<OwnedType>,
     commands: Vec<CommandType>,
     projectors: Vec<Projector>,
 }
@@ -27,6 +28,7 @@ impl Registry {
         self.kinds.extend(parts.aggregates.into_iter().map(Kind::new::<R>));
         self.commands.extend(parts.commands);
         self.timers.extend(parts.timers);
+        self.owned.extend(parts.owned);
         self.matches.extend(parts.matches);
         if !self.matches.is_empty() && !self.rule_sets.contains(&BotRules::NAME) {
             self.add_rules::<BotRules>();
@@ -39,6 +41,10 @@ impl Registry {
 
     pub fn timer_type(&self, kind: &str) -> Option<&TimerType> {
         self.timers.iter().find(|known| known.kind == kind)
+    }
+
+    pub fn owned_type(&self, kind: &str) -> Option<&OwnedType> {
+        self.owned.iter().find(|known| known.kind == kind)
     }
 
     pub fn add_projection<P: Projection>(&mut self) {

@@ -8,6 +8,7 @@ use axum::{
 };
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Map, Value};
 use turnlog::{Error, Invalid, StorageError, StorageErrorKind, SubmitError};
 
 /// Why a request did not succeed.
@@ -22,6 +23,9 @@ pub(crate) struct Problem {
     code: String,
     /// The cause, for people.
     message: String,
+    /// The fields of a refusal, without secrets, if its rule set gives them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<Box<Map<String, Value>>>,
     /// Whether the message may quote stored data, a panic or a path.
     #[serde(skip)]
     is_private: bool,
@@ -34,7 +38,7 @@ impl Problem {
             429 | 500.. => "failed",
             _ => "invalid",
         };
-        Self { http, status, code: code.to_owned(), message: message.to_string(), is_private: false }
+        Self { http, status, code: code.to_owned(), message: message.to_string(), details: None, is_private: false }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -133,7 +137,7 @@ impl From<SubmitError> for Problem {
             _ if error.refusal_code().is_some() => Self::new(StatusCode::CONFLICT, error.code(), &error),
             _ => Self::private(StatusCode::INTERNAL_SERVER_ERROR, error.code(), &error),
         };
-        Self { status: error.status(), ..problem }
+        Self { status: error.status(), details: error.details().cloned().map(Box::new), ..problem }
     }
 }
 

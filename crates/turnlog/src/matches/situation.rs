@@ -1,12 +1,23 @@
 use futures_util::future::BoxFuture;
 
-use crate::{Error, Invalid, Moment, Name, Place, Situation, StreamId, World};
+use crate::{Error, Invalid, Moment, Name, Place, PlayerId, Sight, Situation, StreamId, World};
 
 impl World {
     /// How a [`Match`](crate::Match) stands: its view, whose move it is, its clock and its outcome, and for a
     /// [seat](SituationRequest::of) the legal moves.
     pub fn situation(&self, stream: impl Into<StreamId>) -> SituationRequest {
         SituationRequest { world: self.clone(), stream: stream.into(), seat: None, at: None }
+    }
+
+    /// How `player` may see a stream now: as which seats, as its owner, as a spectator, or not at all.
+    ///
+    /// A stream that does not exist is seen like a stranger's. Only a match or an [owned](crate::Owned) kind takes a read.
+    pub async fn sight(&self, stream: impl Into<StreamId>, player: &PlayerId) -> Result<Sight, Error> {
+        let (stream, player) = (stream.into(), player.clone());
+        if !self.engine().registry().has_players(stream.kind()) {
+            return Ok(Sight::Hidden);
+        }
+        self.read(move |engine| engine.sight(&stream, &player)).await
     }
 
     /// The seats of a match, with the bots that the host has [seated](crate::SeatBot).

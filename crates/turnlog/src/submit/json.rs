@@ -30,6 +30,11 @@ impl JsonCommand {
         self.request.command.command_type.type_id == TypeId::of::<C>()
     }
 
+    /// Whether others than the host may [try it](crate::Submission::dry_run).
+    pub fn is_open_to_dry_runs(&self) -> bool {
+        self.request.command.command_type.is_open_to_dry_runs
+    }
+
     /// The typed command, if it is a `C`.
     pub fn get<C: Command>(&self) -> Option<&C> {
         self.request.command.downcast()

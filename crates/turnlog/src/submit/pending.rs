@@ -44,16 +44,25 @@ impl<R> Future for Pending<R> {
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let Self { reply, catalog, viewer, given_key, typing, span } = self.get_mut();
         let _entered = span.enter();
-        let mut result = ready!(Pin::new(reply).poll(context))
+        let result = ready!(Pin::new(reply).poll(context))
             .unwrap_or(Err(SubmitError::Closed))
             .and_then(|committed| Accepted::new(committed, catalog.clone(), viewer.clone()));
-        if let (Err(SubmitError::KeyReused { key, .. }), Some(given)) = (&mut result, given_key.take()) {
-            *key = given;
-        }
         match &result {
             Ok(accepted) => tracing::debug!(position = accepted.position().get(), "accepted"),
             Err(error) => tracing::debug!(code = error.code(), "not accepted"),
         }
-        Poll::Ready(result.map_err(|error| error.map_refusal(*typing)))
+        Poll::Ready(result.map_err(|error| as_its_caller_knows_it(error, given_key.take(), *typing)))
     }
+}
+
+/// Gives `error` the key that was given, and its refusal's type.
+pub(super) fn as_its_caller_knows_it<R>(
+    mut error: SubmitError,
+    given_key: Option<Key>,
+    typing: Typing<R>,
+) -> SubmitError<R> {
+    if let (SubmitError::KeyReused { key, .. }, Some(given)) = (&mut error, given_key) {
+        *key = given;
+    }
+    error.map_refusal(typing)
 }

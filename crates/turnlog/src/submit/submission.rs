@@ -4,9 +4,10 @@ use tokio::sync::oneshot;
 use turnlog_engine::Queued;
 use turnlog_runtime::Request;
 
-use super::pending::Typing;
+use super::pending::{Typing, as_its_caller_knows_it};
 use crate::{
-    Accepted, Actor, Caller, Hash, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version, Viewer, World,
+    Accepted, Actor, Caller, Error, Hash, Invalid, Key, Meta, Pending, Sequence, StreamId, SubmitError, Version,
+    Viewer, World,
 };
 
 /// A command that is about to be submitted. Await it for its result. `R` is its rule set's refusal.
@@ -119,6 +120,33 @@ impl<R> Submission<R> {
             world.engine().try_enqueue(command);
         }
         pending
+    }
+
+    /// Tells whether it would be accepted now, and if not why. Nothing is stored, and its key is not used up.
+    ///
+    /// It gives no events, and rolls with dice of its own, which say nothing of the real ones. A
+    /// [caller](Submission::sent_by) other than the host may try only what is
+    /// [open to dry runs](crate::Command::OPEN_TO_DRY_RUNS).
+    ///
+    /// ```
+    /// use turnlog::game::{AddSurvivor, Start};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let world = turnlog::World::in_memory().await?;
+    /// world.submit(Start::new("g1")?).dry_run().await?;
+    /// assert!(world.submit(AddSurvivor::new("g1", "Ann")?).dry_run().await.is_err());
+    /// # Ok(()) }
+    /// ```
+    pub async fn dry_run(self) -> Result<(), SubmitError<R>> {
+        let Self { world, request, typing, .. } = self;
+        let mut request = request?;
+        let given_key = make_key_private(&mut request);
+        let result = match world.read(move |engine| Ok(engine.dry_run(request))).await {
+            Ok(result) => result,
+            Err(Error::Closed) => Err(SubmitError::Closed),
+            Err(other) => Err(SubmitError::Defect(other.to_string())),
+        };
+        result.map_err(|error| as_its_caller_knows_it(error, given_key, typing))
     }
 
     fn into_parts(self) -> (World, Option<Queued>, Pending<R>) {
