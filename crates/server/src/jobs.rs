@@ -1,13 +1,17 @@
 //! Runs long work in the background, and remembers how the latest of it went.
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
-use turnlog::{AuditReport, Error, Progress};
+use turnlog::{AuditReport, Error, Progress, Timestamp};
 
 use crate::http::Problem;
 
@@ -23,7 +27,12 @@ pub(crate) struct Job {
     r#type: JobType,
     /// What is rebuilt, unless that is every read model.
     name: Option<String>,
+    /// The kept head that an audit was given.
+    head: Option<String>,
     state: JobState,
+    started: Timestamp,
+    /// When it stopped running.
+    finished: Option<Timestamp>,
     /// Whether it has been told to stop, and is still running.
     cancelling: bool,
     /// The latest step.
@@ -38,7 +47,7 @@ pub(crate) struct Job {
     ended: CancellationToken,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum JobType {
     Rebuild,
@@ -70,10 +79,12 @@ impl Jobs {
         Self { limit, stopping, newest_first: Mutex::default() }
     }
 
+    /// If the same work is running already, that job is given, and none is started.
     pub(crate) fn start<F: Future<Output = Outcome> + Send + 'static>(
         &self,
         job_type: JobType,
         name: Option<String>,
+        head: Option<String>,
         work: impl FnOnce(Report, WaitForCancellationFutureOwned) -> F,
     ) -> Result<Job, Problem> {
         // Not a counter, so that another server or a restarted one does not take the id for one of its own.
@@ -82,7 +93,10 @@ impl Jobs {
             id,
             r#type: job_type,
             name,
+            head,
             state: JobState::Running,
+            started: SystemTime::now().into(),
+            finished: None,
             cancelling: false,
             progress: None,
             report: None,
@@ -90,7 +104,13 @@ impl Jobs {
             stop: self.stopping.child_token(),
             ended: CancellationToken::new(),
         };
-        let shared = self.admit(job.clone())?;
+        let shared = {
+            let mut jobs = self.newest_first.lock();
+            if let Some(twin) = jobs.iter().map(|known| known.lock()).find(|known| known.does_the_work_of(&job)) {
+                return Ok(twin.clone());
+            }
+            self.admit(&mut jobs, job.clone())?
+        };
 
         let reported = shared.clone();
         let report = Box::new(move |progress| reported.lock().progress = Some(progress));
@@ -102,8 +122,7 @@ impl Jobs {
         Ok(job)
     }
 
-    fn admit(&self, job: Job) -> Result<Shared, Problem> {
-        let mut jobs = self.newest_first.lock();
+    fn admit(&self, jobs: &mut VecDeque<Shared>, job: Job) -> Result<Shared, Problem> {
         if jobs.iter().filter(|job| is_running(job)).count() >= self.limit {
             return Err(Problem::overloaded("too many jobs are running; wait for one, or cancel it"));
         }
@@ -154,13 +173,18 @@ fn is_running(job: &Shared) -> bool {
 }
 
 impl Job {
+    fn does_the_work_of(&self, other: &Self) -> bool {
+        let goes_on = self.state == JobState::Running && !self.cancelling;
+        goes_on && (self.r#type, &self.name, &self.head) == (other.r#type, &other.name, &other.head)
+    }
+
     fn end(&mut self, outcome: Outcome) {
         match outcome {
             Ok(report) => (self.state, self.report) = (JobState::Done, report.map(Arc::new)),
             Err(Error::Interrupted) => self.state = JobState::Cancelled,
             Err(error) => (self.state, self.error) = (JobState::Failed, Some(error.into())),
         }
-        self.cancelling = false;
+        (self.cancelling, self.finished) = (false, Some(SystemTime::now().into()));
         self.ended.cancel();
     }
 }

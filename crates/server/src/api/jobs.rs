@@ -16,7 +16,7 @@ pub(super) fn routes() -> Vec<Route> {
     let job = Content::json::<Job>();
     vec![
         Route::new(Method::POST, "/v1/jobs", Audience::HostOnly, start)
-            .named("start_job", "Start a rebuild or an audit")
+            .named("start_job", "Start a rebuild or an audit, unless the same one is running")
             .takes(Content::json::<NewJob>())
             .with_status(StatusCode::ACCEPTED)
             .gives(job),
@@ -58,18 +58,18 @@ fn unless_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D
 async fn start(call: Call) -> Reply {
     let (world, jobs) = (call.app.world.clone(), &call.app.jobs);
     let job = match call.json_body()? {
-        NewJob::Rebuild { name: None } => jobs.start(JobType::Rebuild, None, async move |report, stop| {
+        NewJob::Rebuild { name: None } => jobs.start(JobType::Rebuild, None, None, async move |report, stop| {
             world.rebuild_all().on_progress(report).stop_on(stop).await.map(|()| None)
         }),
         NewJob::Rebuild { name: Some(name) } => {
             ensure_derived(&call.app.catalog, &name)?;
-            jobs.start(JobType::Rebuild, Some(name.clone()), async move |report, stop| {
+            jobs.start(JobType::Rebuild, Some(name.clone()), None, async move |report, stop| {
                 world.rebuild_named(name).on_progress(report).stop_on(stop).await.map(|_| None)
             })
         }
         NewJob::Audit { head } => {
             let head = head.map(|head| head.parse::<Head>()).transpose().map_err(|cause| cause.in_field("head"))?;
-            jobs.start(JobType::Audit, None, async move |report, stop| {
+            jobs.start(JobType::Audit, None, head.map(|head| head.to_string()), async move |report, stop| {
                 world.audit().head(head).on_progress(report).stop_on(stop).await.map(Some)
             })
         }

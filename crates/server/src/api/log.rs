@@ -27,6 +27,8 @@ pub(super) fn routes() -> Vec<Route> {
                 Parameter::text("stream", "Only entries with an event of this stream."),
                 Parameter::text("type", "Only entries whose command, or one of whose events, has this type."),
                 Parameter::text("actor", "Only entries that this actor asked for."),
+                Parameter::text("since", "Only entries that are stamped with this time or a later one."),
+                Parameter::text("until", "Only entries that are stamped with this time or an earlier one."),
                 SEEN,
                 LIMIT,
             ])
@@ -65,6 +67,12 @@ fn search_of(call: &Call) -> Result<LogSearch, Problem> {
     }
     if let Some(actor) = call.parameter("actor")? {
         search = search.actor(actor);
+    }
+    if let Some(time) = call.parameter("since")? {
+        search = search.since(time);
+    }
+    if let Some(time) = call.parameter("until")? {
+        search = search.until(time);
     }
     Ok(search)
 }

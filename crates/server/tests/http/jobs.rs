@@ -26,6 +26,8 @@ async fn an_audit_names_the_entry_that_was_tampered_with() {
     let clean = finished(&server, json!({ "type": "audit", "head": head })).await;
     assert_eq!((&clean["state"], &clean["report"]["ok"]), (&json!("done"), &json!(true)));
     assert_eq!(clean["report"]["checks"]["head"]["checked"], 3);
+    assert_eq!(clean["head"], head);
+    assert!(clean["started"].as_str().unwrap() <= clean["finished"].as_str().unwrap());
 
     tamper(&path, "data = replace(data, '80', '99') WHERE position = 2");
     let report = finished(&server, json!({ "type": "audit" })).await["report"].clone();
@@ -102,11 +104,12 @@ async fn jobs_are_limited_and_can_be_cancelled_or_fail() {
     let closed = GATE.lock().unwrap();
     let held = server.host.post("/v1/jobs", rebuild.clone()).await.ok();
     server.host.post("/v1/jobs", json!({ "type": "audit" })).await.fails(503, "overloaded");
+    assert_eq!(server.host.post("/v1/jobs", rebuild.clone()).await.ok()["id"], held["id"], "it is running already");
     let path = format!("/v1/jobs/{}", held["id"].as_str().unwrap());
     until(async || HAS_REACHED_GATE.load(Ordering::SeqCst)).await;
     let told = server.host.send("DELETE", &path, "").await.ok();
     assert_eq!((&told["state"], &told["cancelling"]), (&json!("running"), &json!(true)));
-    server.host.post("/v1/jobs", json!({ "type": "audit" })).await.fails(503, "overloaded");
+    server.host.post("/v1/jobs", rebuild.clone()).await.fails(503, "overloaded");
     drop(closed);
     until(async || server.host.get(&path).await.ok()["state"] != "running").await;
     let ended = server.host.get(&path).await.ok();
