@@ -1,75 +1,33 @@
-//! The console's files, which are part of the program. They hold no data, and so need no token.
+//! The files of the console and of the JavaScript client, which are part of the program. They hold no data, and so
+//! need no token.
 
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
+use include_dir::{Dir, DirEntry, include_dir};
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../console/public/", $name)))),*]
-    };
-}
-
-const FILES: &[(&str, &str)] = embed![
-    "duel/chart.js",
-    "duel/events.js",
-    "duel/fighters.js",
-    "duel/memory.js",
-    "duel/moves.js",
-    "duel/proof.js",
-    "duel/referee.js",
-    "duel/sha256.js",
-    "icon.svg",
-    "index.html",
-    "lib/api.js",
-    "lib/clock.js",
-    "lib/dom.js",
-    "lib/events.js",
-    "lib/format.js",
-    "lib/links.js",
-    "lib/pace.js",
-    "lib/session.js",
-    "lib/timeline.js",
-    "main.js",
-    "pages/audit.js",
-    "pages/boards.js",
-    "pages/entry.js",
-    "pages/log.js",
-    "pages/projections.js",
-    "pages/seat.js",
-    "pages/sign-in.js",
-    "pages/stream.js",
-    "pages/streams.js",
-    "states/character.js",
-    "states/fields.js",
-    "states/game.js",
-    "states/index.js",
-    "states/troop.js",
-    "styles/bar.css",
-    "styles/base.css",
-    "styles/controls.css",
-    "styles/data.css",
-    "styles/duel.css",
-    "styles/games.css",
-    "styles/history.css",
-    "styles/layout.css",
-    "styles/parts.css",
-    "ui/history.js",
-    "ui/jobs.js",
-    "ui/notices.js",
-    "ui/paged.js",
-    "ui/parts.js",
-    "ui/seat-links.js",
-    "ui/shell.js",
-    "ui/slider.js",
-    "ui/table.js"
-];
+static CONSOLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/console/public");
+static CLIENT_MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/client/lib");
 
 pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let mut files = vec![("/client/turnlog.js".to_owned(), include_bytes!("../client/turnlog.js").as_slice())];
+    collect(&CONSOLE, "/console", &mut files);
+    collect(&CLIENT_MODULES, "/client/lib", &mut files);
+
     let mut router = Router::new();
-    for &(name, text) in FILES {
-        let path = if name == "index.html" { "/".to_owned() } else { format!("/console/{name}") };
-        router = router.route(&path, get(async move || ([(CONTENT_TYPE, media_type(name))], text)));
+    for (path, bytes) in files {
+        let media_type = media_type(&path);
+        let path = if path == "/console/index.html" { "/" } else { &path };
+        router = router.route(path, get(async move || ([(CONTENT_TYPE, media_type)], bytes)));
     }
     router
+}
+
+fn collect(folder: &'static Dir, prefix: &str, files: &mut Vec<(String, &'static [u8])>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => collect(inner, prefix, files),
+            DirEntry::File(file) => files.push((format!("{prefix}/{}", file.path().display()), file.contents())),
+        }
+    }
 }
 
 fn media_type(name: &str) -> &'static str {

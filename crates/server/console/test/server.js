@@ -1,19 +1,27 @@
 // A `turnlog serve` of the tests' own, on a free port and a scratch world.
+// The world is in PostgreSQL if TURNLOG_TEST_POSTGRES names a server.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { startProxy } from "./proxy.js";
 
 export const HOST_TOKEN = "host-token-for-tests";
 export const VIEWER_TOKEN = "viewer-token-for-tests";
 
-async function launch(db, address) {
+function newWorld(folder) {
+  const [postgres, name] = [process.env.TURNLOG_TEST_POSTGRES, `console_${randomUUID().slice(0, 8)}`];
+  return postgres ? ["--db", postgres, "--world", name] : ["--db", join(folder, `${name}.db`)];
+}
+
+async function launch(world) {
   assert(process.env.TURNLOG_PROGRAM, "set TURNLOG_PROGRAM, or run scripts/check-console.sh");
-  const child = spawn(process.env.TURNLOG_PROGRAM, ["serve", "--json", "--db", db, "--listen", address], {
+  const child = spawn(process.env.TURNLOG_PROGRAM, ["serve", "--json", ...world, "--listen", "127.0.0.1:0"], {
     env: { TURNLOG_TOKEN: HOST_TOKEN, TURNLOG_VIEWER_TOKEN: VIEWER_TOKEN },
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -28,13 +36,19 @@ async function launch(db, address) {
 
 export async function startServer() {
   const folder = mkdtempSync(join(tmpdir(), "turnlog-console-"));
-  const db = join(folder, "world.db");
-  let running = await launch(db, "127.0.0.1:0");
-  const { url } = running;
+  let world = newWorld(folder);
+  let running = await launch(world);
+  // Pages and clients go through it, and the tests' own calls do not. Its address outlasts a restart.
+  const proxy = await startProxy(() => running.url);
+  const { url } = proxy;
 
   async function call(path, body) {
     const headers = { authorization: `Bearer ${HOST_TOKEN}`, connection: "close" };
-    const response = await fetch(url + path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+    const response = await fetch(running.url + path, {
+      method: body ? "POST" : "GET",
+      headers,
+      body: JSON.stringify(body),
+    });
     const answer = await response.json();
     assert(response.ok, JSON.stringify(answer));
     return answer;
@@ -43,7 +57,7 @@ export async function startServer() {
 
   return {
     url,
-    db,
+    proxy,
     call,
     submit,
     link: (token) => `${url}/#token=${token}`,
@@ -66,13 +80,15 @@ export async function startServer() {
       await submit({ type: "duel.start", duel, attacker, defender, ...terms });
     },
 
-    async restart(meanwhile) {
+    async restart(meanwhile, { isNewWorld } = {}) {
       await running.stop();
       await meanwhile();
-      running = await launch(db, new URL(url).host);
+      if (isNewWorld) world = newWorld(folder);
+      running = await launch(world);
     },
 
     async stop() {
+      proxy.stop();
       await running.stop();
       rmSync(folder, { recursive: true });
     },

@@ -1,0 +1,3 @@
+export { Client } from "./lib/client.js";
+export { TurnlogError } from "./lib/error.js";
+export { withNonce } from "./lib/random.js";
