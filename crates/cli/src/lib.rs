@@ -23,6 +23,7 @@
 mod arguments;
 mod failure;
 mod input;
+mod keyboard;
 mod name;
 mod options;
 mod output;

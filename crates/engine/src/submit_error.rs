@@ -165,7 +165,7 @@ impl SubmitError {
             Halt::NotFound(stream) => Self::NotFound(stream),
             Halt::AlreadyExists(stream) => Self::AlreadyExists(stream),
             Halt::Forbidden(reason) => Self::Forbidden { reason },
-            Halt::Refused(refusal) => Self::Refused(refusal),
+            Halt::Refused(refusal) | Halt::RefusedAfterRoll(refusal) => Self::Refused(refusal),
             Halt::Unreadable(cause) => Self::Unreadable(cause),
             Halt::Missing(_) | Halt::Bug(_) => Self::Defect(format!("the rule for `{command_type}` failed: {halt}")),
         }

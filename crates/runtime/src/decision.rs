@@ -42,7 +42,10 @@ impl Registry {
             }
             Ok(Proposal { caller: context.caller().clone(), events, seed: context.used_seed() })
         };
-        contain(propose).map_err(Halt::Bug).flatten()
+        match contain(propose).map_err(Halt::Bug).flatten() {
+            Err(Halt::Refused(refusal)) if context.used_seed().is_some() => Err(Halt::RefusedAfterRoll(refusal)),
+            decided => decided,
+        }
     }
 
     /// The states after `events`. They are folded from their stored form, so that no event enters the log which

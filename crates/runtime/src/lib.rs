@@ -19,6 +19,7 @@ mod projector;
 mod registry;
 mod request;
 mod row_changes;
+mod sandbox;
 mod select;
 pub mod store;
 
@@ -36,6 +37,7 @@ pub use projector::{Projected, Projector};
 pub use registry::{Registry, family, is_engines_own};
 pub use request::Request;
 pub use row_changes::{CellRef, Packed, RowChanges};
+pub use sandbox::{Chance, Next, Sandbox};
 pub use select::{Condition, Select, total_order};
 pub use turnlog_core::erased::{
     AnyEvent, AnyState, ColumnType, CommandType, Comparison, Halt, TableType, Wanted, is_identifier,

@@ -6,6 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 use similar::TextDiff;
 
+pub(crate) const ROLLED_AND_REFUSED: &str = "the rule rolled and then refused. A refusal is not stored, so its caller can \
+roll again until the dice suit them: refuse first, or record the failure as an event. The refusal was";
+
 #[track_caller]
 pub(crate) fn or_fail<T>(result: Result<T, impl Display>, what: &str) -> T {
     match result {

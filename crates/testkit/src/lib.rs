@@ -2,6 +2,7 @@
 //!
 //! A [`Scenario`] starts from events or commands, on any number of streams. [`Scenario::when`] decides one more command,
 //! and the [`Outcome`] says what must have come of it. A failed expectation panics with a line-by-line difference.
+//! [`Scenario::self_play`] plays thousands of random matches from there.
 //!
 //! ```
 //! use serde_json::json;
@@ -28,7 +29,9 @@ mod difference;
 mod outcome;
 mod read_model;
 mod scenario;
+mod self_play;
 
 pub use outcome::Outcome;
 pub use read_model::ReadModel;
 pub use scenario::Scenario;
+pub use self_play::{Played, SelfPlay};

@@ -75,6 +75,7 @@ impl Outcome<'_> {
     pub fn refusal_code(&self) -> Option<&str> {
         match &self.result {
             Ok(Err(Halt::Refused(refusal))) => Some(refusal.code()),
+            Ok(Err(Halt::Forbidden(_))) => Some("forbidden"),
             Ok(Err(Halt::NotFound(_))) => Some("not_found"),
             Ok(Err(Halt::AlreadyExists(_))) => Some("already_exists"),
             _ => None,
@@ -90,9 +91,9 @@ impl Outcome<'_> {
     /// Its events as `viewer` gets them. It must have been accepted.
     #[track_caller]
     pub fn events_seen_by(&self, viewer: &Viewer) -> Vec<Recorded> {
-        let Scenario { registry, log, .. } = self.then_accepted().scenario;
+        let Scenario { world, log, .. } = self.then_accepted().scenario;
         let logged = log.last().into_iter().flat_map(|entry| entry.logged_events());
-        or_fail(logged.map(|event| registry.read_event(&event, viewer)).collect(), "an event cannot be read")
+        or_fail(logged.map(|event| world.registry.read_event(&event, viewer)).collect(), "an event cannot be read")
     }
 
     fn summary(&self) -> String {

@@ -17,10 +17,10 @@ impl ReadModel {
     #[track_caller]
     pub(crate) fn of<P: Projection>(scenario: &Scenario) -> Self {
         let projector = Projector::of::<P>();
-        or_fail(scenario.registry.check_projector(&projector), "the projection cannot be registered");
+        or_fail(scenario.world.registry.check_projector(&projector), "the projection cannot be registered");
         let mut batch = projector.nothing_projected();
         for logged in scenario.log.iter().flat_map(|entry| entry.logged_events()) {
-            let handled = projector.project(&scenario.registry, &logged, &mut batch, &|_, _| Ok(None));
+            let handled = projector.project(&scenario.world.registry, &logged, &mut batch, &|_, _| Ok(None));
             or_fail(handled, &format!("the projection stalls on {:?}", logged.event));
         }
         Self(batch)

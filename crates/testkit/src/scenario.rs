@@ -1,61 +1,60 @@
-use std::{any::Any, collections::BTreeMap, time::Duration};
+use std::{any::Any, sync::Arc, time::Duration};
 
 use serde::Serialize;
 use turnlog_core::{
-    Aggregate, Command, Context, Hash, IntoId, Invalid, Position, Projection, RuleSet, Seed, StreamId, Timestamp,
+    Aggregate, Caller, Command, Hash, IntoId, Invalid, Match, Name, Projection, RuleSet, Seed, StreamId, Timestamp,
     Viewer,
 };
-use turnlog_runtime::{Entry, Folded, Halt, Registry, Request, States, StoredEvent};
+use turnlog_runtime::{Entry, Folded, Halt, Registry, Request, Sandbox, Situation, States, StoredEvent};
 
 use crate::{
-    Outcome, ReadModel,
-    difference::{assert_same, or_fail, to_json, trimmed_to},
+    Outcome, ReadModel, SelfPlay,
+    difference::{ROLLED_AND_REFUSED, assert_same, or_fail, to_json, trimmed_to},
 };
 
-/// 2026-01-01T00:00:00Z.
-const START: i64 = 1_767_225_600_000_000;
-
-#[derive(Debug, Default)]
-struct Streams(BTreeMap<StreamId, Folded>);
-
-impl States for Streams {
-    fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
-        Ok(self.0.get(stream).cloned().unwrap_or_default())
-    }
-}
+const MOST_TIMERS: usize = 100_000;
 
 /// A small world in memory, whose clock stands still until it is moved and whose dice always fall the same way.
 #[derive(Debug)]
 pub struct Scenario {
-    pub(crate) registry: Registry,
+    pub(crate) world: Sandbox,
     pub(crate) log: Vec<Entry>,
-    streams: Streams,
-    now: Timestamp,
+    /// What led here, so that self-play can come again with other dice.
+    pub(crate) steps: Vec<Step>,
+    rule_sets: Vec<fn(&mut Registry)>,
     seed: Option<Seed>,
-    rules_version: Option<u32>,
+    caller: Caller,
+}
+
+/// One entry of a [`Scenario`].
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub(crate) now: Timestamp,
+    /// Nothing for events that were given.
+    pub(crate) request: Option<Request>,
+    /// If the test chose it.
+    pub(crate) seed: Option<Seed>,
 }
 
 impl Scenario {
     /// An empty world with the rule set `R`, at the start of 2026.
     #[track_caller]
     pub fn new<R: RuleSet>() -> Self {
-        Self {
-            registry: Registry::default(),
-            log: Vec::new(),
-            streams: Streams::default(),
-            now: Timestamp::from_unix_micros(START),
-            seed: None,
-            rules_version: None,
-        }
-        .with_rules::<R>()
+        let (log, steps, rule_sets, seed, caller) = Default::default();
+        Self { world: Sandbox::new(Arc::default()), log, steps, rule_sets, seed, caller }.with_rules::<R>()
     }
 
     /// Adds another rule set.
     #[track_caller]
     #[must_use]
     pub fn with_rules<R: RuleSet>(mut self) -> Self {
-        self.registry.add_rules::<R>();
-        or_fail(self.registry.check(), "the rules cannot be registered");
+        self.rule_sets.push(Registry::add_rules::<R>);
+        let mut registry = Registry::default();
+        for add in &self.rule_sets {
+            add(&mut registry);
+        }
+        or_fail(registry.check(), "the rules cannot be registered");
+        self.world.registry = Arc::new(registry);
         self
     }
 
@@ -67,8 +66,8 @@ impl Scenario {
         events: impl IntoIterator<Item = A::Event>,
     ) -> &mut Self {
         let stream = StreamId::from(or_fail(id.into_id(), "the given id is invalid"));
-        let kind = or_fail(self.registry.require_kind(A::KIND), "the given aggregate is not registered");
-        let mut version = self.streams.0.get(&stream).map(|folded| folded.version).unwrap_or_default();
+        let kind = or_fail(self.world.registry.require_kind(A::KIND), "the given aggregate is not registered");
+        let mut version = self.world.streams.get(&stream).map(|folded| folded.version).unwrap_or_default();
         let mut stored = Vec::new();
         for event in events {
             version = version.next();
@@ -89,7 +88,7 @@ impl Scenario {
         data: impl ToString,
     ) -> &mut Self {
         let stream = StreamId::from(or_fail(id.into_id(), "the given id is invalid"));
-        let version = self.streams.0.get(&stream).map(|folded| folded.version).unwrap_or_default().next();
+        let version = self.world.streams.get(&stream).map(|folded| folded.version).unwrap_or_default().next();
         let event_type = format!("{}.{variant}", A::KIND);
         let stored = StoredEvent { stream, version, event_type, schema, data: data.to_string() };
         or_fail(self.append(vec![stored]), "a given event is impossible");
@@ -110,15 +109,38 @@ impl Scenario {
         self
     }
 
-    /// Lets time pass.
+    /// Lets time pass while no program keeps time, so that no timer fires.
     pub fn wait(&mut self, duration: Duration) -> &mut Self {
-        self.now = self.now.plus(duration);
+        self.world.now = self.world.now.plus(duration);
+        self
+    }
+
+    /// Lets time pass, and sends the command of each [timer](turnlog_core::Timed) that falls due, at its time. Each must be
+    /// accepted.
+    #[track_caller]
+    pub fn keep_time(&mut self, duration: Duration) -> &mut Self {
+        let until = self.world.now.plus(duration);
+        for _ in 0..MOST_TIMERS {
+            let next = or_fail(self.world.next_timer(), "a timer failed");
+            let Some((stream, due)) = next.filter(|(_, due)| due.time() <= Some(until)) else {
+                self.world.now = until;
+                return self;
+            };
+            let sent = self.world.reach(&stream, &due).and_then(|request| self.submit(request));
+            or_fail(sent, &format!("the timer of {stream} was not accepted"));
+        }
+        panic!("{MOST_TIMERS} timers have fired, and another is due")
+    }
+
+    /// Has the next command come from `caller`, with that caller's rights, and not from the host.
+    pub fn sent_by(&mut self, caller: impl Into<Caller>) -> &mut Self {
+        self.caller = caller.into();
         self
     }
 
     /// What the clock shows.
     pub fn now(&self) -> Timestamp {
-        self.now
+        self.world.now
     }
 
     /// Gives the next command this seed.
@@ -129,18 +151,20 @@ impl Scenario {
 
     /// Decides the commands from here on under this version of their rules, as a replay of old entries does.
     pub fn under_rules(&mut self, version: u32) -> &mut Self {
-        self.rules_version = Some(version);
+        self.world.rules_version = Some(version);
         self
     }
 
     /// Decides `command`. If it is accepted, its events become part of the scenario.
+    #[track_caller]
     pub fn when<C: Command>(&mut self, command: C) -> Outcome<'_> {
-        self.decide(self.registry.request(&command))
+        self.decide(self.world.registry.request(&command))
     }
 
     /// Decides the command with this JSON form, such as a `json!` value.
+    #[track_caller]
     pub fn when_json(&mut self, command: impl ToString) -> Outcome<'_> {
-        self.decide(self.registry.request_from_json(&command.to_string(), 1))
+        self.decide(self.world.registry.request_from_json(&command.to_string(), 1))
     }
 
     /// The aggregate `id` as the public sees it.
@@ -153,10 +177,10 @@ impl Scenario {
     #[track_caller]
     pub fn view_as<A: Aggregate>(&self, id: impl IntoId<A>, viewer: &Viewer) -> A::View {
         let id = or_fail(id.into_id(), "the id is invalid");
-        let folded = self.streams.0.get(id.stream());
+        let folded = self.world.streams.get(id.stream());
         // A state that does not survive a snapshot would otherwise go unnoticed until a stream grows long.
-        let restored =
-            folded.map(|folded| Folded::restore(&self.registry, &folded.snapshot(&self.registry, id.stream())?));
+        let restored = folded
+            .map(|folded| Folded::restore(&self.world.registry, &folded.snapshot(&self.world.registry, id.stream())?));
         let restored = or_fail(restored.ok_or(id.stream()), "there is no such stream");
         let state = restored.and_then(|folded| folded.state);
         let state = state.as_deref().and_then(|state| (state as &dyn Any).downcast_ref::<A>());
@@ -177,21 +201,50 @@ impl Scenario {
         ReadModel::of::<P>(self)
     }
 
+    /// How the match `id` stands for its seat `name`: its view and moves, whose move it is, the clock and the outcome.
+    #[track_caller]
+    pub fn situation<A: Match>(&self, id: impl IntoId<A>, name: &str) -> Situation {
+        let stream = StreamId::from(or_fail(id.into_id(), "the id is invalid"));
+        let places = or_fail(self.world.registry.places(&stream, &self.world), "the match has no seats");
+        let place = places.iter().find(|place| Name::new(name).is_ok_and(|name| name == *place.name()));
+        let name = or_fail(place.ok_or(name), "the match has no such seat").name();
+        let situation =
+            self.world.folded(&stream).and_then(|folded| self.world.registry.situation(&stream, &folded, Some(name)));
+        or_fail(situation, "the rules failed")
+    }
+
+    /// Lets random seats play the scenario's match to its end, many times over, in search of mistakes in the rules.
+    pub fn self_play(&self) -> SelfPlay<'_> {
+        SelfPlay::new(self)
+    }
+
+    #[track_caller]
     fn decide(&mut self, request: Result<Request, Invalid>) -> Outcome<'_> {
-        let result = request.map(|Request { command, .. }| {
-            let by_position = || Seed::from(*Hash::of(&[&(self.log.len() as u64).to_be_bytes()]).as_bytes());
-            let rules_version = self.rules_version.unwrap_or(command.command_type.rules_version);
-            let context = Context::new(self.now, rules_version, self.seed.unwrap_or_else(by_position));
-            self.seed = None;
-            self.append(self.registry.decide(&command, &self.streams, context)?.events)
-        });
+        let caller = std::mem::take(&mut self.caller);
+        let result = request.map(|request| self.submit(Request { caller, ..request }));
+        if let Ok(Err(Halt::RefusedAfterRoll(refusal))) = &result {
+            panic!("{ROLLED_AND_REFUSED}: {refusal}");
+        }
         Outcome { scenario: self, result }
     }
 
-    fn append(&mut self, events: Vec<StoredEvent>) -> Result<(), Halt> {
-        let position = Position::new(self.log.len() as u64).next();
-        self.streams.0.extend(self.registry.fold_new(&events, position, &self.streams)?);
-        self.log.push(Entry { position, time: self.now.to_string(), events, ..Entry::default() });
+    fn submit(&mut self, request: Request) -> Result<(), Halt> {
+        let by_position = Seed::from(*Hash::of(&[&(self.log.len() as u64).to_be_bytes()]).as_bytes());
+        let seed = self.seed.take();
+        let events = self.world.submit(&request, seed.unwrap_or(by_position))?;
+        self.note(events, Some(request), seed);
         Ok(())
+    }
+
+    fn append(&mut self, events: Vec<StoredEvent>) -> Result<(), Halt> {
+        self.world.append(&events)?;
+        self.note(events, None, None);
+        Ok(())
+    }
+
+    fn note(&mut self, events: Vec<StoredEvent>, request: Option<Request>, seed: Option<Seed>) {
+        let Sandbox { position, now, .. } = self.world;
+        self.log.push(Entry { position, time: now.to_string(), events, ..Entry::default() });
+        self.steps.push(Step { now, request, seed });
     }
 }

@@ -74,6 +74,11 @@ impl WorldBuilder {
         self
     }
 
+    /// The names of its bots.
+    pub fn bots(&self) -> impl Iterator<Item = &BotName> {
+        self.settings.bots.keys()
+    }
+
     /// Takes the time from `clock`, as a test would, instead of from this machine or the PostgreSQL server.
     pub fn clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
         self.settings.clock = Some(Arc::new(clock));

@@ -63,7 +63,7 @@ pub use catalog::{Catalog, CommandInfo};
 pub use document::from_json;
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
 pub use location::Location;
-pub use matches::{SituationRequest, Timer};
+pub use matches::{Chances, SeatChances, Simulation, SituationRequest, Timer};
 pub use read::{Listing, Moment, State, StateRequest, TableQuery};
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;

@@ -60,6 +60,15 @@ impl Folds {
         firsts.all(|event| self.folded(&event.stream).is_ok_and(|folded| folded.version.next() == event.version))
     }
 
+    pub(crate) fn has_met(&self, stream: &StreamId) -> bool {
+        self.streams.contains_key(stream)
+    }
+
+    /// Those that no fault has touched.
+    pub(crate) fn sound_streams(&self) -> impl Iterator<Item = &StreamId> {
+        self.streams.iter().filter(|(_, (_, trust))| *trust == Trust::Sound).map(|(stream, _)| stream)
+    }
+
     /// The state, if the stream exists and all its events could be folded.
     pub(crate) fn get(&self, stream: &StreamId) -> Option<&Folded> {
         self.streams.get(stream).filter(|(_, trust)| *trust != Trust::Lost).map(|(folded, _)| folded)

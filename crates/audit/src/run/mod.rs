@@ -16,7 +16,7 @@ use self::pass::Pass;
 use crate::{
     AuditReport, DerivedCoverage, Fault, FaultKind,
     chain::Origin,
-    derived::{Snapshots, Subject, check_indexes, check_read_models, check_versions},
+    derived::{FromStates, Snapshots, StoredAgenda, Subject, check_indexes, check_read_models, check_versions},
 };
 
 const TASK: &str = "audit";
@@ -49,11 +49,12 @@ pub fn audit_store(
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let snapshots = if scope.derived { Snapshots::load(store)? } else { Snapshots::default() };
-    let (until, versions, defects) = {
+    let (until, versions, defects, agenda) = {
         let reading = store.begin(Access::Read)?;
-        (reading.head()?.position(), reading.versions()?, reading.inspect_log()?)
+        let agenda = if scope.derived { StoredAgenda::load(&*reading, registry)? } else { StoredAgenda::default() };
+        (reading.head()?.position(), reading.versions()?, reading.inspect_log()?, agenda)
     };
-    let mut outcome = Pass::run(registry, scope, Origin::Store, snapshots, |pass| {
+    let mut outcome = Pass::run(registry, scope, Origin::Store, FromStates { snapshots, agenda }, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of));
         pages(store, until).try_for_each(|page| {
             let page = page?;
@@ -90,7 +91,7 @@ pub fn audit_export(
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let scope = Scope { derived: false, ..scope };
-    let outcome = Pass::run(registry, scope, Origin::Export, Snapshots::default(), |pass| {
+    let outcome = Pass::run(registry, scope, Origin::Export, FromStates::default(), |pass| {
         let mut page_bytes = 0;
         for (count, line) in (1u64..).zip(lines(reader)) {
             match line? {

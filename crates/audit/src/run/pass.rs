@@ -14,7 +14,7 @@ use super::Scope;
 use crate::{
     AuditReport, Checks, Coverage, Fault, FaultKind,
     chain::{Chain, Keys, Origin, repeated_key},
-    derived::Snapshots,
+    derived::FromStates,
     replay::Replay,
     report::Findings,
 };
@@ -47,13 +47,13 @@ impl Pass {
         registry: &Registry,
         scope: Scope,
         origin: Origin,
-        snapshots: Snapshots,
+        derived: FromStates,
         feed: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
         let (to_replay, pages) = sync_channel(PAGES_AHEAD);
         thread::scope(|threads| {
             let replaying = thread::Builder::new().name("turnlog-replay".to_owned());
-            let replaying = replaying.spawn_scoped(threads, move || replay(registry, scope, pages, snapshots))?;
+            let replaying = replaying.spawn_scoped(threads, move || replay(registry, scope, pages, derived))?;
             let mut pass = Self {
                 chain: Chain::new(registry, origin),
                 scope,
@@ -129,17 +129,18 @@ fn replay(
     registry: &Registry,
     scope: Scope,
     pages: Receiver<Vec<Entry>>,
-    mut snapshots: Snapshots,
+    FromStates { mut snapshots, agenda }: FromStates,
 ) -> (Coverage, u64, Findings) {
     let mut replay = Replay::new(registry);
     for entry in pages.into_iter().flatten() {
-        match (scope.replay, snapshots.is_empty()) {
+        match (scope.replay, snapshots.is_empty() && agenda.is_empty()) {
             (true, _) => replay.check(&entry),
             (false, false) => replay.fold(&entry),
             (false, true) => {}
         }
         snapshots.check_at(&entry, &replay.folds, registry);
     }
+    agenda.check(&replay.folds, registry, &mut replay.findings);
     let (compared, findings) = snapshots.finish();
     replay.findings.merge(findings);
     (replay.coverage, compared, replay.findings)

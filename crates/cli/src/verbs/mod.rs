@@ -12,6 +12,7 @@ mod history;
 mod levels;
 mod list;
 mod log;
+mod matches;
 mod paging;
 mod projections;
 mod query;
@@ -44,6 +45,14 @@ pub(crate) enum BuiltIn {
     Show(show::Show),
     /// Tell what has happened in one stream
     History(history::History),
+    /// Show a seat's view and legal moves
+    Moves(matches::Moves),
+    /// Play one seat of a match in the terminal
+    Play(matches::Play),
+    /// Have bots play a script's match many times, and give each seat's chances
+    Simulate(matches::Simulate),
+    /// List what is due when, and what keeps failing
+    Timers(matches::Timers),
     /// List the ids of one kind
     List(list::List),
     /// List the levels of games, survivors and characters, highest first
@@ -89,6 +98,10 @@ impl BuiltIn {
             Self::Run(verb) => verb.run(session).await,
             Self::Show(verb) => verb.run(session).await,
             Self::History(verb) => verb.run(session).await,
+            Self::Moves(verb) => verb.run(session).await,
+            Self::Play(verb) => verb.run(session).await,
+            Self::Simulate(verb) => verb.run(session).await,
+            Self::Timers(verb) => verb.run(session).await,
             Self::List(verb) => verb.run(session).await,
             Self::Levels(verb) => verb.run(session).await,
             Self::Factions(verb) => verb.run(session).await,
@@ -121,6 +134,7 @@ pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
                 && has_duels()
                 && has_table::<LevelRow>(catalog)
         }
+        "moves" | "play" | "simulate" => catalog.matches().next().is_some(),
         "duel" => has_duels(),
         "levels" => has_table::<LevelRow>(catalog),
         "factions" => has_table::<Membership>(catalog),

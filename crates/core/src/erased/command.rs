@@ -44,6 +44,9 @@ pub enum Halt {
     Forbidden(String),
     #[error(transparent)]
     Refused(AnyRefusal),
+    /// A refusal is not stored, so its caller can have the dice rolled again.
+    #[error(transparent)]
+    RefusedAfterRoll(AnyRefusal),
     #[error(transparent)]
     Unreadable(Unreadable),
     /// The rule panicked, or yielded an event that cannot be stored.

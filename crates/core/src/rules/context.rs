@@ -47,6 +47,8 @@ impl Context {
     }
 
     /// A number from 0 to `sides - 1`, each equally likely. With no sides it is 0.
+    ///
+    /// Roll only after the last refusal. A refused command is not stored, so its caller could try until the dice suit them.
     pub fn roll(&self, sides: u32) -> u32 {
         u32::try_from(self.below(sides.into())).unwrap_or(0)
     }

@@ -2,9 +2,11 @@
 
 mod bots;
 mod errands;
+mod simulation;
 mod situation;
 mod timekeeper;
 mod timers;
 
+pub use simulation::{Chances, SeatChances, Simulation};
 pub use situation::SituationRequest;
 pub use timers::Timer;

@@ -15,7 +15,7 @@ use crate::{Actor, Catalog, Command, Invalid, Key, Meta, StreamId, Version};
 /// A [`Catalog`] reads it, and [`World::submit_parsed`](crate::World::submit_parsed) takes it.
 #[derive(Debug, Clone)]
 pub struct JsonCommand {
-    pub(super) request: Request,
+    pub(crate) request: Request,
     line: u64,
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use tokio::{runtime::Handle, sync::mpsc};
-use turnlog::{Error, Invalid, JsonCommand, Pending, Script, Sequence, World};
+use turnlog::{Caller, Error, Invalid, JsonCommand, Pending, Script, Sequence, World};
 
 /// How many commands may be under way. It bounds memory, and is enough to keep commits full.
 const AHEAD: usize = 1024;
@@ -23,7 +23,11 @@ pub(super) enum Taken {
 pub(super) struct Intake(mpsc::Receiver<Taken>);
 
 impl Intake {
-    pub(super) fn start(world: &World, script: Script<impl Read + Send + 'static>) -> Result<Self, Error> {
+    pub(super) fn start(
+        world: &World,
+        caller: Caller,
+        script: Script<impl Read + Send + 'static>,
+    ) -> Result<Self, Error> {
         let (sender, taken) = mpsc::channel(AHEAD);
         let (world, sequence, runtime) = (world.clone(), Sequence::new(), Handle::current());
         // A thread of its own, which nobody waits for: a read from a silent pipe cannot be cancelled.
@@ -31,7 +35,7 @@ impl Intake {
             for item in script {
                 // Room in the channel is reserved before a command is queued, so that every queued command gets its answer.
                 let Ok(place) = runtime.block_on(sender.reserve()) else { break };
-                place.send(runtime.block_on(take(item, &world, &sequence)));
+                place.send(runtime.block_on(take(item, &world, &caller, &sequence)));
             }
         })?;
         Ok(Self(taken))
@@ -53,12 +57,17 @@ impl Intake {
     }
 }
 
-async fn take(item: io::Result<Result<JsonCommand, Invalid>>, world: &World, sequence: &Sequence) -> Taken {
+async fn take(
+    item: io::Result<Result<JsonCommand, Invalid>>,
+    world: &World,
+    caller: &Caller,
+    sequence: &Sequence,
+) -> Taken {
     match item {
         Ok(Ok(command)) => Taken::Command {
             line: command.line(),
             command_type: command.command_type(),
-            result: world.submit_parsed(command).in_sequence(sequence).enqueue().await,
+            result: world.submit_parsed(command).sent_by(caller.clone()).in_sequence(sequence).enqueue().await,
         },
         Ok(Err(invalid)) => Taken::Invalid(invalid),
         Err(cause) => Taken::Unreadable(cause),

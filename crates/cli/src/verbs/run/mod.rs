@@ -7,7 +7,7 @@ mod results;
 use std::io::{self, IsTerminal};
 
 use clap::{Args, ValueHint};
-use turnlog::{Script, World};
+use turnlog::{Caller, Script, World};
 
 use self::{
     intake::{Intake, Taken},
@@ -27,26 +27,35 @@ pub(crate) struct Run {
     /// Commands as JSON, which are all checked before any is submitted; or - to answer standard input line by line
     #[arg(value_hint = ValueHint::FilePath)]
     file: Input,
+    /// Submit as player:ID, seat:KIND/ID:NAME or staff:ROLE:ID, with that caller's rights [default: the host]
+    #[arg(long = "as", value_name = "CALLER")]
+    caller: Option<Caller>,
 }
 
 impl Run {
     pub(super) async fn run(self, session: &Session) -> Outcome {
+        let caller = self.caller.unwrap_or_default();
         if self.file.is_standard() {
             if io::stdin().is_terminal() {
                 output::tell(Tone::Faint.of("Type one JSON command a line, and end with Ctrl-D."));
             }
-            return submit(session, session.catalog.lines(io::stdin()), None).await;
+            return submit(session, caller, session.catalog.lines(io::stdin()), None).await;
         }
         let checked = check::whole_file(session, &self.file)?;
-        submit(session, session.catalog.script(checked.copy), Some(checked.commands)).await
+        submit(session, caller, session.catalog.script(checked.copy), Some(checked.commands)).await
     }
 }
 
 /// `total` is the number of commands, which a stream does not have.
-async fn submit(session: &Session, script: Script<impl io::Read + Send + 'static>, total: Option<u64>) -> Outcome {
+async fn submit(
+    session: &Session,
+    caller: Caller,
+    script: Script<impl io::Read + Send + 'static>,
+    total: Option<u64>,
+) -> Outcome {
     let signals = session.listen_for_signals()?;
     let world = session.open_or_create().await?;
-    let (mut intake, mut results) = (Intake::start(&world, script)?, Results::new(session));
+    let (mut intake, mut results) = (Intake::start(&world, caller, script)?, Results::new(session));
     let ending = answer_all(session, &mut intake, &mut results, signals, total).await;
     results.sum_up();
     session.out.flush();

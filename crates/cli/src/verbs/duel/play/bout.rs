@@ -8,12 +8,10 @@ use turnlog::{
     duel::{Choose, Decision, Duel, DuelEvent, DuelState, DuelView, Play, Refusal, SeedSource, Side, Troop},
 };
 
-use super::{
-    keyboard::Keyboard,
-    submitting::{ACTOR, random},
-};
+use super::submitting::{ACTOR, random};
 use crate::{
     failure::Failure,
+    keyboard::Keyboard,
     output::{Output, Text, Tone, to_the_second},
     verbs::duel::narrator::{Narrator, indented, under},
 };

@@ -1,7 +1,7 @@
 //! `duel play`. Every step is a command in the log, so a duel can be left at any moment and taken up again.
 
 mod bout;
-mod keyboard;
+
 mod setup;
 mod submitting;
 
@@ -11,9 +11,10 @@ use turnlog::{
     duel::{Duel, Side},
 };
 
-use self::{bout::Bout, keyboard::Keyboard, setup::Setup};
+use self::{bout::Bout, setup::Setup};
 use crate::{
     failure::{Failure, Outcome},
+    keyboard::Keyboard,
     output::{self, Tone},
     session::{Session, shell_word},
     status::Status,

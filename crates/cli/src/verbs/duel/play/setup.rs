@@ -6,12 +6,10 @@ use turnlog::{
     duel::{Duel, Muster, Start},
 };
 
-use super::{
-    keyboard::Keyboard,
-    submitting::{ACTOR, random},
-};
+use super::submitting::{ACTOR, random};
 use crate::{
     failure::Failure,
+    keyboard::Keyboard,
     output::{Output, Tone},
     session::Session,
     verbs::duel::{

@@ -10,10 +10,11 @@ use turnlog::Error;
 
 use crate::output::{self, Output, Text, Tone};
 
-const LONGEST_ANSWER: u64 = 256;
+/// As much as a terminal takes in one line.
+const LONGEST_ANSWER: u64 = 4096;
 
 #[derive(Debug)]
-pub(super) struct Keyboard {
+pub(crate) struct Keyboard {
     requests: std::sync::mpsc::Sender<Echo>,
     answers: mpsc::UnboundedReceiver<Option<String>>,
     /// Whether a read is under way. It cannot be cancelled, so if its question is dropped, the next question gets its line.
@@ -30,7 +31,7 @@ enum Echo {
 }
 
 impl Keyboard {
-    pub(super) fn new() -> Result<Self, Error> {
+    pub(crate) fn new() -> Result<Self, Error> {
         let (requests, requested) = std::sync::mpsc::channel();
         let (answer, answers) = mpsc::unbounded_channel();
         thread::Builder::new().name("turnlog-keyboard".to_owned()).spawn(move || {
@@ -50,12 +51,12 @@ impl Keyboard {
         })
     }
 
-    pub(super) fn is_terminal(&self) -> bool {
+    pub(crate) fn is_terminal(&self) -> bool {
         io::stdin().is_terminal()
     }
 
     /// Stops echoing until it is dropped, so that not even what is typed ahead of a prompt is seen.
-    pub(super) fn hide(&mut self) -> Result<(), Error> {
+    pub(crate) fn hide(&mut self) -> Result<(), Error> {
         self.echo = Echo::Hidden;
         #[cfg(unix)]
         if let Some(mut mode) = self.usual_mode.clone() {
@@ -65,8 +66,17 @@ impl Keyboard {
         Ok(())
     }
 
-    /// Asks until `understand` takes the answer. It gives nothing if the player quits or the input ends.
-    pub(super) async fn ask<T>(
+    /// Asks until `understand` takes the answer, in lower case. It gives nothing if the player quits or the input ends.
+    pub(crate) async fn ask<T>(
+        &mut self,
+        out: &Output,
+        question: &Text,
+        understand: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Error> {
+        self.ask_as_typed(out, question, |answer| understand(&answer.to_lowercase())).await
+    }
+
+    pub(crate) async fn ask_as_typed<T>(
         &mut self,
         out: &Output,
         question: &Text,
@@ -83,11 +93,11 @@ impl Keyboard {
                 out.line("");
             }
             let Some(answer) = answer else { return Ok(None) };
-            let answer = answer.trim_start_matches('\u{feff}').trim().to_lowercase();
-            if answer == "q" || answer == "quit" {
+            let answer = answer.trim_start_matches('\u{feff}').trim();
+            if answer.eq_ignore_ascii_case("q") || answer.eq_ignore_ascii_case("quit") {
                 return Ok(None);
             }
-            match understand(&answer) {
+            match understand(answer) {
                 Ok(understood) => return Ok(Some(understood)),
                 Err(advice) => {
                     out.flush();

@@ -1,0 +1,63 @@
+//! Compares the index of timers and bots' turns with the states that the replay ends on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+use turnlog_core::{Position, StreamId};
+use turnlog_runtime::{
+    Appointment, DerivedData, Errand, Registry,
+    store::{Stored, Surveyed, Transaction},
+};
+
+use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
+
+/// The agenda as it stood at the audited head.
+#[derive(Default)]
+pub(crate) struct StoredAgenda {
+    /// The kinds for which it claims to be complete. The others are being filled, or are another program's.
+    kinds: BTreeSet<&'static str>,
+    rows: BTreeMap<StreamId, Vec<Appointment>>,
+}
+
+impl StoredAgenda {
+    /// `reading` is the transaction that the head is read in. It holds only what is running, so it is read at once.
+    pub(crate) fn load(reading: &dyn Transaction, registry: &Registry) -> Stored<Self> {
+        let (mut agenda, surveyed) = (Self::default(), reading.surveyed()?);
+        for (kind, edition) in registry.agenda_editions() {
+            if surveyed.get(kind) == Some(&Surveyed { edition, after: Position::ZERO }) {
+                agenda.kinds.insert(kind);
+            }
+        }
+        for row in reading.appointments_after(None, u64::MAX)? {
+            agenda.rows.entry(row.stream.clone()).or_default().push(row);
+        }
+        Ok(agenda)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
+    pub(crate) fn check(self, folds: &Folds, registry: &Registry, findings: &mut Findings) {
+        let strays = self.rows.keys().filter(|stream| !folds.has_met(stream));
+        for stream in folds.sound_streams().chain(strays).filter(|stream| self.kinds.contains(stream.kind())) {
+            let stored = self.rows.get(stream).map_or(&[][..], Vec::as_slice);
+            let expected = registry.appointments(stream, folds);
+            let is_unknown = expected.iter().any(|appointment| appointment.errand == Errand::Unknown);
+            let is_stored = |expected| stored.iter().any(|stored| follows_from(stored, expected));
+            if !is_unknown && (stored.len() != expected.len() || !expected.iter().all(is_stored)) {
+                let message = format!("the timers of {stream} in `agenda` are not those that the log gives");
+                findings.add(Fault {
+                    row: Some(Excerpt(json!({ "stream": stream }).to_string())),
+                    ..Fault::repairable(FaultKind::WrongIndex, "agenda", DerivedData::Indexes, message)
+                });
+            }
+        }
+    }
+}
+
+/// One that is backed off wakes later than the log alone would have it.
+fn follows_from(stored: &Appointment, expected: &Appointment) -> bool {
+    (stored.version, &stored.errand, stored.due) == (expected.version, &expected.errand, expected.due)
+        && (stored.wake == expected.wake || stored.trouble.is_some())
+}
