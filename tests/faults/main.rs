@@ -46,6 +46,7 @@ mod queue;
 mod races;
 mod restores;
 mod rules;
+mod seam;
 mod secrets;
 mod simulation;
 mod snapshots;

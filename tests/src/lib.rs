@@ -27,4 +27,6 @@ pub use site::Site;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/matches.md")]
+#[doc = include_str!("../../docs/rules.md")]
 struct Manual;

@@ -1,14 +1,63 @@
-use turnlog::{Changes, Command, Context, LoadError, Loaded, Loader, Secret, Vacant};
-
-use crate::{
-    commands::{Cards, Deal, Play, Refusal},
-    events::{Card, RoundEvent},
-    state::Round,
+use serde::{Deserialize, Serialize};
+use turnlog::{
+    Changes, Command, Context, Id, LoadError, Loaded, Loader, Match, MatchOutcome, Moves, Name, Place, PlayerId,
+    Registrar, RuleSet, Seat, Secret, Senders, Vacant,
 };
 
-const HIGHEST_CARD: Card = 10;
-const HAND_SIZE: usize = 3;
-const TRICKS_TO_WIN: u8 = 2;
+use crate::round::{Card, Round, RoundEvent};
+
+pub struct Cards;
+
+impl RuleSet for Cards {
+    const NAME: &'static str = "cards";
+    const VERSION: u32 = 1;
+    type Refusal = Refusal;
+
+    fn register(rules: &mut Registrar<Self>) {
+        rules.matches::<Round>().command::<Deal>().command::<Play>();
+    }
+}
+
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    #[error("{0} cannot take both seats")]
+    SamePlayer(Name),
+    #[error("{0} has won this round")]
+    RoundOver(Name),
+    #[error("{0} has no seat in this round")]
+    NotSeated(Name),
+    #[error("it is not {0}'s turn")]
+    NotYourTurn(Name),
+    #[error("{0} does not hold the {1}")]
+    NotInHand(Name, Card),
+}
+
+impl Match for Round {
+    fn seats(&self) -> Vec<Place> {
+        self.hands.keys().map(|name| Place::new(name.clone()).held_by(PlayerId::new(name).ok())).collect()
+    }
+
+    fn waiting_for(&self) -> Vec<Name> {
+        self.hands.keys().filter(|player| (**player == self.leader) == self.led.is_none()).cloned().collect()
+    }
+
+    fn moves(view: &Self, seat: &Seat) -> Moves {
+        let hand = view.hands.get(seat.name()).filter(|_| view.waiting_for().contains(seat.name()));
+        let play = |&card| Play { round: view.id.clone(), player: seat.name().clone(), card };
+        hand.into_iter().flatten().flatten().map(play).collect()
+    }
+
+    fn outcome(&self) -> Option<MatchOutcome> {
+        Some(MatchOutcome::won_by(self.winner.as_ref()?, self.hands.keys()))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Deal {
+    pub round: Id<Round>,
+    pub players: [Name; 2],
+}
 
 impl Command for Deal {
     const TYPE: &'static str = "cards.deal";
@@ -24,22 +73,31 @@ impl Command for Deal {
         if leader == other {
             return Err(Refusal::SamePlayer(other));
         }
-        let mut deck: Vec<Card> = (1..=HIGHEST_CARD).collect();
+        let mut deck: Vec<Card> = (1..=10).collect();
         context.shuffle(&mut deck);
-
-        let mut changes = Changes::to(round, [RoundEvent::Opened { round: self.round.clone(), leader }]);
-        for (player, hand) in self.players.clone().into_iter().zip(deck.chunks(HAND_SIZE)) {
-            let cards = Secret::new(hand.to_vec());
-            changes.push(round, RoundEvent::Dealt { round: self.round.clone(), player, cards });
+        let mut round = round.draft(RoundEvent::Opened { round: self.round.clone(), leader });
+        for (player, hand) in self.players.clone().into_iter().zip(deck.chunks(3)) {
+            round.record(RoundEvent::Dealt { round: self.round.clone(), player, cards: Secret::new(hand.to_vec()) });
         }
-        Ok(changes)
+        Ok(round.into())
     }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Play {
+    pub round: Id<Round>,
+    pub player: Name,
+    pub card: Card,
 }
 
 impl Command for Play {
     const TYPE: &'static str = "cards.play";
     type Rules = Cards;
     type Scene = Loaded<Round>;
+
+    fn senders(&self, _: u32) -> Senders {
+        Senders::seat(&self.round, &self.player)
+    }
 
     fn load(&self, streams: &Loader<'_>) -> Result<Self::Scene, LoadError> {
         streams.get(&self.round)
@@ -50,19 +108,18 @@ impl Command for Play {
             return Err(Refusal::RoundOver(winner.clone()));
         }
         let (player, hand) = round.hands.get_key_value(&self.player).ok_or(Refusal::NotSeated(self.player.clone()))?;
-        if (*player == round.leader) != round.led.is_none() {
+        if !round.waiting_for().contains(player) {
             return Err(Refusal::NotYourTurn(player.clone()));
         }
-        if !hand.contains(&self.card) {
+        if !hand.contains(&Some(self.card)) {
             return Err(Refusal::NotInHand(player.clone(), self.card));
         }
-
         let mut after = round.draft();
         after.record(RoundEvent::Played { player: player.clone(), card: self.card });
         if let Some(led) = round.led {
             let taker = if self.card > led { player } else { &round.leader };
             after.record(RoundEvent::TrickTaken { player: taker.clone() });
-            if after.tricks.get(taker) == Some(&TRICKS_TO_WIN) {
+            if after.tricks.get(taker) == Some(&2) {
                 after.record(RoundEvent::Won { player: taker.clone() });
             }
         }

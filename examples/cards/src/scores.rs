@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use turnlog::{Column, Plan, Projection, Row, Table};
 
-use crate::{events::RoundEvent, state::Round};
+use crate::round::{Round, RoundEvent};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Score {

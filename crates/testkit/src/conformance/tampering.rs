@@ -16,7 +16,7 @@ pub fn the_log_refuses_every_change(site: &dyn Site) {
         "DELETE FROM entries WHERE position = 5",
         "DELETE FROM events",
         "INSERT INTO events VALUES (3, 1, 'late/x', 1, 'late.added', 1, '{}')",
-        "INSERT INTO entries SELECT 0, hash, time, NULL, NULL, NULL, NULL, 1, command FROM entries WHERE position = 1",
+        "INSERT INTO entries SELECT 0, hash, time, NULL, NULL, NULL, NULL, 1, command, NULL FROM entries WHERE position = 1",
     ] {
         assert!(site.run_sql(change).unwrap_err().contains("append-only"), "{change}");
     }

@@ -4,3 +4,4 @@
 
 mod failures;
 mod queries;
+mod self_play;

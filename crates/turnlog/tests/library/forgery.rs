@@ -125,6 +125,7 @@ pub(crate) fn past_the_guards(path: &Path) -> rusqlite::Result<Connection> {
 const ENTRIES: &str = r#"
     SELECT position, '{"position":' || position || ',"time":' || json_quote(time)
         || iif(actor IS NULL, '', ',"actor":' || json_quote(actor))
+        || coalesce(',"caller":' || caller, '')
         || iif(key IS NULL, '', ',"key":' || json_quote(key))
         || coalesce(',"meta":' || meta, '')
         || iif(seed IS NULL, '', ',"seed":' || json_quote(seed))

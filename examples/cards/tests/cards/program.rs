@@ -10,6 +10,12 @@ use serde_json::{Value, json};
 
 /// The last line that it prints. It must succeed.
 fn cards(folder: &Path, arguments: &str, input: &str) -> Value {
+    let (status, printed) = run(folder, arguments, input);
+    assert_eq!(status, Some(0), "cards {arguments}: {printed}");
+    printed
+}
+
+fn run(folder: &Path, arguments: &str, input: &str) -> (Option<i32>, Value) {
     let mut child = (Command::new(env!("CARGO_BIN_EXE_cards")).current_dir(folder).env_remove("CARDS_DB"))
         .arg("--json")
         .args(arguments.split(' '))
@@ -20,8 +26,7 @@ fn cards(folder: &Path, arguments: &str, input: &str) -> Value {
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "cards {arguments}: {printed}");
-    serde_json::from_str(printed.lines().last().unwrap()).unwrap()
+    (output.status.code(), serde_json::from_str(printed.lines().last().unwrap()).unwrap())
 }
 
 /// Each player plays the first card that they hold. Gives the winner.
@@ -55,4 +60,54 @@ fn freshly_shuffled_rounds_pass_the_full_audit() {
     let (entries, checks) = (&head["position"], &report["checks"]);
     assert_eq!((&report["ok"], &checks["replay"]["checked"]), (&json!(true), entries), "{report}");
     assert_eq!(checks["derived"]["read_models"], json!({"history": entries, "scores": entries}));
+}
+
+fn dealt(folder: &Path) {
+    cards(folder, "run -", &json!({"type": "cards.deal", "round": "r1", "players": ["ann", "bob"]}).to_string());
+}
+
+#[test]
+fn a_listed_move_is_accepted_from_its_own_player_only() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    dealt(folder);
+    assert_eq!(cards(folder, "moves round r1 --seat bob", "")["moves"], json!([]));
+    let situation = cards(folder, "moves round r1 --seat ANN", "");
+    assert_eq!((&situation["seat"], &situation["waiting_for"]), (&json!("ann"), &json!(["ann"])));
+    let first = situation["moves"][0].to_string();
+    for stranger in ["player:bob", "seat:round/r1:bob", "staff:support:eve"] {
+        let (status, refusal) = run(folder, &format!("run - --as {stranger}"), &first);
+        assert_eq!((status, &refusal["code"]), (Some(1), &json!("forbidden")), "{stranger}");
+    }
+    cards(folder, "run - --as player:ann", &first);
+    assert_eq!(
+        cards(folder, "log", "")["entry"]["caller"],
+        json!({"stream": "round/r1", "seat": "ann", "player": "ann"})
+    );
+}
+
+#[test]
+fn a_person_plays_a_bot_to_the_end_and_may_leave_in_between() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    dealt(folder);
+    assert_eq!(cards(folder, "play round r1 --seat bob --bots", "nonsense\n0\n4\nq\n")["waiting_for"], json!(["bob"]));
+    let ending = cards(folder, "play round r1 --seat bob", "1\n1\n1\n");
+    assert!(ending["outcome"]["ranks"]["bob"].is_u64(), "{ending}");
+    assert_eq!(cards(folder, "audit", "")["ok"], true);
+}
+
+#[test]
+fn a_simulation_repeats_from_its_seed_and_stores_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = json!({"type": "cards.deal", "round": "r1", "players": ["ann", "bob"]}).to_string();
+    let simulate = |options: &str| cards(folder.path(), &format!("simulate - --matches 200 {options}"), &script);
+    let chances = simulate("--seed 1");
+    assert!(chances == simulate("--seed 1") && chances["seats"] != simulate("--seed 2")["seats"]);
+    let [ann, bob] = [0, 1].map(|seat| &chances["seats"][seat]);
+    assert_eq!(ann["wins"].as_u64().unwrap() + bob["wins"].as_u64().unwrap(), 200);
+    assert!(ann["low"].as_f64() < Some(0.5) && ann["high"].as_f64() > Some(0.5), "{chances}");
+    assert!((4.0..6.0).contains(&chances["mean_length"].as_f64().unwrap()));
+    assert_eq!(simulate("--max-moves 3")["unfinished"], 200);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

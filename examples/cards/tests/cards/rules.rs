@@ -1,8 +1,7 @@
 use cards::{
-    commands::{Cards, Play},
-    events::{Card, RoundEvent},
+    round::{Card, Round, RoundEvent},
+    rules::{Cards, Play},
     scores::{Score, Scores},
-    state::Round,
 };
 use serde_json::json;
 use turnlog::{Id, Name, Secret, Viewer};
@@ -52,6 +51,14 @@ fn two_tricks_win_the_round_and_a_point() {
     scenario.given(play("Ann", 9)).given(play("Bob", 3)).given(play("Ann", 5)).given(play("Bob", 4));
     scenario.when(play("Ann", 2)).then_refused("round_over");
     scenario.project::<Scores>().then_rows::<Score>(json!([{"player": "ann", "wins": 1}]));
+}
+
+#[test]
+fn it_plays_itself() {
+    let mut scenario = Scenario::new::<Cards>();
+    scenario.given_json(json!({"type": "cards.deal", "round": "r1", "players": ["Ann", "Bob"]}));
+    let few_tricks = |round: &Round| round.tricks.values().sum::<u8>() <= 3;
+    assert_eq!(scenario.self_play().invariant("there are three tricks", few_tricks).run().finished, 2000);
 }
 
 #[test]

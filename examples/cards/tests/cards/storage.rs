@@ -1,4 +1,4 @@
-use cards::commands::{Deal, Play};
+use cards::rules::{Deal, Play};
 use turnlog::{Id, Name, Viewer};
 
 #[tokio::test]

@@ -31,7 +31,7 @@ async fn an_edit_is_one_fault_at_its_entry() -> Test {
             &[(BrokenSequence, 9)],
         ),
         (
-            "INSERT INTO entries SELECT 0, hash, time, NULL, NULL, NULL, NULL, 1, command FROM entries LIMIT 1",
+            "INSERT INTO entries SELECT 0, hash, time, NULL, NULL, NULL, NULL, 1, command, NULL FROM entries LIMIT 1",
             &[(Unguarded, 0)],
         ),
         ("DROP TRIGGER events_refuse_update", &[(Unguarded, 0)]),

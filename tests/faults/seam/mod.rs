@@ -1,0 +1,6 @@
+//! Callers, timers and bots, on a game of the tests' own.
+
+mod bots;
+mod callers;
+mod relay;
+mod timers;
