@@ -2,6 +2,7 @@
 //!
 //! This crate does no I/O and knows no game. Programs use it through the `turnlog` crate, which re-exports it.
 
+mod dice;
 #[doc(hidden)]
 pub mod erased;
 mod matches;
@@ -9,12 +10,14 @@ mod read_models;
 mod rules;
 mod values;
 
+pub use dice::{CheckedDice, CheckedDraw, DiceEvent, DiceRefusal, FairDice};
 pub use matches::{Due, Match, MatchOutcome, Move, Moves, Owned, Place, Timed};
 pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};
 pub use rules::{
     Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,
     Outdated, Recorded, Registrar, RuleSet, Senders, Target, Unreadable, Vacant,
 };
+pub use values::Nonce;
 pub use values::{
     Actor, BotName, Bounded, Caller, Hash, Head, Id, IntoId, Invalid, Key, Mark, Meta, Name, PlayerId, Position, Role,
     Seat, Secret, Seed, StreamId, Timestamp, Version, Viewer,

@@ -80,6 +80,8 @@ pub use turnlog_core::{
     Timestamp, Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
+pub use turnlog_core::{CheckedDice, CheckedDraw, DiceEvent, DiceRefusal, FairDice, Nonce};
+#[doc(inline)]
 pub use turnlog_engine::{Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, Sequence, SubmitError};
 #[doc(inline)]
 pub use turnlog_factions as factions;

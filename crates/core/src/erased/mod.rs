@@ -20,6 +20,7 @@ pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, Tabl
 pub use query::{Clause, Comparison, Operand};
 pub use view::{Shown, show};
 
+pub use crate::dice::check_dice;
 pub use crate::values::{
     secret::{concealed, watching},
     text::is_identifier,

@@ -5,6 +5,7 @@
 mod cards;
 mod dice;
 mod envelope;
+mod fair_dice;
 mod lenient;
 mod registry;
 mod secrets;

@@ -2,17 +2,16 @@
 
 mod decision;
 mod general;
-mod nonce;
 mod side;
 mod tuning;
 
 pub use decision::Decision;
 pub use general::General;
-pub use nonce::Nonce;
 pub(crate) use side::Pair;
 pub use side::Side;
 pub use tuning::Tuning;
 use turnlog_core::Invalid;
+pub use turnlog_core::Nonce;
 
 /// Runs the check of one argument, and names that argument if it fails.
 pub(crate) fn field<T>(name: &str, checked: Result<T, Invalid>) -> Result<T, Invalid> {

@@ -2,7 +2,8 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::Invalid;
+
+use crate::Invalid;
 
 const MAX_LENGTH: usize = 64;
 
