@@ -10,15 +10,16 @@ mod odds;
 mod receipt;
 mod refusal;
 mod rehearsal;
+mod seats;
 mod troop;
 mod values;
 
 use turnlog_core::{Registrar, RuleSet};
 
-pub use commands::{Appoint, Choose, Muster, Play, Start, Turn};
+pub use commands::{Appoint, Cancel, Choose, Forfeit, Muster, Play, Start, Turn};
 pub use duel::{
-    Blow, BlowOutcome, Duel, DuelEvent, DuelResult, DuelState, DuelView, Duelist, DuelistView, Origin, SeedSource,
-    Stance,
+    Blow, BlowOutcome, Duel, DuelEvent, DuelResult, DuelState, DuelView, Duelist, DuelistView, EndedBy, Origin,
+    SeedSource, Stance,
 };
 pub use odds::{Matchup, Odds, Rate, Strategy};
 pub use receipt::{Discrepancy, NoReceipt, Receipt};
@@ -33,18 +34,22 @@ pub struct Rules;
 
 impl RuleSet for Rules {
     const NAME: &'static str = "duel";
-    const VERSION: u32 = 1;
+    /// Version 2 brought owners, the seats' rights, forfeits and cancellations.
+    const VERSION: u32 = 2;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {
         rules
             .aggregate::<Troop>()
-            .aggregate::<Duel>()
+            .matches::<Duel>()
+            .timed::<Duel>()
             .command_with_schema::<Muster>()
             .command_with_schema::<Appoint>()
             .command_with_schema::<Start>()
             .command_with_schema::<Choose>()
             .command_with_schema::<Turn>()
-            .command_with_schema::<Play>();
+            .command_with_schema::<Play>()
+            .command_with_schema::<Forfeit>()
+            .command_with_schema::<Cancel>();
     }
 }

@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Id, Name};
+use turnlog_core::{Id, Name, PlayerId, Timestamp};
 
 use crate::{Abilities, Action, ByLevel, Game, ItemKind, Level, Slot};
 
@@ -18,6 +18,12 @@ pub enum GameEvent {
         turn: u64,
         /// Its first level.
         level: Level,
+        /// How long each turn lasts, if there is a limit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn_seconds: Option<u32>,
+        /// When the first turn ends by itself, if there is a limit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        deadline: Option<Timestamp>,
     },
     /// A survivor joined, without wounds, experience or equipment.
     #[non_exhaustive]
@@ -32,6 +38,9 @@ pub enum GameEvent {
         special: Option<Name>,
         /// The skills that they can unlock.
         skills: ByLevel<Vec<Name>>,
+        /// The player who holds their seat, if any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        owner: Option<PlayerId>,
     },
     /// A survivor was hurt.
     #[non_exhaustive]
@@ -106,6 +115,9 @@ pub enum GameEvent {
         turn: u64,
         /// The turn that began.
         next_turn: u64,
+        /// When that one ends by itself, unless the game has no clock or its clock rests.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        deadline: Option<Timestamp>,
     },
     /// A survivor picked up an item.
     #[non_exhaustive]
@@ -156,5 +168,13 @@ pub enum GameEvent {
         level: Level,
         /// Its last turn.
         turn: u64,
+    },
+    /// Something happened while the clock rested, so it runs again.
+    #[non_exhaustive]
+    ClockResumed {
+        /// The turn.
+        turn: u64,
+        /// When it ends by itself.
+        deadline: Timestamp,
     },
 }

@@ -16,6 +16,7 @@ mod commands;
 mod event;
 mod refusal;
 mod rules;
+mod seats;
 mod sentences;
 mod state;
 mod values;
@@ -33,12 +34,14 @@ pub struct Rules;
 
 impl RuleSet for Rules {
     const NAME: &'static str = "game";
-    const VERSION: u32 = 1;
+    /// Version 2 brought owners, the seats' rights and the turn clock.
+    const VERSION: u32 = 2;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {
         rules
-            .aggregate::<Game>()
+            .matches::<Game>()
+            .timed::<Game>()
             .command_with_schema::<Start>()
             .command_with_schema::<AddSurvivor>()
             .command_with_schema::<Wound>()

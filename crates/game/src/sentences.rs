@@ -44,6 +44,7 @@ impl Event for GameEvent {
             Self::LevelChanged { level, previous } => {
                 format!("The game {} to level {level}", if level > previous { "rose" } else { "dropped" })
             }
+            Self::ClockResumed { turn, .. } => format!("The clock runs again in turn {turn}"),
             Self::Ended { level, turn } => format!("The game ended on turn {turn} at level {level}"),
         }
     }

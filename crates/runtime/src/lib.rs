@@ -31,7 +31,9 @@ pub use derived::DerivedData;
 pub use entry::{Entry, LoggedEvent, StoredEvent, command_type_of};
 pub use folded::{Folded, Snapshot};
 pub use kind::Kind;
-pub use matches::{Appointment, BotRefusal, Errand, MatchState, SeatBot, Sight, Situation, bots_stream, match_of_bots};
+pub use matches::{
+    Appointment, BotRefusal, Bots, Errand, MatchState, SeatBot, Sight, Situation, bots_stream, match_of_bots,
+};
 pub use overlay::RowSource;
 pub use projector::{Projected, Projector};
 pub use registry::{Registry, family, is_engines_own};

@@ -178,6 +178,7 @@ interface DuelState extends Record<Side, Duelist> {
   state: "started" | "in_progress" | "ended";
   turn: number;
   result: "attacker_won" | "defender_won" | "draw" | null;
+  ended_by: "fight" | "forfeit" | "cancel" | null;
   commitment: string;
   deadline: string | null;
   captured: boolean;
@@ -217,7 +218,14 @@ interface DuelEvents {
   "duel.started": Record<Side, { general: General }> & { tuning: Tuning; commitment: string };
   "duel.decisions_revealed": Record<Side, Stance> & { turn: number };
   "duel.turn_fought": { turn: number; first: Side; blows: Blow[]; attacker_health: number; defender_health: number };
-  "duel.ended": { turn: number; result: string; captured: boolean; eliminated: boolean; seed: string };
+  "duel.ended": {
+    turn: number;
+    result: string;
+    ended_by?: "forfeit" | "cancel";
+    captured: boolean;
+    eliminated: boolean;
+    seed: string;
+  };
 }
 
 /** What a player saw and sent while the duel ran, by the turn after which they chose. */

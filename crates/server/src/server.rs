@@ -8,7 +8,7 @@ use std::{
 
 use tokio::net::{TcpListener, ToSocketAddrs, lookup_host};
 use tokio_util::sync::CancellationToken;
-use turnlog::{Aggregate, Projection, World, duel, standings::Standings};
+use turnlog::{Aggregate, World};
 
 use crate::{
     Limits, Seats, SignIn, Staff, Token,
@@ -167,7 +167,7 @@ impl Listening {
         format!("{}{}", self.url(), token.console_path())
     }
 
-    /// Answers requests and keeps the duels' deadlines until `shutdown` is ready.
+    /// Answers requests and [keeps the world's time](World::keep_time) until `shutdown` is ready.
     ///
     /// Then it ends the event streams and the jobs, and lets other requests finish. The world stays open.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
@@ -178,22 +178,15 @@ impl Listening {
             tokio::select! {
                 () = shutdown => app.stopping.cancel(),
                 () = app.keyring.sign_in.keep_keys_fresh() => {}
-                () = keep_deadlines(&app.world) => {}
+                () = keep_time(&app.world) => {}
             }
         };
         tokio::join!(http::serve(listener, app.clone()), until_shutdown);
     }
 }
 
-/// Never returns.
-async fn keep_deadlines(world: &World) {
-    let catalog = world.catalog();
-    if crate::access::has_duels(&catalog) {
-        if !catalog.projections().any(|name| name == Standings::NAME) {
-            tracing::warn!("duels' deadlines are not kept, since the world lacks the read model `standings`");
-        } else if let Err(error) = duel::keep_deadlines(world.clone()).await {
-            tracing::error!(%error, "duels' deadlines are not kept");
-        }
-    }
+/// Never returns: a server whose world was closed still answers, and says so.
+async fn keep_time(world: &World) {
+    world.keep_time().await;
     std::future::pending().await
 }

@@ -3,6 +3,8 @@ use serde::{Deserialize, Serialize};
 use turnlog_core::{Column, Id, Name, Order, ProjectionError, Query, Recorded, Row, Rows, Table};
 use turnlog_duel::{Troop, TroopEvent, TroopResult};
 
+use crate::waiting::WaitingDuel;
+
 /// One troop's record. A troop has one from the moment it musters.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Standing {
@@ -111,11 +113,16 @@ pub(crate) fn follow(event: &TroopEvent, _: &Recorded, rows: &mut Rows<'_>) -> R
             captures: 0,
             eliminated: false,
         }),
-        TroopEvent::DuelLeft { troop, result, .. } => rows.update(troop, |row: &mut Standing| match result {
-            TroopResult::Won => count(&mut row.wins),
-            TroopResult::Lost => count(&mut row.losses),
-            TroopResult::Drew => count(&mut row.draws),
-        }),
+        TroopEvent::DuelLeft { troop, duel, result, cancelled, .. } => {
+            // A duel can be broken off while it waits. To follow `duel.ended` for that would have every stored world rebuild.
+            rows.delete::<WaitingDuel>(duel)?;
+            rows.update(troop, |row: &mut Standing| match result {
+                _ if *cancelled => {}
+                TroopResult::Won => count(&mut row.wins),
+                TroopResult::Lost => count(&mut row.losses),
+                TroopResult::Drew => count(&mut row.draws),
+            })
+        }
         TroopEvent::CaptiveTaken { troop, .. } => rows.update(troop, |row: &mut Standing| count(&mut row.captures)),
         TroopEvent::Eliminated { troop, .. } => rows.update(troop, |row: &mut Standing| row.eliminated = true),
         _ => Ok(()),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use turnlog_core::{Column, Id, Order, ProjectionError, Query, Recorded, Row, Rows, Table, Timestamp, Version};
 use turnlog_duel::{Duel, DuelEvent, Side, Troop};
 
-/// A duel that waits for a player. The row goes when every player has chosen, or when the duel goes on without one.
+/// A duel that waits for a player. The row goes when every player has chosen, or when the duel goes on or ends without one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct WaitingDuel {
     /// The duel.
@@ -100,7 +100,7 @@ impl WaitingDuel {
     }
 }
 
-/// Nothing else can happen to a duel while it waits, so the row's version is always the stream's.
+/// Nothing else can happen to a duel while it waits but its end, so the row's version is always the stream's.
 pub(crate) const EVENTS: &[&str] = &["decision_required", "decision_sealed", "decisions_revealed"];
 
 pub(crate) fn follow(event: &DuelEvent, recorded: &Recorded, rows: &mut Rows<'_>) -> Result<(), ProjectionError> {

@@ -4,13 +4,13 @@
 
 use turnlog::{
     World,
-    duel::{self, Choose, Decision, Duel, DuelEvent, General, Muster, Play, Side, Start, Troop, TroopEvent, Tuning},
+    duel::{Choose, Decision, Duel, DuelEvent, General, Muster, Play, Side, Start, Troop, TroopEvent, Tuning},
 };
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let world = World::in_memory().await?;
-    tokio::spawn(duel::keep_deadlines(world.clone()));
+    tokio::spawn(world.keep_time());
 
     world.submit(Muster::new("shu", "Shu", General::new("Guan Yu", 97, 75, 95)?)?.player(true)).await?;
     world.submit(Muster::new("wei", "Wei", General::new("Pang De", 94, 70, 80)?)?).await?;

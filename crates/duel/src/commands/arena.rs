@@ -1,7 +1,7 @@
 use turnlog_core::{Changes, Id, LoadError, Loaded, Loader, Timestamp};
 
 use crate::{
-    Duel, Refusal, Side, Troop, TroopEvent, TroopResult,
+    Duel, Refusal, Side, Troop, TroopEvent,
     duel::{Ending, Terms},
     values::Pair,
 };
@@ -9,7 +9,7 @@ use crate::{
 /// A duel and its two troops.
 #[derive(Debug)]
 pub struct Arena {
-    duel: Loaded<Duel>,
+    pub(super) duel: Loaded<Duel>,
     troops: Pair<Loaded<Troop>>,
 }
 
@@ -37,16 +37,17 @@ impl Arena {
         })
     }
 
+    /// Ends the duel without a further turn.
+    pub(super) fn break_off(&self, ending: Ending) -> Result<Changes, Refusal> {
+        self.duel.ensure_running()?;
+        Ok(self.aftermath(ending, Changes::to(&self.duel, [self.duel.ends(self.duel.turn, ending)])))
+    }
+
     /// Adds what the ending does to the troops.
     fn aftermath(&self, ending: Ending, mut changes: Changes) -> Changes {
         let Terms { duel, duelists, tuning, .. } = &self.duel.terms;
         for side in Side::BOTH {
-            let result = match ending.result.winner() {
-                Some(winner) if winner == side => TroopResult::Won,
-                Some(_) => TroopResult::Lost,
-                None => TroopResult::Drew,
-            };
-            changes.push(&self.troops[side], self.troops[side].leaves(duel, result, tuning));
+            changes.push(&self.troops[side], self.troops[side].leaves(duel, side, ending, tuning));
         }
         let Some(side) = ending.result.winner() else { return changes };
         let (winner, loser) = (&self.troops[side], &self.troops[side.opponent()]);

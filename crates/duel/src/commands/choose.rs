@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Secret};
+use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Secret, Senders};
 
+use super::SEATS_SINCE;
 use crate::{Decision, Duel, Nonce, Refusal, Rules, Side, values::field};
 
 /// `duel.choose`: seals a player's decision for the next round. Nobody sees it until the next turn is fought.
@@ -29,8 +30,11 @@ fn no_nonce() -> Secret<Nonce> {
 impl Choose {
     /// The player at `side` takes `decision`.
     pub fn new(duel: impl IntoId<Duel>, side: Side, decision: Decision) -> Result<Self, Invalid> {
-        let duel = field("duel", duel.into_id())?;
-        Ok(Self { duel, side, decision: Secret::new(decision), nonce: no_nonce(), turn: None })
+        Ok(Self::at(field("duel", duel.into_id())?, side, decision))
+    }
+
+    pub(crate) fn at(duel: Id<Duel>, side: Side, decision: Decision) -> Self {
+        Self { duel, side, decision: Secret::new(decision), nonce: no_nonce(), turn: None }
     }
 
     /// Mixes up to 64 of `A-Z`, `a-z`, `0-9`, `_` and `-` into the round's dice. It helps only if nobody can guess it.
@@ -67,5 +71,12 @@ impl Command for Choose {
     fn decide(&self, duel: &Loaded<Duel>, _: &Context) -> Result<Changes, Refusal> {
         duel.ensure_may_choose(self.side, self.turn)?;
         Ok(Changes::to(duel, [duel.seals(self.side, self.decision, self.nonce.clone())]))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        if rules_version < SEATS_SINCE {
+            return Senders::host();
+        }
+        Senders::seat(&self.duel, &self.side.seat())
     }
 }

@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader};
+use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader, Senders};
 
-use super::arena::Arena;
+use super::{SEATS_SINCE, arena::Arena};
 use crate::{Duel, Refusal, Rules, values::field};
 
 macro_rules! fighting_command {
@@ -23,7 +23,11 @@ macro_rules! fighting_command {
         impl $name {
             /// Fights on in `duel`, unless a player has still to choose and has time left.
             pub fn new(duel: impl IntoId<Duel>) -> Result<Self, Invalid> {
-                Ok(Self { duel: field("duel", duel.into_id())?, auto: false })
+                Ok(Self::at(field("duel", duel.into_id())?))
+            }
+
+            pub(crate) fn at(duel: Id<Duel>) -> Self {
+                Self { duel, auto: false }
             }
 
             /// Whether a player who has not chosen takes the general's default at once.
@@ -44,6 +48,14 @@ macro_rules! fighting_command {
 
             fn decide(&self, arena: &Arena, context: &Context) -> Result<Changes, Refusal> {
                 arena.fight($turns, context.now(), self.auto)
+            }
+
+            fn senders(&self, rules_version: u32) -> Senders {
+                if self.auto || rules_version < SEATS_SINCE {
+                    return Senders::host();
+                }
+                // The last turn changes the troops too.
+                Senders::any_seat(&self.duel).beyond_the_match()
             }
         }
     };

@@ -2,13 +2,20 @@
 
 mod appoint;
 mod arena;
+mod cancel;
 mod choose;
 mod fight;
+mod forfeit;
 mod muster;
 mod start;
 
 pub use appoint::Appoint;
+pub use cancel::Cancel;
 pub use choose::Choose;
 pub use fight::{Play, Turn};
+pub use forfeit::Forfeit;
 pub use muster::Muster;
 pub use start::Start;
+
+/// The first rules version in which anybody but the host may send a command.
+const SEATS_SINCE: u32 = 2;

@@ -1,6 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Bounded, Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader, Name, Vacant};
+use turnlog_core::{
+    Bounded, Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader, Name, PlayerId, Vacant,
+};
 
 use crate::{General, Refusal, Rules, Troop, TroopEvent, values::field};
 
@@ -22,6 +24,9 @@ pub struct Muster {
     /// Whether a player makes its decisions.
     #[serde(default)]
     player: bool,
+    /// The player who holds its seat in every duel. A troop with an owner is a `player` troop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    owner: Option<PlayerId>,
 }
 
 fn default_morale() -> Morale {
@@ -32,7 +37,7 @@ impl Muster {
     /// A troop of `force` with a morale of 50, for which the computer decides.
     pub fn new(troop: impl IntoId<Troop>, force: impl AsRef<str>, general: General) -> Result<Self, Invalid> {
         let (troop, force) = (field("troop", troop.into_id())?, field("force", Name::new(force))?);
-        Ok(Self { troop, force, general, morale: default_morale(), player: false })
+        Ok(Self { troop, force, general, morale: default_morale(), player: false, owner: None })
     }
 
     /// Its morale, from 0 to 100.
@@ -44,6 +49,11 @@ impl Muster {
     #[must_use]
     pub fn player(self, player: bool) -> Self {
         Self { player, ..self }
+    }
+
+    /// The player who holds its seat in every duel, and so makes its decisions.
+    pub fn owner(self, owner: impl AsRef<str>) -> Result<Self, Invalid> {
+        Ok(Self { owner: Some(field("owner", PlayerId::new(owner))?), ..self })
     }
 }
 
@@ -57,7 +67,8 @@ impl Command for Muster {
     }
 
     fn decide(&self, vacant: &Vacant<Troop>, _: &Context) -> Result<Changes, Refusal> {
-        let Self { troop, force, general, morale, player } = self.clone();
-        Ok(Changes::to(vacant, [TroopEvent::Mustered { troop, force, general, morale: morale.get(), player }]))
+        let Self { troop, force, general, morale, player, owner } = self.clone();
+        let player = player || owner.is_some();
+        Ok(Changes::to(vacant, [TroopEvent::Mustered { troop, force, general, morale: morale.get(), player, owner }]))
     }
 }

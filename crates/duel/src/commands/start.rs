@@ -27,6 +27,9 @@ pub struct Start {
     /// How long a player has for each decision. By default there is no limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     decision_seconds: Option<DecisionSeconds>,
+    /// Whether a side's seat may give up. The host can always forfeit for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    may_forfeit: bool,
 }
 
 impl Start {
@@ -43,6 +46,7 @@ impl Start {
             seed: None,
             tuning: Tuning::default(),
             decision_seconds: None,
+            may_forfeit: false,
         })
     }
 
@@ -61,6 +65,12 @@ impl Start {
     /// How long a player has for each decision, from 1 second to 30 days.
     pub fn decision_seconds(self, seconds: u32) -> Result<Self, Invalid> {
         Ok(Self { decision_seconds: Some(field("decision_seconds", DecisionSeconds::new(seconds))?), ..self })
+    }
+
+    /// Whether a side's seat may [give up](crate::Forfeit), which spares it the rolls for capture and elimination.
+    #[must_use]
+    pub fn may_forfeit(self, may_forfeit: bool) -> Self {
+        Self { may_forfeit, ..self }
     }
 }
 
@@ -92,8 +102,8 @@ impl Command for Start {
         attacker.ensure_not_dueling()?;
         defender.ensure_not_dueling()?;
 
-        let terms =
-            Terms { duel: self.duel.clone(), duelists, tuning: self.tuning, decision_seconds: self.decision_seconds };
+        let Self { tuning, decision_seconds, may_forfeit, .. } = *self;
+        let terms = Terms { duel: self.duel.clone(), duelists, tuning, decision_seconds, may_forfeit };
         let started = match self.seed.as_ref().and_then(Secret::expose) {
             Some(&seed) => terms.started(seed, SeedSource::Given),
             None => terms.started(context.seed(), SeedSource::System),

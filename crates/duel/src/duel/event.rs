@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Bounded, Hash, Id, Name, Secret, Seed, Timestamp};
 
-use crate::{Blow, Decision, Duel, DuelResult, Duelist, Nonce, SeedSource, Side, Stance, Troop, Tuning};
+use crate::{Blow, Decision, Duel, DuelResult, Duelist, EndedBy, Nonce, SeedSource, Side, Stance, Troop, Tuning};
 
 /// What can happen in a [`Duel`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -22,6 +22,9 @@ pub enum DuelEvent {
         tuning: Tuning,
         /// How long a player has for a decision, if there is a limit.
         decision_seconds: Option<Bounded<1, 2_592_000>>,
+        /// Whether a side's seat may give up. The host can always forfeit for it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        may_forfeit: bool,
         /// The SHA-256 of the seed's 64 hex digits.
         commitment: Hash,
         /// Where the seed came from.
@@ -89,12 +92,12 @@ pub enum DuelEvent {
         /// The defender's health after the turn.
         defender_health: u32,
     },
-    /// A general fell, or the turns ran out.
+    /// A general fell, the turns ran out, a side gave up, or the host called it off.
     #[non_exhaustive]
     Ended {
         /// The duel.
         duel: Id<Duel>,
-        /// The last turn.
+        /// How many turns were fought.
         turn: u32,
         /// The challenger.
         attacker: Duelist,
@@ -102,6 +105,9 @@ pub enum DuelEvent {
         defender: Duelist,
         /// Who won.
         result: DuelResult,
+        /// How it came to end. JSON leaves it out after a fight.
+        #[serde(default, skip_serializing_if = "EndedBy::is_fight")]
+        ended_by: EndedBy,
         /// Whether the losing general was captured.
         captured: bool,
         /// Whether the losing troop was eliminated.

@@ -9,7 +9,7 @@ impl Duel {
         self.terms.duel.clone()
     }
 
-    fn ensure_running(&self) -> Result<(), Refusal> {
+    pub(crate) fn ensure_running(&self) -> Result<(), Refusal> {
         if self.ending.is_some() {
             return Err(Refusal::DuelEnded { duel: self.id() });
         }
@@ -22,8 +22,8 @@ impl Duel {
 
     pub(crate) fn ensure_ready_to_fight(&self, now: Timestamp, auto: bool) -> Result<(), Refusal> {
         self.ensure_running()?;
-        if !self.waiting_for().is_empty() && !auto && !self.is_overdue(now) {
-            let waiting_for = self.waiting_for().to_vec();
+        if !self.undecided().is_empty() && !auto && !self.is_overdue(now) {
+            let waiting_for = self.undecided().to_vec();
             return Err(Refusal::DecisionPending { duel: self.id(), waiting_for, deadline: self.deadline() });
         }
         Ok(())
@@ -41,7 +41,7 @@ impl Duel {
         if self.request.is_none() {
             return Err(Refusal::NoDecisionDue { duel: self.id() });
         }
-        if !self.waiting_for().contains(&side) {
+        if !self.undecided().contains(&side) {
             return Err(Refusal::AlreadyChosen { duel: self.id(), side });
         }
         Ok(())

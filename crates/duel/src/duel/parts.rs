@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Id, Name};
+use turnlog_core::{Id, Name, PlayerId};
 
 use crate::{Decision, General, Nonce, Side, Troop};
 
@@ -19,6 +19,9 @@ pub struct Duelist {
     pub general: General,
     /// Whether a player makes its decisions.
     pub player: bool,
+    /// The player who holds its seat, if it has an owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<PlayerId>,
 }
 
 /// Where a duel's seed came from.
@@ -100,11 +103,11 @@ pub enum BlowOutcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DuelResult {
-    /// The defender fell.
+    /// The defender fell or gave up.
     AttackerWon,
-    /// The attacker fell.
+    /// The attacker fell or gave up.
     DefenderWon,
-    /// Both stood after the last turn.
+    /// Both stood after the last turn, or the duel was cancelled.
     Draw,
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use turnlog_core::Event;
 
-use crate::{Blow, BlowOutcome, DuelEvent, Duelist, Origin, Side, Stance};
+use crate::{Blow, BlowOutcome, DuelEvent, Duelist, EndedBy, Origin, Side, Stance};
 
 impl Event for DuelEvent {
     fn describe(&self) -> String {
@@ -23,13 +23,22 @@ impl Event for DuelEvent {
             Self::TurnFought { turn, blows, .. } => {
                 format!("Turn {turn}: {}", blows.iter().map(Blow::to_string).collect::<Vec<_>>().join(", then "))
             }
-            Self::Ended { turn, attacker, defender, result, captured, eliminated, .. } => match result.winner() {
-                Some(side) => {
-                    let (winner, loser) = side.pick((attacker, defender), (defender, attacker));
-                    format!("{winner} defeated {loser} in turn {turn}{}", fate(loser, *captured, *eliminated))
+            Self::Ended { turn, attacker, defender, result, ended_by, captured, eliminated, .. } => {
+                match result.winner() {
+                    Some(side) if *ended_by == EndedBy::Forfeit => {
+                        let (winner, loser) = side.pick((attacker, defender), (defender, attacker));
+                        format!("{loser} forfeited the duel to {winner}")
+                    }
+                    Some(side) => {
+                        let (winner, loser) = side.pick((attacker, defender), (defender, attacker));
+                        format!("{winner} defeated {loser} in turn {turn}{}", fate(loser, *captured, *eliminated))
+                    }
+                    None if *ended_by == EndedBy::Cancel => {
+                        format!("The duel between {attacker} and {defender} was cancelled")
+                    }
+                    None => format!("{attacker} and {defender} parted in a draw after turn {turn}"),
                 }
-                None => format!("{attacker} and {defender} parted in a draw after turn {turn}"),
-            },
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Aggregate, Hash, Impossible, Secret, Seed, Timestamp, Viewer};
 
-use super::Terms;
-use crate::{Decision, DuelEvent, DuelResult, DuelView, Nonce, Side, Stance, values::Pair};
+use super::{Ending, Terms};
+use crate::{Decision, DuelEvent, DuelView, Nonce, Side, Stance, values::Pair};
 
 /// A fight between two generals. Read it through its [`DuelView`].
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Duel {
     /// The decisions in force.
     pub(crate) stances: Option<Pair<Stance>>,
     pub(super) request: Option<Request>,
+    /// When the timer fights the current round. It outlasts the choices and their reveal, since players who have
+    /// chosen may leave.
+    pub(crate) round_deadline: Option<Timestamp>,
     pub(crate) ending: Option<Ending>,
 }
 
@@ -22,49 +25,51 @@ pub struct Duel {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Request {
     pub(super) waiting_for: Vec<Side>,
-    pub(super) deadline: Option<Timestamp>,
     pub(super) sealed: Pair<Option<Secret<(Decision, Nonce)>>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Ending {
-    pub(crate) result: DuelResult,
-    pub(crate) captured: bool,
-    pub(crate) eliminated: bool,
 }
 
 impl Duel {
     /// The players who have still to choose.
-    pub(crate) fn waiting_for(&self) -> &[Side] {
+    pub(crate) fn undecided(&self) -> &[Side] {
         self.request.as_ref().map_or(&[], |request| &request.waiting_for)
     }
 
     /// From when the duel may go on without them.
     pub(crate) fn deadline(&self) -> Option<Timestamp> {
-        self.request.as_ref().filter(|request| !request.waiting_for.is_empty())?.deadline
+        self.round_deadline.filter(|_| !self.undecided().is_empty())
     }
 }
 
 impl Aggregate for Duel {
     const KIND: &'static str = "duel";
+    const VERSION: u32 = 2;
     type Event = DuelEvent;
     type View = DuelView;
 
     fn begin(event: &DuelEvent) -> Result<Self, Impossible> {
-        let DuelEvent::Started { duel, attacker, defender, tuning, decision_seconds, commitment, seed, .. } =
-            event.clone()
+        let DuelEvent::Started {
+            duel,
+            attacker,
+            defender,
+            tuning,
+            decision_seconds,
+            may_forfeit,
+            commitment,
+            seed,
+            ..
+        } = event.clone()
         else {
             return Err(Impossible::new("the duel has not started"));
         };
         Ok(Self {
-            terms: Terms { duel, duelists: Pair { attacker, defender }, tuning, decision_seconds },
+            terms: Terms { duel, duelists: Pair { attacker, defender }, tuning, decision_seconds, may_forfeit },
             seed: *seed.require()?,
             commitment,
             turn: 0,
             health: Pair::from_fn(|_| tuning.health.get()),
             stances: None,
             request: None,
+            round_deadline: None,
             ending: None,
         })
     }
@@ -76,7 +81,8 @@ impl Aggregate for Duel {
             DuelEvent::Started { .. } => return Err(Impossible::new("the duel has started already")),
             DuelEvent::DecisionRequired { waiting_for, deadline, .. } => {
                 let waiting_for = waiting_for.clone();
-                self.request = Some(Request { waiting_for, deadline: *deadline, sealed: Pair::default() });
+                self.request = Some(Request { waiting_for, sealed: Pair::default() });
+                self.round_deadline = *deadline;
             }
             DuelEvent::DecisionSealed { side, decision, nonce, .. } => {
                 let request = self.request.as_mut().ok_or_else(not_due)?;
@@ -93,8 +99,9 @@ impl Aggregate for Duel {
                 }
                 (self.turn, self.health) = (*turn, Pair::cloned(attacker_health, defender_health));
             }
-            &DuelEvent::Ended { result, captured, eliminated, .. } => {
-                self.ending = Some(Ending { result, captured, eliminated });
+            &DuelEvent::Ended { result, ended_by, captured, eliminated, .. } => {
+                self.ending = Some(Ending { result, ended_by, captured, eliminated });
+                (self.request, self.round_deadline) = (None, None);
             }
         }
         Ok(())

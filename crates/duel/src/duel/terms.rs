@@ -16,13 +16,24 @@ pub(crate) struct Terms {
     pub(crate) duelists: Pair<Duelist>,
     pub(crate) tuning: Tuning,
     pub(crate) decision_seconds: Option<DecisionSeconds>,
+    pub(crate) may_forfeit: bool,
 }
 
 impl Terms {
     pub(crate) fn started(&self, seed: Seed, seed_source: SeedSource) -> DuelEvent {
-        let Self { duel, duelists: Pair { attacker, defender }, tuning, decision_seconds } = self.clone();
+        let Self { duel, duelists: Pair { attacker, defender }, tuning, decision_seconds, may_forfeit } = self.clone();
         let (commitment, seed) = (commitment_to(&seed), Secret::new(seed));
-        DuelEvent::Started { duel, attacker, defender, tuning, decision_seconds, commitment, seed_source, seed }
+        DuelEvent::Started {
+            duel,
+            attacker,
+            defender,
+            tuning,
+            decision_seconds,
+            may_forfeit,
+            commitment,
+            seed_source,
+            seed,
+        }
     }
 
     /// Asks for decisions, if they are due once `turn` turns have been fought.

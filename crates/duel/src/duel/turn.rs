@@ -3,11 +3,12 @@
 use turnlog_core::{Secret, Timestamp};
 
 use super::{
+    Ending,
     blows::{Exchange, FULL_PERCENT},
     dice::{Dice, Roll},
     state::Request,
 };
-use crate::{Decision, Duel, DuelEvent, DuelResult, Nonce, Origin, Side, Stance, values::Pair};
+use crate::{Decision, Duel, DuelEvent, DuelResult, EndedBy, Nonce, Origin, Side, Stance, values::Pair};
 
 impl Duel {
     /// The events of the next turn. Whoever has not chosen by now takes their default.
@@ -24,7 +25,7 @@ impl Duel {
         let fought = DuelEvent::TurnFought { duel: self.id(), turn, first, blows, attacker_health, defender_health };
 
         let sequel = match self.result_after(turn, exchange.health) {
-            Some(result) => Some(self.ends(turn, result, &dice)),
+            Some(result) => Some(self.ends(turn, self.roll_fate(result, &dice))),
             None => self.terms.request_after(turn, now),
         };
         let revealed = revealed.map(|Pair { attacker, defender }| DuelEvent::DecisionsRevealed {
@@ -77,11 +78,25 @@ impl Duel {
         }
     }
 
-    fn ends(&self, turn: u32, result: DuelResult, dice: &Dice) -> DuelEvent {
+    fn roll_fate(&self, result: DuelResult, dice: &Dice) -> Ending {
         let (tuning, has_loser) = (&self.terms.tuning, result.winner().is_some());
         let captured = has_loser && dice.succeeds(Roll::Capture, tuning.capture_percent.get());
         let eliminated = has_loser && dice.succeeds(Roll::Elimination, tuning.eliminate_percent.get());
+        Ending { result, ended_by: EndedBy::Fight, captured, eliminated }
+    }
+
+    pub(crate) fn ends(&self, turn: u32, Ending { result, ended_by, captured, eliminated }: Ending) -> DuelEvent {
         let Pair { attacker, defender } = self.terms.duelists.clone();
-        DuelEvent::Ended { duel: self.id(), turn, attacker, defender, result, captured, eliminated, seed: self.seed }
+        DuelEvent::Ended {
+            duel: self.id(),
+            turn,
+            attacker,
+            defender,
+            result,
+            ended_by,
+            captured,
+            eliminated,
+            seed: self.seed,
+        }
     }
 }

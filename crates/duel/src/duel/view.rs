@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Hash, Id, Name, Seed, Timestamp};
+use turnlog_core::{Hash, Id, Name, PlayerId, Seed, Timestamp};
 
-use crate::{Decision, Duel, DuelResult, Duelist, Side, Troop, Tuning};
+use crate::{Decision, Duel, DuelResult, Duelist, EndedBy, Side, Troop, Tuning};
 
 /// A duel as anybody may see it: without its seed until it ends, and without sealed decisions.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,6 +16,8 @@ pub struct DuelView {
     pub turn: u32,
     /// Who won, once it has ended.
     pub result: Option<DuelResult>,
+    /// How it came to end, once it has.
+    pub ended_by: Option<EndedBy>,
     /// The SHA-256 of the seed's 64 hex digits.
     pub commitment: Hash,
     /// What the dice were made from, once it has ended.
@@ -32,6 +34,9 @@ pub struct DuelView {
     pub eliminated: bool,
     /// The numbers that it is fought by.
     pub tuning: Tuning,
+    /// Whether a side's seat may give up.
+    #[serde(default)]
+    pub may_forfeit: bool,
 }
 
 /// How far a duel has come.
@@ -65,6 +70,8 @@ pub struct DuelistView {
     pub max_health: u32,
     /// Whether a player makes its decisions.
     pub player: bool,
+    /// The player who holds its seat, if the troop has an owner.
+    pub owner: Option<PlayerId>,
     /// The decision in force, from the first reveal on.
     pub decision: Option<Decision>,
     /// What the general does when no player chooses.
@@ -89,6 +96,7 @@ impl DuelView {
             },
             turn: duel.turn,
             result: duel.ending.map(|ending| ending.result),
+            ended_by: duel.ending.map(|ending| ending.ended_by),
             commitment: duel.commitment,
             seed: duel.ending.map(|_| duel.seed),
             attacker: DuelistView::of(duel, Side::Attacker),
@@ -97,13 +105,14 @@ impl DuelView {
             captured: duel.ending.is_some_and(|ending| ending.captured),
             eliminated: duel.ending.is_some_and(|ending| ending.eliminated),
             tuning: duel.terms.tuning,
+            may_forfeit: duel.terms.may_forfeit,
         }
     }
 }
 
 impl DuelistView {
     fn of(duel: &Duel, side: Side) -> Self {
-        let Duelist { troop, force, general, player } = duel.terms.duelists[side].clone();
+        let Duelist { troop, force, general, player, owner } = duel.terms.duelists[side].clone();
         Self {
             troop,
             force,
@@ -113,8 +122,9 @@ impl DuelistView {
             health: duel.health[side],
             max_health: duel.terms.tuning.health.get(),
             player,
+            owner,
             decision: duel.stances.as_ref().map(|stances| stances[side].decision),
-            waiting: duel.waiting_for().contains(&side),
+            waiting: duel.undecided().contains(&side),
         }
     }
 }

@@ -118,10 +118,10 @@ impl Matchup {
     fn terms(&self) -> Result<Terms, Invalid> {
         let duelist = |side: Side| {
             let (troop, force) = (Id::new(side.to_string())?, Name::new(side.to_string())?);
-            Ok::<_, Invalid>(Duelist { troop, force, general: self.generals[side].clone(), player: true })
+            Ok::<_, Invalid>(Duelist { troop, force, general: self.generals[side].clone(), player: true, owner: None })
         };
         let duelists = Pair { attacker: duelist(Side::Attacker)?, defender: duelist(Side::Defender)? };
-        Ok(Terms { duel: Id::new("odds")?, duelists, tuning: self.tuning, decision_seconds: None })
+        Ok(Terms { duel: Id::new("odds")?, duelists, tuning: self.tuning, decision_seconds: None, may_forfeit: false })
     }
 
     fn fight_one(&self, terms: &Terms, number: u32) -> Result<(Ending, u32), Stuck> {
@@ -131,7 +131,7 @@ impl Matchup {
         let mut rehearsal = Rehearsal::start(terms, seed_for(b"dice"))?;
         let chance = Context::new(Timestamp::default(), Rules::VERSION, seed_for(b"choices"));
         loop {
-            for side in rehearsal.duel.waiting_for().to_vec() {
+            for side in rehearsal.duel.undecided().to_vec() {
                 let decision = self.strategies[side].decide(&rehearsal.duel, side, &chance);
                 rehearsal.choose(side, decision, Nonce::default())?;
             }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use turnlog_core::{Bounded, Hash, Id, Recorded, Seed};
 
 use crate::{
-    Duel, DuelEvent, DuelResult, Duelist, SeedSource, Side, Tuning,
+    Duel, DuelEvent, DuelResult, Duelist, EndedBy, SeedSource, Side, Tuning,
     duel::{DecisionSeconds, Ending},
 };
 use turn::TurnRecord;
@@ -86,7 +86,7 @@ impl Receipt {
         else {
             return Err(NoReceipt::NotStarted);
         };
-        let Some(&&DuelEvent::Ended { result, captured, eliminated, seed, .. }) = events.last() else {
+        let Some(&&DuelEvent::Ended { result, ended_by, captured, eliminated, seed, .. }) = events.last() else {
             return Err(NoReceipt::NotEnded { duel });
         };
         Ok(Self {
@@ -100,7 +100,7 @@ impl Receipt {
             tuning,
             decision_seconds,
             turns: TurnRecord::all_in(events),
-            ending: Ending { result, captured, eliminated },
+            ending: Ending { result, ended_by, captured, eliminated },
         })
     }
 
@@ -137,5 +137,10 @@ impl Receipt {
     /// Who it says won.
     pub fn result(&self) -> DuelResult {
         self.ending.result
+    }
+
+    /// How it says the duel came to end. Only an ending by fight follows from the seed.
+    pub fn ended_by(&self) -> EndedBy {
+        self.ending.ended_by
     }
 }

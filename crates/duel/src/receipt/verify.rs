@@ -2,7 +2,7 @@ use turnlog_core::Hash;
 
 use super::{Receipt, TurnRecord};
 use crate::{
-    Origin, Side,
+    EndedBy, Origin, Side,
     duel::{Ending, Terms, commitment_to},
     rehearsal::{Rehearsal, Stuck},
     values::Pair,
@@ -61,6 +61,7 @@ impl Receipt {
             duelists: Pair::cloned(&self.attacker, &self.defender),
             tuning: self.tuning,
             decision_seconds: self.decision_seconds,
+            may_forfeit: false,
         };
         let stuck = |turn, stuck: Stuck| Discrepancy::Turn { turn, cause: stuck.to_string() };
         let mut rehearsal = Rehearsal::start(&terms, self.seed).map_err(|cause| stuck(1, cause))?;
@@ -76,16 +77,21 @@ impl Receipt {
                 return Err(Discrepancy::Turn { turn, cause });
             }
         }
-        match rehearsal.duel.ending {
-            None => {
+        let actual = match (rehearsal.duel.ending, self.ending.ended_by) {
+            (Some(fought), _) => fought,
+            (None, EndedBy::Cancel) => Ending::CANCELLED,
+            (None, EndedBy::Forfeit) => {
+                Ending::forfeited_by(self.ending.result.winner().map_or(Side::Attacker, Side::opponent))
+            }
+            (None, EndedBy::Fight) => {
                 let cause = "the duel goes on, but the receipt lacks this turn".to_owned();
-                Err(Discrepancy::Turn { turn: rehearsal.duel.turn.saturating_add(1), cause })
+                return Err(Discrepancy::Turn { turn: rehearsal.duel.turn.saturating_add(1), cause });
             }
-            Some(actual) if actual != self.ending => {
-                Err(Discrepancy::Ending { cause: contrast(&in_words(self.ending), &in_words(actual)) })
-            }
-            Some(_) => Ok(()),
+        };
+        if actual != self.ending {
+            return Err(Discrepancy::Ending { cause: contrast(&in_words(self.ending), &in_words(actual)) });
         }
+        Ok(())
     }
 }
 
@@ -107,8 +113,13 @@ fn contrast(claimed: &str, actual: &str) -> String {
     format!("the receipt says \"{claimed}\", but the rules give \"{actual}\"")
 }
 
-fn in_words(Ending { result, captured, eliminated }: Ending) -> String {
+fn in_words(Ending { result, ended_by, captured, eliminated }: Ending) -> String {
     let result = result.winner().map_or_else(|| "a draw".to_owned(), |side| format!("the {side} won"));
     let [captured, eliminated] = [captured, eliminated].map(|happened| if happened { "with" } else { "without" });
-    format!("{result}, {captured} capture and {eliminated} elimination")
+    let how = match ended_by {
+        EndedBy::Fight => "",
+        EndedBy::Forfeit => " by forfeit",
+        EndedBy::Cancel => " by cancellation",
+    };
+    format!("{result}{how}, {captured} capture and {eliminated} elimination")
 }

@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Event, Id, Name};
+use turnlog_core::{Event, Id, Name, PlayerId};
 
 use crate::{Duel, General, Side, Troop};
 
@@ -22,6 +22,9 @@ pub enum TroopEvent {
         morale: u32,
         /// Whether a player makes its decisions.
         player: bool,
+        /// The player who holds its seat in every duel.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        owner: Option<PlayerId>,
     },
     /// It got a new general.
     #[non_exhaustive]
@@ -56,6 +59,9 @@ pub enum TroopEvent {
         previous_morale: u32,
         /// Its morale now.
         morale: u32,
+        /// Whether the duel was called off. Then `result` is `drew`, and should count for nothing.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        cancelled: bool,
     },
     /// It lost its general to the winner.
     #[non_exhaustive]
@@ -97,9 +103,9 @@ pub enum TroopEvent {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TroopResult {
-    /// The other general fell.
+    /// The other general fell or gave up.
     Won,
-    /// Its own general fell.
+    /// Its own general fell or gave up.
     Lost,
     /// Neither did.
     Drew,
@@ -115,7 +121,10 @@ impl Event for TroopEvent {
             Self::DuelEntered { troop, duel, side, opponent } => {
                 format!("Troop {troop} entered duel {duel} as the {side}, against troop {opponent}")
             }
-            Self::DuelLeft { troop, duel, result, previous_morale, morale } => {
+            Self::DuelLeft { troop, duel, cancelled: true, .. } => {
+                format!("Troop {troop} left the cancelled duel {duel}")
+            }
+            Self::DuelLeft { troop, duel, result, previous_morale, morale, .. } => {
                 let fared = match result {
                     TroopResult::Won => "won",
                     TroopResult::Lost => "lost",

@@ -2,7 +2,7 @@
 
 use turnlog_core::Id;
 
-use crate::{Duel, Duelist, Refusal, Troop, TroopEvent, TroopResult, Tuning};
+use crate::{Duel, Duelist, EndedBy, Refusal, Side, Troop, TroopEvent, TroopResult, Tuning, duel::Ending};
 
 const MAX_MORALE: u32 = 100;
 const MORALE_FOR_A_DRAW: u32 = 5;
@@ -44,17 +44,25 @@ impl Troop {
     /// Who would fight for this troop.
     pub(crate) fn duelist(&self) -> Result<Duelist, Refusal> {
         let general = self.0.general.clone().ok_or_else(|| Refusal::NoGeneral { troop: self.id() })?;
-        Ok(Duelist { troop: self.id(), force: self.0.force.clone(), general, player: self.0.player })
+        let (force, owner) = (self.0.force.clone(), self.0.owner.clone());
+        Ok(Duelist { troop: self.id(), force, general, player: self.0.player, owner })
     }
 
-    pub(crate) fn leaves(&self, duel: &Id<Duel>, result: TroopResult, tuning: &Tuning) -> TroopEvent {
+    pub(crate) fn leaves(&self, duel: &Id<Duel>, side: Side, ending: Ending, tuning: &Tuning) -> TroopEvent {
+        let result = match ending.result.winner() {
+            Some(winner) if winner == side => TroopResult::Won,
+            Some(_) => TroopResult::Lost,
+            None => TroopResult::Drew,
+        };
+        let cancelled = ending.ended_by == EndedBy::Cancel;
         let (previous_morale, swing) = (self.0.morale, tuning.morale_swing.get());
         let morale = match result {
+            _ if cancelled => previous_morale,
             TroopResult::Won => previous_morale.saturating_add(swing),
             TroopResult::Lost => previous_morale.saturating_sub(swing),
             TroopResult::Drew => previous_morale.saturating_add(MORALE_FOR_A_DRAW),
         };
         let morale = morale.min(MAX_MORALE);
-        TroopEvent::DuelLeft { troop: self.id(), duel: duel.clone(), result, previous_morale, morale }
+        TroopEvent::DuelLeft { troop: self.id(), duel: duel.clone(), result, previous_morale, morale, cancelled }
     }
 }

@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Aggregate, Id, Impossible, Name, Viewer};
+use turnlog_core::{Aggregate, Id, Impossible, Name, PlayerId, Viewer};
 
 use crate::{Duel, General, TroopEvent};
 
@@ -22,6 +22,8 @@ pub struct TroopView {
     pub morale: u32,
     /// Whether a player makes its decisions.
     pub player: bool,
+    /// The player who holds its seat in every duel, if any.
+    pub owner: Option<PlayerId>,
     /// The duel that it is in now.
     pub duel: Option<Id<Duel>>,
     /// The generals that it has captured, in order.
@@ -32,15 +34,26 @@ pub struct TroopView {
 
 impl Aggregate for Troop {
     const KIND: &'static str = "troop";
+    const VERSION: u32 = 2;
     type Event = TroopEvent;
     type View = TroopView;
 
     fn begin(event: &TroopEvent) -> Result<Self, Impossible> {
-        let TroopEvent::Mustered { troop, force, general, morale, player } = event.clone() else {
+        let TroopEvent::Mustered { troop, force, general, morale, player, owner } = event.clone() else {
             return Err(Impossible::new("the troop has not been mustered"));
         };
         let general = Some(general);
-        Ok(Self(TroopView { troop, force, general, morale, player, duel: None, captives: vec![], eliminated: false }))
+        Ok(Self(TroopView {
+            troop,
+            force,
+            general,
+            morale,
+            player,
+            owner,
+            duel: None,
+            captives: vec![],
+            eliminated: false,
+        }))
     }
 
     fn evolve(&mut self, event: &TroopEvent) -> Result<(), Impossible> {

@@ -6,7 +6,7 @@ use std::{
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::Invalid;
+use turnlog_core::{Invalid, Name};
 
 /// One of the two parties to a duel.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,11 @@ impl Side {
     #[must_use]
     pub const fn opponent(self) -> Self {
         self.pick(Self::Defender, Self::Attacker)
+    }
+
+    /// The name of its seat at the duel.
+    pub fn seat(self) -> Name {
+        Name::literal(self.pick("attacker", "defender"))
     }
 
     pub(crate) const fn pick<T: Copy>(self, attacker: T, defender: T) -> T {

@@ -9,6 +9,7 @@ mod decisions;
 mod dice;
 mod endings;
 mod folds;
+mod forfeits;
 mod input;
 mod odds;
 mod receipts;

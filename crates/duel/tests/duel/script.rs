@@ -13,7 +13,7 @@ fn read(path: &str) -> String {
 }
 
 fn run_script() -> (Scenario, Vec<Value>, Vec<Recorded>) {
-    let script = read("examples/scripts/duel.jsonl");
+    let script = read("examples/scripts/duel.jsonl") + &read("examples/scripts/duel-owners.jsonl");
     let lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let commands: Vec<Value> = lines.map(|line| serde_json::from_str(line).unwrap()).collect();
     let mut world = Scenario::new::<Rules>();
@@ -26,10 +26,14 @@ fn the_script_is_accepted_and_has_every_command_and_event() {
     let (_, commands, events) = run_script();
     let mut registry = Registry::default();
     registry.add_rules::<Rules>();
+    let is_own = |name: &&str| !name.starts_with('_');
     let used: BTreeSet<_> = commands.iter().map(|command| command["type"].as_str().unwrap()).collect();
-    assert_eq!(used, registry.commands().map(|command| command.name).collect());
+    assert_eq!(used, registry.commands().map(|command| command.name).filter(is_own).collect());
     let yielded: BTreeSet<_> = events.iter().map(Recorded::event_type).collect();
-    assert_eq!(yielded, registry.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name).collect());
+    assert_eq!(
+        yielded,
+        registry.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name).filter(is_own).collect()
+    );
 }
 
 #[test]

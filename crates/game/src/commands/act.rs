@@ -37,7 +37,7 @@ impl Command for Act {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let survivor = game.living_survivor(&self.survivor)?;
         game.ensure_turn(self.turn)?;
         let free = survivor.free_actions_left().any(|action| action == self.action);
@@ -52,6 +52,10 @@ impl Command for Act {
             actions_left,
             turn: game.turn,
         };
-        Ok(Changes::to(game, [taken]))
+        Ok(Changes::to(game, [taken]).and(game, game.resumes_clock(context)))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        own_seat(&self.game, &self.survivor, rules_version)
     }
 }

@@ -1,3 +1,5 @@
+use turnlog_core::PlayerId;
+
 use super::prelude::*;
 use crate::{Level, SkillTree};
 
@@ -17,6 +19,9 @@ pub struct AddSurvivor {
     /// The skills at orange and red.
     #[serde(default)]
     skills: SkillTree,
+    /// The player who holds this survivor's seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    owner: Option<PlayerId>,
 }
 
 impl AddSurvivor {
@@ -27,6 +32,7 @@ impl AddSurvivor {
             survivor: name_in("survivor", survivor)?,
             special: None,
             skills: SkillTree::default(),
+            owner: None,
         })
     }
 
@@ -40,6 +46,11 @@ impl AddSurvivor {
     pub fn skills(self, skills: SkillTree) -> Self {
         Self { skills, ..self }
     }
+
+    /// The player who holds this survivor's seat, and so may send their moves.
+    pub fn owner(self, owner: impl AsRef<str>) -> Result<Self, Invalid> {
+        Ok(Self { owner: Some(PlayerId::new(owner).map_err(|invalid| invalid.in_field("owner"))?), ..self })
+    }
 }
 
 impl Command for AddSurvivor {
@@ -51,7 +62,7 @@ impl Command for AddSurvivor {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         game.ensure_running()?;
         if let Some(namesake) = game.find(&self.survivor) {
             return Err(Refusal::NameTaken { name: namesake.name.clone() });
@@ -70,7 +81,8 @@ impl Command for AddSurvivor {
             actions: ACTIONS,
             special: self.special.clone(),
             skills: self.skills.by_level(),
+            owner: self.owner.clone(),
         };
-        Ok(Changes::to(game, [added]))
+        Ok(Changes::to(game, [added]).and(game, game.resumes_clock(context)))
     }
 }

@@ -27,7 +27,7 @@ impl Command for ChooseSkill {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let survivor = game.living_survivor(&self.survivor)?;
         let Some((level, skill)) = survivor.skill_choices().find(|(_, skill)| **skill == self.skill) else {
             return Err(Refusal::SkillUnavailable {
@@ -43,6 +43,10 @@ impl Command for ChooseSkill {
             chosen: true,
             abilities: survivor.abilities.with_skill(skill),
         };
-        Ok(Changes::to(game, [unlocked]))
+        Ok(Changes::to(game, [unlocked]).and(game, game.resumes_clock(context)))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        own_seat(&self.game, &self.survivor, rules_version)
     }
 }

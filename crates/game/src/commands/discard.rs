@@ -30,10 +30,14 @@ impl Command for Discard {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let survivor = game.living_survivor(&self.survivor)?;
         let found = SEARCH_ORDER.into_iter().find_map(|slot| Some((slot, survivor.inventory.find(&self.item, slot)?)));
         let (slot, item) = found.ok_or_else(|| survivor.lacks(&self.item, None))?;
-        Ok(Changes::to(game, [survivor.discards(item, Some(slot))]))
+        Ok(Changes::to(game, [survivor.discards(item, Some(slot))]).and(game, game.resumes_clock(context)))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        own_seat(&self.game, &self.survivor, rules_version)
     }
 }

@@ -32,9 +32,10 @@ impl Command for EndTurn {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         game.ensure_running()?;
         game.ensure_turn(self.turn)?;
-        Ok(Changes::to(game, [GameEvent::TurnEnded { turn: game.turn, next_turn: game.turn.saturating_add(1) }]))
+        let (turn, deadline) = (game.turn, game.next_deadline(context));
+        Ok(Changes::to(game, [GameEvent::TurnEnded { turn, next_turn: turn.saturating_add(1), deadline }]))
     }
 }

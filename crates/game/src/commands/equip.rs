@@ -35,12 +35,18 @@ impl Command for Equip {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let slot = self.slot.into();
         let survivor = game.living_survivor(&self.survivor)?;
         let item = survivor.packed(&self.item)?;
         survivor.ensure_fits(item, slot)?;
         let swapped_out = survivor.inventory.held_in(slot).map(|held| survivor.moves(held, slot, Slot::Backpack));
-        Ok(Changes::to(game, [survivor.moves(item, Slot::Backpack, slot)]).and(game, swapped_out))
+        Ok(Changes::to(game, [survivor.moves(item, Slot::Backpack, slot)])
+            .and(game, swapped_out)
+            .and(game, game.resumes_clock(context)))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        own_seat(&self.game, &self.survivor, rules_version)
     }
 }

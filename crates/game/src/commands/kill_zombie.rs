@@ -38,7 +38,7 @@ impl Command for KillZombie {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let survivor = game.living_survivor(&self.survivor)?;
         let name = || survivor.name.clone();
         let count = self.count.get();
@@ -50,7 +50,8 @@ impl Command for KillZombie {
         Ok(Changes::to(game, [GameEvent::ZombiesKilled { survivor: name(), count, experience, picks_earned }])
             .and(game, levels().map(|level| GameEvent::SurvivorLeveledUp { survivor: name(), level }))
             .and(game, unlocked_by_themselves(survivor, &picks_earned))
-            .and(game, new_game_level.map(|level| GameEvent::LevelChanged { level, previous: game.level })))
+            .and(game, new_game_level.map(|level| GameEvent::LevelChanged { level, previous: game.level }))
+            .and(game, game.resumes_clock(context)))
     }
 }
 

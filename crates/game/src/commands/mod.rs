@@ -21,7 +21,7 @@ pub use equip::Equip;
 pub use kill_zombie::KillZombie;
 pub use pick_up::PickUp;
 pub use start::Start;
-use turnlog_core::{Bounded, Id, IntoId, Invalid};
+use turnlog_core::{Bounded, Id, IntoId, Invalid, Name, Senders};
 pub use unequip::Unequip;
 pub use wound::Wound;
 
@@ -38,12 +38,19 @@ fn game_id(game: impl IntoId<Game>) -> Result<Id<Game>, Invalid> {
     game.into_id().map_err(|invalid| invalid.in_field("game"))
 }
 
+/// Who may send a survivor's move. Under version 1 nobody but the host could.
+fn own_seat(game: &Id<Game>, survivor: &Name, rules_version: u32) -> Senders {
+    if rules_version < 2 { Senders::host() } else { Senders::seat(game, survivor) }
+}
+
 /// What every command's file needs.
 mod prelude {
     pub(super) use schemars::JsonSchema;
     pub(super) use serde::{Deserialize, Serialize};
-    pub(super) use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Name};
+    pub(super) use turnlog_core::{
+        Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Name, Senders,
+    };
 
-    pub(super) use super::game_id;
+    pub(super) use super::{game_id, own_seat};
     pub(super) use crate::{Game, GameEvent, Refusal, Rules, values::name_in};
 }

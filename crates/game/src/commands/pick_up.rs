@@ -91,7 +91,7 @@ impl Command for PickUp {
         streams.get(&self.0.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let Self(fields) = self;
         let survivor = game.living_survivor(&fields.survivor)?;
         let found = game.identify(&fields.item, fields.kind)?;
@@ -99,10 +99,11 @@ impl Command for PickUp {
             && !survivor.has_room_in_backpack()
             && let Some(discard) = &fields.discard
         {
-            return Ok(Changes::to(game, make_room(survivor, &found, discard, fields.equip.map(Slot::from))?));
+            return Ok(Changes::to(game, make_room(survivor, &found, discard, fields.equip.map(Slot::from))?)
+                .and(game, game.resumes_clock(context)));
         }
         survivor.ensure_accepts(&found, fields.slot)?;
-        Ok(Changes::to(game, [survivor.acquires(&found, fields.slot)]))
+        Ok(Changes::to(game, [survivor.acquires(&found, fields.slot)]).and(game, game.resumes_clock(context)))
     }
 }
 

@@ -28,13 +28,17 @@ impl Command for Unequip {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let slot = self.slot.into();
         let survivor = game.living_survivor(&self.survivor)?;
         let Some(item) = survivor.inventory.held_in(slot) else {
             return Err(Refusal::SlotEmpty { survivor: survivor.name.clone(), slot });
         };
         survivor.ensure_room(Slot::Backpack)?;
-        Ok(Changes::to(game, [survivor.moves(item, slot, Slot::Backpack)]))
+        Ok(Changes::to(game, [survivor.moves(item, slot, Slot::Backpack)]).and(game, game.resumes_clock(context)))
+    }
+
+    fn senders(&self, rules_version: u32) -> Senders {
+        own_seat(&self.game, &self.survivor, rules_version)
     }
 }

@@ -36,7 +36,7 @@ impl Command for Wound {
         streams.get(&self.game)
     }
 
-    fn decide(&self, game: &Loaded<Game>, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, game: &Loaded<Game>, context: &Context) -> Result<Changes, Refusal> {
         let survivor = game.known_survivor(&self.survivor)?;
         if !survivor.alive {
             return Ok(Changes::none());
@@ -46,10 +46,12 @@ impl Command for Wound {
         let wounded =
             Changes::to(game, [GameEvent::SurvivorWounded { survivor: survivor.name.clone(), wounds, total_wounds }]);
         if total_wounds < FATAL_WOUNDS {
-            return Ok(wounded);
+            return Ok(wounded.and(game, game.resumes_clock(context)));
         }
         let died = GameEvent::SurvivorDied { survivor: survivor.name.clone(), level: survivor.level };
-        Ok(wounded.and(game, [died]).and(game, aftermath(game, survivor)))
+        let aftermath = aftermath(game, survivor);
+        let goes_on = !matches!(aftermath, Some(GameEvent::Ended { .. }));
+        Ok(wounded.and(game, [died]).and(game, aftermath).and(game, game.resumes_clock(context).filter(|_| goes_on)))
     }
 }
 

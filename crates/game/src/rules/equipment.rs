@@ -7,7 +7,7 @@ use crate::{
     state::{Item, Survivor},
 };
 
-const BACKPACK_SIZE: usize = 5;
+pub(crate) const BACKPACK_SIZE: usize = 5;
 
 fn catalogue(item: &Name) -> Option<ItemKind> {
     match item.lowercase() {
@@ -16,6 +16,15 @@ fn catalogue(item: &Name) -> Option<ItemKind> {
         "torch" => Some(ItemKind::Torch),
         "dragon's bile" | "dragon\u{2019}s bile" => Some(ItemKind::Other),
         _ => None,
+    }
+}
+
+/// Whether `slot` takes an item of this kind, which may be its bearer's special.
+pub(crate) fn fits(kind: ItemKind, is_special: bool, slot: Slot) -> bool {
+    match slot {
+        Slot::LeftHand | Slot::RightHand => matches!(kind, ItemKind::Weapon | ItemKind::Torch),
+        Slot::Body => kind == ItemKind::Armor || is_special,
+        Slot::Backpack => true,
     }
 }
 
@@ -32,12 +41,7 @@ impl Survivor {
     }
 
     pub(crate) fn ensure_fits(&self, item: &Item, slot: Slot) -> Result<(), Refusal> {
-        let fits = match slot {
-            Slot::LeftHand | Slot::RightHand => matches!(item.kind, ItemKind::Weapon | ItemKind::Torch),
-            Slot::Body => item.kind == ItemKind::Armor || self.has_special(&item.name),
-            Slot::Backpack => true,
-        };
-        if !fits {
+        if !fits(item.kind, self.has_special(&item.name), slot) {
             return Err(Refusal::WrongSlot { item: item.name.clone(), slot });
         }
         Ok(())

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Aggregate, Id, Impossible, Name, Viewer};
+use turnlog_core::{Aggregate, Id, Impossible, Name, Timestamp, Viewer};
 
 use super::{GameView, Item, Survivor};
 use crate::{GameEvent, Level};
@@ -13,6 +13,11 @@ pub struct Game {
     pub(crate) level: Level,
     pub(crate) ended: bool,
     pub(crate) turn: u64,
+    pub(crate) turn_seconds: Option<u32>,
+    /// When this turn ends by itself.
+    pub(crate) deadline: Option<Timestamp>,
+    /// The last turn in which anything happened but its end, or 0.
+    pub(crate) last_eventful_turn: u64,
     /// The state is cloned for each accepted command, which then copies only the survivors that it changes.
     survivors: Vec<Arc<Survivor>>,
 }
@@ -39,21 +44,35 @@ impl Game {
 
 impl Aggregate for Game {
     const KIND: &'static str = "game";
+    const VERSION: u32 = 2;
     type Event = GameEvent;
     type View = GameView;
 
     fn begin(event: &GameEvent) -> Result<Self, Impossible> {
-        let GameEvent::Started { game, turn, level } = event else {
+        let GameEvent::Started { game, turn, level, turn_seconds, deadline } = event else {
             return Err(Impossible::new("the game has not started"));
         };
-        Ok(Self { id: game.clone(), level: *level, ended: false, turn: *turn, survivors: Vec::new() })
+        Ok(Self {
+            id: game.clone(),
+            level: *level,
+            ended: false,
+            turn: *turn,
+            turn_seconds: *turn_seconds,
+            deadline: *deadline,
+            last_eventful_turn: 0,
+            survivors: Vec::new(),
+        })
     }
 
     fn evolve(&mut self, event: &GameEvent) -> Result<(), Impossible> {
+        if !matches!(event, GameEvent::TurnEnded { .. }) {
+            self.last_eventful_turn = self.turn;
+        }
         match event {
             GameEvent::Started { .. } => return Err(Impossible::new("the game has started already")),
-            GameEvent::SurvivorAdded { survivor, level, actions, special, skills } => {
-                let joined = Survivor::new(survivor.clone(), *level, *actions, special.clone(), skills.clone());
+            GameEvent::SurvivorAdded { survivor, level, actions, special, skills, owner } => {
+                let joined =
+                    Survivor::new(survivor.clone(), *level, *actions, special.clone(), skills.clone(), owner.clone());
                 self.survivors.push(Arc::new(joined));
             }
             GameEvent::SurvivorWounded { survivor, total_wounds, .. } => self.edit(survivor)?.wounds = *total_wounds,
@@ -68,8 +87,8 @@ impl Aggregate for Game {
             GameEvent::ActionTaken { survivor, action, free, actions_left, .. } => {
                 self.edit(survivor)?.spend(free.then_some(*action), *actions_left);
             }
-            GameEvent::TurnEnded { next_turn, .. } => {
-                self.turn = *next_turn;
+            GameEvent::TurnEnded { next_turn, deadline, .. } => {
+                (self.turn, self.deadline) = (*next_turn, *deadline);
                 for survivor in self.survivors.iter_mut().filter(|survivor| survivor.has_acted()) {
                     Arc::make_mut(survivor).rest();
                 }
@@ -87,7 +106,8 @@ impl Aggregate for Game {
             }
             GameEvent::EquipmentDiscarded { from: None, .. } => {}
             GameEvent::LevelChanged { level, .. } => self.level = *level,
-            GameEvent::Ended { .. } => self.ended = true,
+            GameEvent::Ended { .. } => (self.ended, self.deadline) = (true, None),
+            GameEvent::ClockResumed { deadline, .. } => self.deadline = Some(*deadline),
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use turnlog_core::Name;
+use turnlog_core::{Name, PlayerId};
 
 use super::inventory::Inventory;
 use crate::{Abilities, Action, ByLevel, Level};
@@ -9,6 +9,7 @@ use crate::{Abilities, Action, ByLevel, Level};
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Survivor {
     pub(crate) name: Name,
+    pub(crate) owner: Option<PlayerId>,
     pub(crate) alive: bool,
     pub(crate) wounds: u32,
     pub(crate) experience: u64,
@@ -34,9 +35,17 @@ pub(crate) struct Branch<'a> {
 }
 
 impl Survivor {
-    pub(super) fn new(name: Name, level: Level, actions: u32, special: Option<Name>, tree: ByLevel<Vec<Name>>) -> Self {
+    pub(super) fn new(
+        name: Name,
+        level: Level,
+        actions: u32,
+        special: Option<Name>,
+        tree: ByLevel<Vec<Name>>,
+        owner: Option<PlayerId>,
+    ) -> Self {
         Self {
             name,
+            owner,
             alive: true,
             wounds: 0,
             experience: 0,

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Id, Name};
+use turnlog_core::{Id, Name, PlayerId, Timestamp};
 
 use super::Survivor;
-use crate::{Action, BonusDice, Game, Level, Slot};
+use crate::{Action, BonusDice, Game, ItemKind, Level, Slot};
 
 /// Where a [`Game`] stands. It has no secrets, so every viewer sees the same.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +17,10 @@ pub struct GameView {
     pub ended: bool,
     /// The turn, counted from 1.
     pub turn: u64,
+    /// How long each turn lasts, if there is a limit.
+    pub turn_seconds: Option<u32>,
+    /// When this turn ends by itself, while the clock runs.
+    pub deadline: Option<Timestamp>,
     /// The living and the dead, in joining order.
     pub survivors: Vec<SurvivorView>,
 }
@@ -27,6 +31,8 @@ pub struct GameView {
 pub struct SurvivorView {
     /// The name, as it was spelled on joining.
     pub name: Name,
+    /// The player who holds their seat, if any.
+    pub owner: Option<PlayerId>,
     /// Whether they live.
     pub alive: bool,
     /// Their wounds. The second is fatal.
@@ -49,6 +55,9 @@ pub struct SurvivorView {
     pub body: Option<Name>,
     /// The items in the backpack, in the order they entered it.
     pub backpack: Vec<Name>,
+    /// The kinds of those items, in the same order.
+    #[serde(default)]
+    pub backpack_kinds: Vec<ItemKind>,
     /// The item that they may wear in place of armor.
     pub special: Option<Name>,
     /// Their skills, in unlocking order.
@@ -68,7 +77,15 @@ impl GameView {
 
     pub(super) fn of(game: &Game) -> Self {
         let survivors = game.survivors().map(SurvivorView::of).collect();
-        Self { game: game.id.clone(), level: game.level, ended: game.ended, turn: game.turn, survivors }
+        Self {
+            game: game.id.clone(),
+            level: game.level,
+            ended: game.ended,
+            turn: game.turn,
+            turn_seconds: game.turn_seconds,
+            deadline: game.deadline,
+            survivors,
+        }
     }
 }
 
@@ -77,6 +94,7 @@ impl SurvivorView {
         let names_in = |slot| survivor.inventory.items_in(slot).map(|item| item.name.clone());
         Self {
             name: survivor.name.clone(),
+            owner: survivor.owner.clone(),
             alive: survivor.alive,
             wounds: survivor.wounds,
             experience: survivor.experience,
@@ -88,6 +106,7 @@ impl SurvivorView {
             right_hand: names_in(Slot::RightHand).next(),
             body: names_in(Slot::Body).next(),
             backpack: names_in(Slot::Backpack).collect(),
+            backpack_kinds: survivor.inventory.items_in(Slot::Backpack).map(|item| item.kind).collect(),
             special: survivor.special.clone(),
             skills: survivor.skills.clone(),
             skill_choices: survivor.skill_choices().map(|(_, skill)| skill.clone()).collect(),

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod actions;
+mod clock;
 mod equipment;
 mod full_backpack;
 mod input;

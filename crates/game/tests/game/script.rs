@@ -8,26 +8,30 @@ use turnlog_game::Rules;
 use turnlog_runtime::Registry;
 use turnlog_testkit::Scenario;
 
-fn commands() -> Vec<Value> {
-    let script = std::fs::read_to_string("../../examples/scripts/game.jsonl").unwrap();
+fn commands(name: &str) -> Vec<Value> {
+    let script = std::fs::read_to_string(format!("../../examples/scripts/{name}.jsonl")).unwrap();
     let lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn events() -> Vec<Recorded> {
+fn events(name: &str) -> Vec<Recorded> {
     let mut world = Scenario::new::<Rules>();
-    commands().iter().flat_map(|command| world.when_json(command).events()).collect()
+    commands(name).iter().flat_map(|command| world.when_json(command).events()).collect()
 }
 
 #[test]
 fn the_script_uses_every_command_and_yields_every_event() {
-    let (commands, events) = (commands(), events());
+    let (commands, events) = (commands("game"), [events("game"), events("game-clock")].concat());
     let mut registry = Registry::default();
     registry.add_rules::<Rules>();
+    let is_own = |name: &&str| !name.starts_with('_');
     let used: BTreeSet<_> = commands.iter().filter_map(|command| command["type"].as_str()).collect();
-    assert_eq!(used, registry.commands().map(|command| command.name).collect());
+    assert_eq!(used, registry.commands().map(|command| command.name).filter(is_own).collect());
     let yielded: BTreeSet<_> = events.iter().map(Recorded::event_type).collect();
-    assert_eq!(yielded, registry.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name).collect());
+    assert_eq!(
+        yielded,
+        registry.kinds().flat_map(|kind| kind.event_types()).map(|(name, _)| name).filter(is_own).collect()
+    );
 }
 
 #[test]
@@ -64,7 +68,7 @@ fn its_history_has_a_sentence_for_each_event() {
         "Bob died",
         "The game ended on turn 3 at level Yellow",
     ];
-    assert_eq!(events().iter().map(Recorded::describe).collect::<Vec<_>>(), history);
+    assert_eq!(events("game").iter().map(Recorded::describe).collect::<Vec<_>>(), history);
 }
 
 /// The docs show the last event of each type, so neither they nor the stored form can change unnoticed.
@@ -72,7 +76,7 @@ fn its_history_has_a_sentence_for_each_event() {
 fn every_event_is_stored_as_the_docs_show_it() {
     let docs = std::fs::read_to_string("../../docs/game.md").unwrap();
     let mut seen = BTreeSet::new();
-    for event in events().iter().rev().filter(|event| seen.insert(event.event_type())) {
+    for event in events("game").iter().rev().filter(|event| seen.insert(event.event_type())) {
         let line = format!(r#"{{"type":{},"data":{}}}"#, json!(event.event_type()), event.data());
         assert!(docs.contains(&line), "docs/game.md lacks {line}");
     }

@@ -121,6 +121,7 @@ impl Registry {
         }
         let Some(state) = self.as_match(stream, &folded) else { return Ok(appointments) };
         let mut places = self.places(stream, states)?;
+        places.retain(|place| place.bot().is_some());
         // The store tells rows apart by their seat.
         places.sort_by(|one, other| one.name().cmp(other.name()));
         places.dedup_by(|one, other| one.name() == other.name());

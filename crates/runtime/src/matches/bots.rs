@@ -18,7 +18,7 @@ pub struct Bots {
     seats: BTreeMap<Name, BotName>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum BotsEvent {
     Seated { stream: StreamId, seat: Name, bot: Option<BotName> },

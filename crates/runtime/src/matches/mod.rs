@@ -9,7 +9,7 @@ mod state;
 
 pub use agenda::{Appointment, Errand};
 pub(crate) use bots::BotRules;
-pub use bots::{BotRefusal, SeatBot, bots_stream, match_of_bots};
+pub use bots::{BotRefusal, Bots, SeatBot, bots_stream, match_of_bots};
 pub use sight::Sight;
 pub use situation::Situation;
 pub use state::MatchState;

@@ -97,3 +97,14 @@ test("a duel does not check out if it is not the one that the player saw", async
   assert.match(complaints(lines, { ...memory, commitment: sha256("") })[0], /does not match/);
   assert.match(complaints(lines, { ...memory, side: "defender" })[0], /changed or dropped/);
 });
+
+test("a forfeit and a cancellation check out, also with a choice that was never revealed", async () => {
+  await server.runExample("duel-owners");
+  const lines = await history("hefei");
+  const memory = { side: "attacker", commitment: null, choices: { 3: { decision: "skill", nonce: "" } } };
+  assert.deepEqual(complaints(lines, memory), []);
+  assert.deepEqual(complaints(await history("xiaoyao")), []);
+
+  lines.at(-1).data.captured = true;
+  assert.match(complaints(lines)[0], /ending/);
+});

@@ -1,6 +1,6 @@
 use serde_json::json;
-use turnlog_duel::{Play, Start, Tuning};
-use turnlog_standings::{Standing, Standings};
+use turnlog_duel::{Cancel, Forfeit, Play, Side, Start, Tuning};
+use turnlog_standings::{Standing, Standings, WaitingDuel};
 
 use crate::three_kingdoms;
 
@@ -33,4 +33,17 @@ fn wins_losses_draws_and_captures_add_up_on_either_side() {
         .map(|row| (row.troop().as_str(), [row.wins(), row.losses(), row.draws(), row.captures()], row.is_eliminated()))
         .collect();
     assert_eq!(records, [("shu", [3, 0, 0, 1], false), ("wei", [0, 2, 1, 0], true), ("wu", [0, 1, 1, 0], false)]);
+}
+
+#[test]
+fn a_forfeit_counts_a_cancellation_does_not_and_neither_is_left_waiting() {
+    let mut world = three_kingdoms(&["shu"]);
+    let start = |duel| Start::new(duel, "shu", "wei").unwrap().tuning(Tuning::default().decide_first(true));
+    world.given(start("one")).given(Forfeit::new("one", Side::Attacker).unwrap());
+    world.given(start("two")).given(Cancel::new("two").unwrap());
+    world.project::<Standings>().then_rows::<WaitingDuel>(json!([])).then_rows::<Standing>(json!([
+        {"troop": "shu", "wins": 0, "losses": 1, "draws": 0},
+        {"troop": "wei", "wins": 1, "losses": 0, "draws": 0},
+        {"troop": "wu"},
+    ]));
 }

@@ -2,7 +2,7 @@
 
 use futures_util::future::try_join_all;
 use turnlog::{
-    Error, Id, World,
+    Id, World,
     duel::{self, Duel, DuelEvent, keep_deadlines},
 };
 
@@ -57,9 +57,14 @@ async fn a_deadline_that_passed_while_nothing_ran_is_kept_once_by_several_keeper
 }
 
 #[tokio::test]
-async fn it_says_so_if_the_world_lacks_the_standings() -> Test {
-    let world = World::builder().rules::<duel::Rules>().in_memory().await?;
-    let result = eventually(keep_deadlines(world)).await?;
-    assert!(matches!(&result, Err(Error::Invalid(cause)) if cause.to_string().contains("waiting_duels")), "{result:?}");
-    Ok(())
+async fn it_needs_no_read_model() -> Test {
+    let clock = Clock::new();
+    let shown = clock.clone();
+    let world = World::builder().rules::<duel::Rules>().clock(move || shown.now()).in_memory().await?;
+    let keeper = tokio::spawn(keep_deadlines(world.clone()));
+    start_duel(&world, "d", 60).await?;
+    clock.jump(60);
+    until_revealed(&world, "d").await?;
+    world.close().await?;
+    Ok(eventually(keeper).await???)
 }

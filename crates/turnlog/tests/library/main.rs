@@ -1,6 +1,7 @@
 //! The library as a program uses it.
 
 mod auditing;
+mod built_in_seats;
 mod deadlines;
 mod following;
 mod forgery;

@@ -2,7 +2,7 @@
 
 use turnlog::{
     Id, Name, Recorded,
-    duel::{Blow, BlowOutcome, Duel, DuelEvent, DuelView, Duelist, Origin, Side, Stance, Troop, TroopEvent},
+    duel::{Blow, BlowOutcome, Duel, DuelEvent, DuelView, Duelist, EndedBy, Origin, Side, Stance, Troop, TroopEvent},
 };
 
 use crate::output::{Text, Tone, gauge};
@@ -46,11 +46,13 @@ impl Narrator {
                 let bars = self.health(Side::Attacker, *attacker_health) + "   ";
                 under(&format!("Turn {turn}"), [blows, bars + self.health(Side::Defender, *defender_health)])
             }
-            DuelEvent::Ended { result, .. } => {
+            DuelEvent::Ended { result, ended_by, .. } => {
                 let verdict = match result.winner() {
+                    None if *ended_by == EndedBy::Cancel => Tone::Warning.of("The duel is cancelled."),
                     None => Tone::Warning.of("Both still stand. It is a draw."),
                     Some(side) => {
-                        Tone::Good.of(format!("{} falls. {} wins!", self.name(side.opponent()), self.name(side)))
+                        let loses = if *ended_by == EndedBy::Forfeit { "forfeits" } else { "falls" };
+                        Tone::Good.of(format!("{} {loses}. {} wins!", self.name(side.opponent()), self.name(side)))
                     }
                 };
                 under("Result", [verdict])

@@ -4,7 +4,7 @@ use clap::{Args, ValueHint};
 use serde_json::json;
 use turnlog::{
     Hash, Id, Invalid, World,
-    duel::{Duel, Receipt, SeedSource, Side},
+    duel::{Duel, EndedBy, Receipt, SeedSource, Side},
 };
 
 use crate::{
@@ -72,13 +72,19 @@ impl Verify {
         let [attacker, defender] = Side::BOTH.map(|side| receipt.duelist(side));
         let winner = receipt.result().winner().map(|side| format!("{} won", receipt.duelist(side).general.name));
         out.json(&json!({
-            "ok": true, "duel": duel, "turns": receipt.turns(), "result": receipt.result(),
+            "ok": true, "duel": duel, "turns": receipt.turns(), "result": receipt.result(), "ended_by": receipt.ended_by(),
             "commitment": commitment, "seed_source": receipt.seed_source(),
         }));
-        out.line(
-            Tone::Good.of("✓ ") + format!("The receipt of {duel} holds: {turns} and the ending follow from its seed."),
-        );
-        out.line(format!("  {attacker} against {defender}: {}.", winner.as_deref().unwrap_or("a draw")));
+        let result = winner.as_deref().unwrap_or("a draw");
+        let (proven, result) = match receipt.ended_by() {
+            EndedBy::Fight => (format!("{turns} and the ending follow from its seed"), result.to_owned()),
+            ended_by => (
+                format!("its seed gives {turns}, but cannot show why the duel ended there"),
+                if ended_by == EndedBy::Cancel { "cancelled".to_owned() } else { format!("{result} by forfeit") },
+            ),
+        };
+        out.line(Tone::Good.of("✓ ") + format!("The receipt of {duel} holds: {proven}."));
+        out.line(format!("  {attacker} against {defender}: {result}."));
         out.line(format!("  Commitment {commitment}"));
         if receipt.seed_source() == SeedSource::Given {
             out.line(Tone::Warning.of("  Its seed was not drawn, but given by whoever started the duel."));

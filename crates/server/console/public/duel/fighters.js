@@ -34,8 +34,10 @@ export function fighters(duel, { own, hasLinks }) {
  */
 export function outcomeOf(duel) {
   const winner = SIDES.find((side) => duel.result === `${side}_won`);
+  if (duel.ended_by === "cancel") return "The duel was cancelled.";
   if (!winner) return `Both generals stood after turn ${duel.turn}.`;
   const loser = duel[opponent(winner)];
+  if (duel.ended_by === "forfeit") return `${loser.general} forfeited to ${duel[winner].general}.`;
   const sentences = [
     `${duel[winner].general} won in turn ${duel.turn}.`,
     duel.captured && `${loser.general} was captured.`,

@@ -60,7 +60,8 @@ function refight(lines, terms, ending, rolls) {
     return roll < chance;
   };
 
-  while (health.attacker > 0 && health.defender > 0 && turn < tuning.max_turns) {
+  const goesOn = () => health.attacker > 0 && health.defender > 0 && turn < tuning.max_turns;
+  while (goesOn() && (!ending.ended_by || turn < fought.length)) {
     const told = fought[turn++];
     const first = succeeds(0, `${terms.attacker.general.name} strikes first`, 50) ? "attacker" : "defender";
     const blows = [];
@@ -76,6 +77,13 @@ function refight(lines, terms, ending, rolls) {
       told?.blows.length === blows.length &&
       blows.every((blow, index) => hasValues(told.blows[index], blow));
     if (!agrees) return { holds: false, claim: `Turn ${turn} is not what the dice give.` };
+  }
+
+  if (ending.ended_by) {
+    const fits = (ending.result === "draw") === (ending.ended_by === "cancel");
+    return goesOn() && fits && !ending.captured && !ending.eliminated
+      ? { holds: true, claim: `All ${rolls.length} rolls give the blows that were told. No dice decided the ending.` }
+      : { holds: false, claim: "The ending is not what the rules give." };
   }
 
   const result = health.defender === 0 ? "attacker_won" : health.attacker === 0 ? "defender_won" : "draw";
@@ -94,17 +102,19 @@ function refight(lines, terms, ending, rolls) {
   };
 }
 
-/** @type {(lines: Line[], memory: Memory) => Finding[]} */
-function ownChoices(lines, { side, choices }) {
+/** @type {(lines: Line[], ending: DuelEvents["duel.ended"], memory: Memory) => Finding[]} */
+function ownChoices(lines, ending, { side, choices }) {
   const reveals = eventsOf(lines, "duel.decisions_revealed");
-  const holds = Object.entries(choices).every(([turn, { decision, nonce }]) => {
+  // A duel that is broken off never reveals its last choices.
+  const due = Object.entries(choices).filter(([turn]) => !ending.ended_by || Number(turn) < ending.turn);
+  const holds = due.every(([turn, { decision, nonce }]) => {
     const used = reveals.find((reveal) => reveal.turn === Number(turn) + 1)?.[side];
     return used?.decision === decision && used.nonce === nonce;
   });
   const claim = holds
     ? "Your decisions and nonces were used as you sent them."
     : "A decision or nonce of yours was changed or dropped.";
-  return Object.keys(choices).length > 0 ? [{ holds, claim }] : [];
+  return due.length > 0 ? [{ holds, claim }] : [];
 }
 
 /**
@@ -123,7 +133,7 @@ export function checkDuel(lines, memory) {
     : "the commitment at the duel's start";
   const seed = { holds, claim: `The seed ${holds ? "matches" : "does not match"} ${commitment}.` };
   return {
-    findings: [seed, refight(lines, terms, ending, rolls), ...(memory ? ownChoices(lines, memory) : [])],
+    findings: [seed, refight(lines, terms, ending, rolls), ...(memory ? ownChoices(lines, ending, memory) : [])],
     rolls,
   };
 }

@@ -16,6 +16,7 @@ import { badge, card, heading } from "../ui/parts.js";
 
 /** @type {(duel: DuelState, side: Side) => Child} */
 function verdict(duel, side) {
+  if (duel.ended_by === "cancel") return banner("", "Cancelled", outcomeOf(duel));
   if (duel.result === "draw") return banner("", "A draw", outcomeOf(duel));
   return duel.result === `${side}_won`
     ? banner("good", "You won", outcomeOf(duel))

@@ -67,7 +67,7 @@ async fn a_snapshot_is_compared_with_the_fold_even_if_its_checksum_was_redone() 
 #[tokio::test]
 async fn indexes_and_the_table_of_versions_must_match_the_log() -> Test {
     let victim = Victim::new().await?;
-    let raised = victim.edited("UPDATE versions SET version = 2 WHERE type = 'game.start'")?;
+    let raised = victim.edited("UPDATE versions SET version = version + 1 WHERE type = 'game.start'")?;
     check(&raised, WrongIndex, "versions", "`game.start`").await?;
     check(&victim.edited("DROP INDEX entries_by_key")?, WrongIndex, "entries", "entries_by_key").await?;
 

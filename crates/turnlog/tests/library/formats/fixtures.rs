@@ -7,12 +7,12 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use turnlog::{Location, World};
+use turnlog::{Id, Location, World, duel::Duel};
 
 use super::{every_type, folder};
 use crate::{
     forgery::{Outcome, built_in, export_of, play, reader},
-    support::{Clock, Scratch, Test},
+    support::{Clock, Scratch, Test, eventually},
 };
 
 fn formats() -> Outcome<Vec<PathBuf>> {
@@ -45,6 +45,21 @@ async fn contents(world: &World) -> Outcome<Vec<Value>> {
     Ok(lines)
 }
 
+/// A later release may add fields to any object, but change nothing else.
+fn without_new_fields(actual: &Value, expected: &Value) -> Value {
+    match (actual, expected) {
+        (Value::Object(actual), Value::Object(expected)) => {
+            let known =
+                |(name, value): (&String, _)| Some((name.clone(), without_new_fields(value, expected.get(name)?)));
+            Value::Object(actual.iter().filter_map(known).collect())
+        }
+        (Value::Array(actual), Value::Array(expected)) if actual.len() == expected.len() => {
+            actual.iter().zip(expected).map(|(actual, expected)| without_new_fields(actual, expected)).collect()
+        }
+        _ => actual.clone(),
+    }
+}
+
 async fn check(world: &World, format: &Path) -> Test {
     let report = world.audit().await?;
     assert!(report.is_clean(), "{format:?}: {report:?}");
@@ -55,7 +70,9 @@ async fn check(world: &World, format: &Path) -> Test {
     // A later release may have more read models.
     let mut actual = contents(world).await?;
     actual.retain(|line| expected.iter().any(|known| known.get("table") == line.get("table")));
-    actual.iter().zip(&expected).for_each(|(actual, expected)| assert_eq!(actual, expected, "{format:?}"));
+    for (actual, expected) in actual.iter().zip(&expected) {
+        assert_eq!(without_new_fields(actual, expected), *expected, "{format:?}");
+    }
     assert_eq!(actual.len(), expected.len(), "{format:?}");
     Ok(())
 }
@@ -73,6 +90,33 @@ async fn a_world_of_every_format_opens_replays_and_gives_the_same_states_and_row
         check(&world, &format).await?;
         play(&world, r#"{"type":"duel.play","duel":"open","auto":true}"#).await?;
         assert!(world.audit().await?.is_clean());
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_world_of_every_format_knows_its_keys_and_keeps_the_deadline_of_its_running_duel() -> Test {
+    for format in formats()? {
+        let (clock, scratch) = (Clock::new(), Scratch::new()?);
+        fs::write(&scratch.path, fs::read(format.join("world.db"))?)?;
+        let world = clock.builder().open_existing(&scratch.path).await?;
+        let mut repeats = 0;
+        for command in world.catalog().script(every_type()?.as_bytes()) {
+            let command = command??;
+            if command.key().is_some() {
+                assert!(world.submit_parsed(command).await?.is_repeat(), "{format:?}");
+                repeats += 1;
+            }
+        }
+        assert!(repeats >= 2);
+
+        let mut turns = world.log().stream(Id::<Duel>::new("open")?).of_type("duel.turn_fought").follow();
+        clock.jump(3600);
+        tokio::spawn(world.keep_time());
+        let fought = eventually(turns.next()).await?.ok_or("the world was closed")??;
+        assert_eq!(fought.caller(), Some(r#"{"stream":"duel/open","timer":true}"#));
+        assert!(world.audit().await?.is_clean(), "{format:?}");
+        world.close().await?;
     }
     Ok(())
 }

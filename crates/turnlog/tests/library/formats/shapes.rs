@@ -1,11 +1,14 @@
 //! The stored shape of every command and event, under its version.
 
-use std::{collections::BTreeMap, fs};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+};
 
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::Value;
 use turnlog::{Aggregate, character, duel, game};
-use turnlog_runtime::Registry;
+use turnlog_runtime::{Bots, Registry};
 
 use super::folder;
 use crate::{forgery::Outcome, support::Test};
@@ -71,7 +74,7 @@ fn todays() -> Outcome<BTreeMap<String, String>> {
         shapes.insert(format!("command {} {}", command.name, command.rules_version), shape(&schema));
     }
     let characters = [events::<character::Character>(), events::<character::Object>()];
-    let others = [events::<game::Game>(), events::<duel::Troop>(), events::<duel::Duel>()];
+    let others = [events::<Bots>(), events::<game::Game>(), events::<duel::Troop>(), events::<duel::Duel>()];
     let mut events: BTreeMap<_, _> = characters.into_iter().chain(others).flatten().collect();
     for (name, schema) in registry.kinds().flat_map(|kind| kind.event_types()) {
         shapes.insert(format!("event {name} {schema}"), events.remove(name).ok_or(format!("no shape for {name}"))?);
@@ -79,15 +82,62 @@ fn todays() -> Outcome<BTreeMap<String, String>> {
     Ok(shapes)
 }
 
+/// Every value in a shape, by the path of fields that leads to it, such as `attacker: owner?: string`.
+fn leaves(shape: &str) -> BTreeSet<String> {
+    let (mut leaves, mut path) = (BTreeSet::new(), Vec::new());
+    for piece in shape.split_inclusive(['{', '}', ',']) {
+        let text = piece.trim_matches(['{', '}', ',', ' ']);
+        if !text.is_empty() {
+            leaves.insert(format!("{}{text}", path.concat()));
+        }
+        if piece.ends_with('{') {
+            path.push(text);
+        } else if piece.ends_with('}') {
+            path.pop();
+        }
+    }
+    leaves
+}
+
+/// A field that is left out when it is not used leaves every stored event as it was.
+fn has_only_gained_optional_fields(old: &str, new: &str) -> bool {
+    let (old, new) = (leaves(old), leaves(new));
+    let is_in_new_optional_field = |leaf: &String| {
+        let mut optional_fields = leaf.match_indices("?:").filter_map(|(end, _)| leaf.get(..=end));
+        optional_fields.any(|field| old.iter().all(|known| !known.starts_with(field)))
+    };
+    old.is_subset(&new) && new.difference(&old).all(is_in_new_optional_field)
+}
+
+#[test]
+fn only_a_new_optional_field_needs_no_new_schema() {
+    let old = "{a: {b: string}, c?: {d: uint32}}";
+    assert!(has_only_gained_optional_fields(old, "{a: {b: string, e?: string}, c?: {d: uint32}, f?: {g: string}}"));
+    for changed in [
+        "{a: {b: string, e: string}, c?: {d: uint32}}",
+        "{a: {b: string}, c?: {d: uint32, e: string}}",
+        "{a: {b?: string}, c?: {d: uint32}}",
+        "{a: {b: string}, c?: {d: uint64}}",
+        "{a: {b: string}}",
+    ] {
+        assert!(!has_only_gained_optional_fields(old, changed), "{changed}");
+    }
+}
+
 #[test]
 fn no_stored_shape_changes_without_a_new_version() -> Test {
     let recorded = fs::read_to_string(folder().join("shapes.txt"))?;
-    let recorded: BTreeMap<_, _> = recorded.lines().filter_map(|line| line.split_once(" = ")).collect();
+    let recorded: Vec<_> = recorded.lines().filter_map(|line| line.split_once(" = ")).collect();
     let mut new_lines = String::new();
     for (label, shape) in todays()? {
-        match recorded.get(label.as_str()) {
-            Some(old) => assert_eq!(shape, *old, "`{label}` has changed: raise its version, and upcast the old shape"),
-            None => new_lines += &format!("{label} = {shape}\n"),
+        for (_, old) in recorded.iter().filter(|(known, _)| *known == label) {
+            assert!(
+                shape == *old || (label.starts_with("event") && has_only_gained_optional_fields(old, &shape)),
+                "`{label}` has changed: raise its version, and upcast the old shape\n{old}\n{shape}"
+            );
+        }
+        if !recorded.contains(&(&label, &shape)) {
+            new_lines += &format!("{label} = {shape}\n");
         }
     }
     assert!(new_lines.is_empty(), "add these lines to tests/fixtures/shapes.txt:\n{new_lines}");

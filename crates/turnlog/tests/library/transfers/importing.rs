@@ -62,7 +62,7 @@ async fn a_bad_export_is_refused_by_line_and_cause_and_leaves_nothing() -> Test 
         (rechained(&export.replace(r#""key":"second""#, r#""key":"first""#)), 2, "key is that of entry 1"),
         (rechained(&export.replace(r#""version":4"#, r#""version":18446744073709551615"#)), 4, "version 4 is due"),
         (rechained(&export.replace("game/h", r"game/\u0000")), 9, "no name of a stream"),
-        (export.replace(r#""rules":1"#, r#""rules":"1""#), 1, "damaged"),
+        (export.replace(r#""rules":2"#, r#""rules":"2""#), 1, "damaged"),
         (values().map(|line| format!("{line:#}\n")).collect(), 1, "reformatted"),
         (format!("{:#}", Value::from_iter(values())), 1, "reformatted"),
         (export.replace(r#"":"#, r#"": "#), 1, "reformatted"),
