@@ -40,6 +40,10 @@ enum Part {
     Writes,
     /// Rebuilding and auditing the long log
     Reads,
+    /// Auditing one match of the long log, and resuming an audit
+    Audits,
+    /// How late timers take effect
+    Clocks,
     /// What changes as the log grows
     Growth,
     /// Peak memory, and bytes on disk
@@ -58,6 +62,8 @@ fn main() -> Outcome {
     options.parts.iter().try_for_each(|part| match part {
         Part::Writes => parts::writes(&runner),
         Part::Reads => parts::reads(&runner, options.entries),
+        Part::Audits => parts::audits(&runner, options.entries),
+        Part::Clocks => parts::clocks(&runner),
         Part::Growth => parts::growth(&runner, options.entries),
         Part::Size => parts::size(&runner, options.entries),
         Part::Postgres => parts::postgres(&runner, options.postgres.as_deref().ok_or("give --postgres URL")?),

@@ -11,4 +11,4 @@ mod run;
 
 pub use chain::ImportCheck;
 pub use report::{AuditReport, Check, Checks, Coverage, DerivedCoverage, Excerpt, Fault, FaultKind};
-pub use run::{Scope, audit_export, audit_store};
+pub use run::{Scope, audit_export, audit_resumed, audit_store, audit_stream};

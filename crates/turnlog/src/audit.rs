@@ -1,22 +1,30 @@
 //! Proving that a log is unchanged, played by the rules, and matched by its derived data.
 
-use std::{fmt, io::Read};
+use std::{fmt, io::Read, path::PathBuf};
 
 use futures_util::future::{BoxFuture, pending};
 use turnlog_audit::Scope;
 
-use crate::{AuditReport, Catalog, Error, Head, Progress, Task, World, WorldBuilder};
+use crate::{AuditReport, Catalog, Error, Head, Invalid, Progress, StreamId, Task, World, WorldBuilder};
 
 /// An audit that has not begun. Await it for its [`AuditReport`]; dropping that future stops it.
 ///
 /// A fault is no error: the audit fails only if the log cannot be read at all.
 #[must_use = "it does nothing until it is awaited"]
 pub struct Audit {
-    task: Box<dyn FnOnce(Scope, String) -> Task<AuditReport> + Send>,
+    task: Box<dyn FnOnce(Scope, Extent, String) -> Task<AuditReport> + Send>,
     scope: Scope,
+    extent: Extent,
     rebuild_command: String,
     report: Box<dyn Fn(Progress) + Send + Sync>,
     stop: BoxFuture<'static, ()>,
+}
+
+/// Which entries an audit reads.
+enum Extent {
+    Whole,
+    Stream(StreamId),
+    Resumed(PathBuf),
 }
 
 impl World {
@@ -38,10 +46,15 @@ impl World {
     /// ```
     pub fn audit(&self) -> Audit {
         let world = self.clone();
-        Audit::new(move |scope, rebuild_command| {
+        Audit::new(move |scope, extent, rebuild_command| {
             Task::on(&world, move |engine, observer| {
                 let _span = tracing::info_span!("audit").entered();
-                turnlog_audit::audit_store(engine.store(), engine.registry(), scope, &rebuild_command, observer)
+                let (store, registry) = (engine.store(), engine.registry());
+                match extent {
+                    Extent::Whole => turnlog_audit::audit_store(store, registry, scope, &rebuild_command, observer),
+                    Extent::Stream(stream) => turnlog_audit::audit_stream(store, registry, scope, &stream, observer),
+                    Extent::Resumed(path) => turnlog_audit::audit_resumed(store, registry, scope, &path, observer),
+                }
             })
         })
     }
@@ -62,9 +75,12 @@ impl WorldBuilder {
     /// ```
     pub fn audit_export(&self, mut reader: impl Read + Send + 'static) -> Audit {
         let builder = self.clone();
-        Audit::new(move |scope, rebuild_command| {
+        Audit::new(move |scope, extent, rebuild_command| {
             Task::new(move |observer| {
                 let _span = tracing::info_span!("audit").entered();
+                if !matches!(extent, Extent::Whole) {
+                    return Err(Invalid::new("an export has no index, so it is audited whole: import it first").into());
+                }
                 let Catalog(registry) = builder.catalog()?;
                 turnlog_audit::audit_export(&mut reader, &registry, scope, &rebuild_command, observer)
             })
@@ -73,10 +89,11 @@ impl WorldBuilder {
 }
 
 impl Audit {
-    fn new(task: impl FnOnce(Scope, String) -> Task<AuditReport> + Send + 'static) -> Self {
+    fn new(task: impl FnOnce(Scope, Extent, String) -> Task<AuditReport> + Send + 'static) -> Self {
         Self {
             task: Box::new(task),
             scope: Scope::default(),
+            extent: Extent::Whole,
             rebuild_command: "turnlog rebuild".to_owned(),
             report: Box::new(drop),
             stop: Box::pin(pending()),
@@ -87,6 +104,20 @@ impl Audit {
     pub fn head(mut self, kept: impl Into<Option<Head>>) -> Self {
         self.scope.head = kept.into();
         self
+    }
+
+    /// Checks only the entries that have an event in `stream`, as for a dispute, in a time that depends on that stream and
+    /// on those that its commands load. The report says what it [left out](AuditReport::left_out).
+    pub fn stream(self, stream: impl Into<StreamId>) -> Self {
+        Self { extent: Extent::Stream(stream.into()), ..self }
+    }
+
+    /// Checks only the entries that were added since the last clean audit with this `file`, in place of one stream or all.
+    ///
+    /// The file holds that audit's head and states, with their secrets, and is made if it is missing. Keep it where those
+    /// who can write to the world cannot. Derived data is not checked.
+    pub fn resume(self, file: impl Into<PathBuf>) -> Self {
+        Self { extent: Extent::Resumed(file.into()), ..self }
     }
 
     /// Leaves out the replay, as for a log whose rules this program lacks. The report shows that it did not run.
@@ -126,7 +157,10 @@ impl IntoFuture for Audit {
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
     fn into_future(self) -> Self::IntoFuture {
-        (self.task)(self.scope, self.rebuild_command).on_progress(self.report).stop_on(self.stop).into_future()
+        (self.task)(self.scope, self.extent, self.rebuild_command)
+            .on_progress(self.report)
+            .stop_on(self.stop)
+            .into_future()
     }
 }
 

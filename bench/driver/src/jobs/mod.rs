@@ -1,5 +1,7 @@
 //! Single measurements.
 
+mod audits;
+mod clocks;
 mod ours;
 mod plain;
 
@@ -13,6 +15,8 @@ pub(crate) enum Job {
     RebuildAll,
     AuditChainAndReplay,
     AuditEverything,
+    PartialAudits,
+    Clocks(u32),
     Export,
     LookUp,
     PlainWrite(Load),
@@ -42,6 +46,8 @@ pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
         Job::RebuildAll => runtime.block_on(ours::per_entry(place, async |world| Ok(world.rebuild_all().await?))),
         Job::AuditChainAndReplay => runtime.block_on(ours::per_entry(place, ours::audit_chain_and_replay)),
         Job::AuditEverything => runtime.block_on(ours::per_entry(place, ours::audit_everything)),
+        Job::PartialAudits => runtime.block_on(audits::partial(place)),
+        Job::Clocks(duels) => runtime.block_on(clocks::lateness(place, duels)),
         Job::Export => runtime.block_on(ours::per_entry(place, ours::export)),
         Job::LookUp => runtime.block_on(ours::look_up(place)),
         Job::PlainWrite(load) => plain::write(place, load),

@@ -1,11 +1,15 @@
 //! The benchmark's tables, each printed as Markdown.
 
+mod audits;
+mod clocks;
 mod growth;
 mod postgres;
 mod reads;
 mod size;
 mod writes;
 
+pub(crate) use audits::audits;
+pub(crate) use clocks::clocks;
 pub(crate) use growth::growth;
 pub(crate) use postgres::postgres;
 pub(crate) use reads::reads;

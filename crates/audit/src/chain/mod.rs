@@ -41,7 +41,7 @@ pub(crate) struct Chain {
     /// Each stream's last version.
     pub(crate) versions: HashMap<StreamId, Version>,
     /// Each rule set's last version.
-    rules: BTreeMap<String, u32>,
+    pub(crate) rules: BTreeMap<String, u32>,
     json: String,
     pub(crate) coverage: Coverage,
     pub(crate) findings: Findings,
@@ -63,6 +63,11 @@ impl Chain {
             coverage: Coverage::default(),
             findings: Findings::default(),
         }
+    }
+
+    /// Goes on after `head`, and takes it on trust.
+    pub(crate) fn skip_to(&mut self, head: Head) {
+        (self.head, self.computed) = (head, head.hash());
     }
 
     pub(crate) fn check(&mut self, entry: &Entry) {

@@ -38,7 +38,7 @@ impl StoredAgenda {
         self.kinds.is_empty()
     }
 
-    pub(crate) fn check(self, folds: &Folds, registry: &Registry, findings: &mut Findings) {
+    pub(crate) fn check(self, folds: &Folds<'_>, registry: &Registry, findings: &mut Findings) {
         let strays = self.rows.keys().filter(|stream| !folds.has_met(stream));
         for stream in folds.sound_streams().chain(strays).filter(|stream| self.kinds.contains(stream.kind())) {
             let stored = self.rows.get(stream).map_or(&[][..], Vec::as_slice);

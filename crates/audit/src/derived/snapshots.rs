@@ -44,7 +44,7 @@ impl Snapshots {
     }
 
     /// `folds` has just taken in `entry`.
-    pub(crate) fn check_at(&mut self, entry: &Entry, folds: &Folds, registry: &Registry) {
+    pub(crate) fn check_at(&mut self, entry: &Entry, folds: &Folds<'_>, registry: &Registry) {
         for snapshot in self.waiting.remove(&entry.position).unwrap_or_default() {
             let fault = compare(&snapshot, entry, folds, registry);
             self.compared += u64::from(fault.as_ref().is_none_or(|fault| fault.kind != FaultKind::NotCompared));
@@ -61,7 +61,7 @@ impl Snapshots {
     }
 }
 
-fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds, registry: &Registry) -> Option<Fault> {
+fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds<'_>, registry: &Registry) -> Option<Fault> {
     if !snapshot.is_intact() {
         return Some(wrong(snapshot, "is damaged"));
     }

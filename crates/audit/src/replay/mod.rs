@@ -22,7 +22,7 @@ const MAX_LACKS: usize = 1000;
 
 pub(crate) struct Replay<'a> {
     registry: &'a Registry,
-    pub(crate) folds: Folds,
+    pub(crate) folds: Folds<'a>,
     /// What this program has been reported to lack.
     lacks: HashSet<String>,
     /// The last entry's, as text and parsed.
@@ -32,10 +32,10 @@ pub(crate) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub(crate) fn new(registry: &'a Registry) -> Self {
+    pub(crate) fn new(registry: &'a Registry, folds: Folds<'a>) -> Self {
         Self {
             registry,
-            folds: Folds::default(),
+            folds,
             lacks: HashSet::new(),
             time: Default::default(),
             coverage: Coverage::default(),

@@ -18,20 +18,46 @@ enum Trust {
     Lost,
 }
 
+/// Gives a stream as it stood before the entries that are replayed. Nothing if that cannot be told.
+type Earlier<'a> = dyn Fn(&StreamId) -> Option<Folded> + Sync + 'a;
+
 #[derive(Default)]
-pub(crate) struct Folds {
+pub(crate) struct Folds<'a> {
+    /// Without it, the replay begins with the log.
+    earlier: Option<&'a Earlier<'a>>,
     streams: HashMap<StreamId, (Folded, Trust)>,
     met_doubt: Cell<bool>,
 }
 
-impl Folds {
+impl<'a> Folds<'a> {
+    pub(crate) fn after(earlier: &'a Earlier<'a>) -> Self {
+        Self { earlier: Some(earlier), ..Self::default() }
+    }
+
+    fn first_sight(&self, stream: &StreamId) -> (Folded, Trust) {
+        match self.earlier.map_or(Some(Folded::default()), |earlier| earlier(stream)) {
+            Some(folded) => (folded, Trust::Sound),
+            None => (Folded::default(), Trust::Lost),
+        }
+    }
+
+    fn meet(&mut self, stream: &StreamId) -> &mut (Folded, Trust) {
+        let first = self.first_sight(stream);
+        self.streams.entry(stream.clone()).or_insert(first)
+    }
+
+    /// Has every other stream asked for again.
+    pub(crate) fn keep_only(&mut self, stream: &StreamId) {
+        self.streams.retain(|known, _| known == stream);
+    }
+
     /// Folds what can be folded, and says why a stream that was sound is now lost.
     pub(super) fn fold(&mut self, registry: &Registry, entry: &Entry) -> Option<Unreadable> {
         let mut first_loss = None;
         for logged in entry.logged_events() {
             let (folded, trust) = match self.streams.get_mut(&logged.event.stream) {
                 Some(known) => known,
-                None => self.streams.entry(logged.event.stream.clone()).or_default(),
+                None => self.meet(&logged.event.stream),
             };
             if *trust != Trust::Lost
                 && let Err(cause) = folded.apply(registry, &logged)
@@ -44,7 +70,7 @@ impl Folds {
     }
 
     pub(super) fn taint(&mut self, stream: &StreamId) {
-        let (_, trust) = self.streams.entry(stream.clone()).or_default();
+        let (_, trust) = self.meet(stream);
         *trust = Trust::Tainted.max(*trust);
     }
 
@@ -75,10 +101,10 @@ impl Folds {
     }
 }
 
-impl States for Folds {
+impl States for Folds<'_> {
     fn folded(&self, stream: &StreamId) -> Result<Folded, Halt> {
-        let Some((folded, trust)) = self.streams.get(stream) else { return Ok(Folded::default()) };
-        self.met_doubt.set(self.met_doubt.get() || *trust != Trust::Sound);
-        if *trust == Trust::Lost { Err(Halt::Missing(stream.clone())) } else { Ok(folded.clone()) }
+        let (folded, trust) = self.streams.get(stream).cloned().unwrap_or_else(|| self.first_sight(stream));
+        self.met_doubt.set(self.met_doubt.get() || trust != Trust::Sound);
+        if trust == Trust::Lost { Err(Halt::Missing(stream.clone())) } else { Ok(folded) }
     }
 }

@@ -22,10 +22,13 @@ pub struct AuditReport {
     ok: bool,
     /// How many entries were read.
     pub entries: u64,
-    /// The last of them. Keep it elsewhere if the report is clean, and give it to the next audit.
+    /// The last of them. Keep it elsewhere if the report is clean and not of one stream, and give it to the next audit.
     pub head: Head,
     /// What each check covered.
     pub checks: Checks,
+    /// What an audit of one stream, or a resumed one, did not look at, a sentence each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// How many faults were found, listed or not.
     pub fault_count: u64,
     /// The first faults of each kind: by check, then by position, with those that have none last.
@@ -82,7 +85,7 @@ impl AuditReport {
             }
         }
         let is_whole = checks.chain.unchecked == 0 && checks.replay.is_none_or(|replay| replay.unchecked == 0);
-        Self { ok: is_whole && fault_count == 0, entries, head, checks, fault_count, faults }
+        Self { ok: is_whole && fault_count == 0, entries, head, checks, left_out: Vec::new(), fault_count, faults }
     }
 
     /// Whether every check that ran covered everything and found nothing. In JSON this is `ok`.

@@ -1,6 +1,9 @@
 //! The course of an audit, of a world or of an export.
 
 mod pass;
+mod progress_file;
+mod resumed;
+mod stream;
 
 use std::io::Read;
 
@@ -12,12 +15,14 @@ use turnlog_runtime::{
     store::{Access, Defect, PAGE_BYTES, PAGE_ENTRIES, Store, pages},
 };
 
-use self::pass::Pass;
+use self::pass::{Beginning, Pass};
 use crate::{
     AuditReport, DerivedCoverage, Fault, FaultKind,
     chain::Origin,
     derived::{FromStates, Snapshots, StoredAgenda, Subject, check_indexes, check_read_models, check_versions},
 };
+
+pub use self::{resumed::audit_resumed, stream::audit_stream};
 
 const TASK: &str = "audit";
 
@@ -54,7 +59,8 @@ pub fn audit_store(
         let agenda = if scope.derived { StoredAgenda::load(&*reading, registry)? } else { StoredAgenda::default() };
         (reading.head()?.position(), reading.versions()?, reading.inspect_log()?, agenda)
     };
-    let mut outcome = Pass::run(registry, scope, Origin::Store, FromStates { snapshots, agenda }, |pass| {
+    let beginning = Beginning { derived: FromStates { snapshots, agenda }, ..Beginning::default() };
+    let mut outcome = Pass::run(registry, scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of));
         pages(store, until).try_for_each(|page| {
             let page = page?;
@@ -91,7 +97,7 @@ pub fn audit_export(
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let scope = Scope { derived: false, ..scope };
-    let outcome = Pass::run(registry, scope, Origin::Export, FromStates::default(), |pass| {
+    let outcome = Pass::run(registry, scope, Origin::Export, Beginning::default(), |pass| {
         let mut page_bytes = 0;
         for (count, line) in (1u64..).zip(lines(reader)) {
             match line? {

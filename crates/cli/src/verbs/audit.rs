@@ -1,5 +1,7 @@
+use std::path::PathBuf;
+
 use clap::{Args, ValueHint};
-use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head};
+use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head, StreamId};
 
 use crate::{
     failure::Outcome,
@@ -17,6 +19,12 @@ pub(crate) struct Audit {
     /// Also check that the log still holds this head, which you kept elsewhere
     #[arg(long, value_name = "POSITION:HASH")]
     head: Option<Head>,
+    /// Check only the entries of one stream, as for a dispute
+    #[arg(long, value_name = "KIND/ID", conflicts_with_all = ["file", "head", "resume"])]
+    stream: Option<StreamId>,
+    /// Check only what is new since the last clean audit with this file, which keeps the progress
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["file", "skip_replay"])]
+    resume: Option<PathBuf>,
     /// Do not decide the commands again
     #[arg(long)]
     skip_replay: bool,
@@ -31,6 +39,12 @@ impl Audit {
             Some(file) => session.worlds().audit_export(file.open()?),
             None => session.open_read_only().await?.audit(),
         };
+        if let Some(stream) = &self.stream {
+            audit = audit.stream(stream.clone());
+        }
+        if let Some(file) = self.resume {
+            audit = audit.resume(file);
+        }
         if self.skip_replay {
             audit = audit.skip_replay();
         }
@@ -53,7 +67,8 @@ impl Audit {
         out.lines(check_lines(&report));
         out.line("");
         out.line(verdict(&report));
-        if report.is_clean() {
+        out.lines(report.left_out.iter().map(|sentence| Tone::Warning.of(sentence)));
+        if report.is_clean() && self.stream.is_none() {
             out.line(Tone::Faint.of("Keep this head elsewhere, and give it to the next audit with --head:"));
             out.line(report.head);
         }

@@ -13,7 +13,7 @@ pub use derived::{Build, Derived, Versions};
 pub use error::{CommitError, StorageError, StorageErrorKind};
 pub use log::{Defect, Direction, EntryFilter, EntryPage, EventPage, Log, StreamFilter, StreamSummary, TimedEvent};
 
-pub use pages::{PAGE_BYTES, PAGE_ENTRIES, pages};
+pub use pages::{PAGE_BYTES, PAGE_ENTRIES, pages, pages_after};
 
 pub type Stored<T> = Result<T, StorageError>;
 

@@ -11,7 +11,10 @@ pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
 /// The entries up to `until`. No transaction is open between two pages.
 pub fn pages(store: &dyn Store, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
-    let mut after = Position::ZERO;
+    pages_after(store, Position::ZERO, until)
+}
+
+pub fn pages_after(store: &dyn Store, mut after: Position, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
     std::iter::from_fn(move || {
         if after >= until {
             return None;

@@ -3,6 +3,7 @@
 mod chain;
 mod derived;
 mod live;
+mod partial;
 mod random_changes;
 mod replay;
 mod report;
