@@ -1,5 +1,6 @@
+//! `include_dir!` does not tell Cargo what it has read, so a file that is new or changed would go unnoticed.
+
 fn main() {
-    // `include_dir!` does not tell Cargo what it has read, and a file that is new would go unnoticed.
     println!("cargo::rerun-if-changed=console/public");
     println!("cargo::rerun-if-changed=client/lib");
 }

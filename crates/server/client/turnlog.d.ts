@@ -113,11 +113,16 @@ export interface PageQuery extends TableQuery {
   cursor?: string | null;
   /** Asks how many rows match in all. */
   count?: boolean;
+  /** The key of a row, by column. It asks for that row and its rank in this order. */
+  rank?: Record<string, Scalar>;
 }
 
 export interface TablePage<Row> extends Page<Row> {
   cursor?: string | null;
   count?: number;
+  /** From 1. Both are `null` if the row is not among those that match. */
+  rank?: number | null;
+  row?: Row | null;
 }
 
 /** `stale`: it was cut off or is paused, and will catch up. `closed` is final. */
@@ -159,6 +164,8 @@ export interface LiveOptions<View> extends FeedOptions {
   onView?: (situation: Situation<View>) => void;
   /** Gets the last view of a seat that is no longer the caller's. */
   onGone?: (situation: Situation<View>) => void;
+  /** Told of a stream whose view the server could not make. It leaves `views` until there is one again. */
+  onFailed?: (stream: string) => void;
 }
 
 export interface Live<View> extends Feed {
@@ -233,7 +240,10 @@ export class Client {
     options?: CallOptions,
   ): Promise<Situation<View>>;
   /** A player's own matches, running ones first. */
-  matches(query?: { after?: number | string; limit?: number }, options?: CallOptions): Promise<Page<HeldSeat>>;
+  matches(
+    query?: { player?: string; after?: number | string; limit?: number },
+    options?: CallOptions,
+  ): Promise<Page<HeldSeat>>;
 
   /** One page of a table. */
   table<Row = Record<string, unknown>>(name: string, query?: PageQuery, options?: CallOptions): Promise<TablePage<Row>>;

@@ -16,12 +16,13 @@ export function streamPath(stream) {
 }
 
 /** @type {(query: Api.PageQuery) => Api.Query} */
-export function tableParameters({ where = {}, ...rest }) {
+export function tableParameters({ where = {}, rank = {}, ...rest }) {
   /** @type {Api.Query} */
   const parameters = { ...rest };
   for (const [column, wanted] of Object.entries(where)) {
     if (typeof wanted !== "object") parameters[`where.${column}`] = wanted;
     else for (const [operator, value] of Object.entries(wanted)) parameters[`where.${column}.${operator}`] = value;
   }
+  for (const [column, value] of Object.entries(rank)) parameters[`rank.${column}`] = value;
   return parameters;
 }

@@ -73,7 +73,10 @@ export class Client {
       { stream, after, seat, secrets },
       {
         onOpen: (_, caughtUp) => caughtUp(),
-        onItems: (items) => tell(onEvents, /** @type {Api.StreamEvent[]} */ (items)),
+        onItems(items) {
+          const events = items.flatMap(({ event, data }) => (event ? [] : /** @type {Api.StreamEvent} */ (data)));
+          if (events.length > 0) tell(onEvents, events);
+        },
       },
     );
     return feed;

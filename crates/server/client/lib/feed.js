@@ -18,7 +18,7 @@ const STEADY = 5000;
 /**
  * @typedef {object} Reader
  * @property {(connection: AbortSignal, caughtUp: () => void, fail: (error: unknown) => void) => void} onOpen
- * @property {(items: unknown[]) => void} onItems
+ * @property {(items: { event?: string, data: unknown }[]) => void} onItems
  */
 
 /**
@@ -118,7 +118,9 @@ export class Feed {
       for await (const messages of messagesOf(body)) {
         signal.throwIfAborted();
         connection.renew(silence);
-        const items = messages.flatMap(({ event, data }) => (data && !event ? [this.#transport.parse(data)] : []));
+        const items = messages.flatMap(({ event, data }) =>
+          data ? [{ event, data: this.#transport.parse(data) }] : [],
+        );
         for (const { id } of messages) if (id) this.#headers["last-event-id"] = id;
         if (items.length > 0) reader.onItems(items);
       }

@@ -46,7 +46,7 @@ export class Live extends Feed {
           client.me({ signal: connection }).catch(() => {});
         },
         onItems: (items) => {
-          for (const item of items) this.#take(/** @type {Api.Situation<View>} */ (item));
+          for (const { event, data } of items) this.#hear(event, /** @type {Api.Situation<View>} */ (data));
         },
       },
     );
@@ -61,9 +61,21 @@ export class Live extends Feed {
     return this.views.find((one) => one.stream === stream && (seat === undefined || one.seat === seat));
   }
 
+  /**
+   * @param {string | undefined} event
+   * @param {Api.Situation<View>} told With `gone` it has only a stream and a seat, and with `failed` only a stream.
+   */
+  #hear(event, told) {
+    if (this.status === "closed") return;
+    if (!event) this.#take(told);
+    if (event === "gone") this.#drop(told);
+    if (event !== "failed") return;
+    for (const known of this.views.filter(({ stream }) => stream === told.stream)) this.#forget(keyOf(known));
+    tell(this.#options.onFailed, told.stream);
+  }
+
   /** @param {Api.Situation<View>} situation */
   #take(situation) {
-    if (this.status === "closed") return;
     const key = keyOf(situation);
     const isNews = JSON.stringify(this.#views.get(key)) !== JSON.stringify(situation);
     this.#views.set(key, situation);
@@ -95,11 +107,17 @@ export class Live extends Feed {
     }
   }
 
-  /** @param {Api.Situation<View>} known */
-  #drop(known) {
-    this.#views.delete(keyOf(known));
-    this.#confirm(keyOf(known));
-    tell(this.#options.onGone, known);
+  /** @param {string} key */
+  #forget(key) {
+    this.#views.delete(key);
+    this.#confirm(key);
+  }
+
+  /** @param {Api.Situation<View>} gone */
+  #drop(gone) {
+    const known = this.#views.get(keyOf(gone));
+    this.#forget(keyOf(gone));
+    if (known) tell(this.#options.onGone, known);
   }
 
   /** @type {(known: Api.Situation<View>, signal: AbortSignal) => Promise<Api.Situation<View> | null>} */

@@ -48,7 +48,10 @@ test("a hung command times out as unknown, and a hung read as failed", async () 
 test("giving up on a command that is under way leaves it unknown, and one that is not is never sent", async () => {
   const giving = new AbortController();
   server.proxy.trouble(/given-up/, troubles.hang).met.then(() => giving.abort());
-  await assert.rejects(connect().send(create("given-up"), { signal: giving.signal }), { status: "unknown", code: "aborted" });
+  await assert.rejects(connect().send(create("given-up"), { signal: giving.signal }), {
+    status: "unknown",
+    code: "aborted",
+  });
   await assert.rejects(connect().send(create("never-sent"), { signal: giving.signal }), { name: "AbortError" });
   assert.deepEqual(server.proxy.seen(/never-sent/), []);
 });
