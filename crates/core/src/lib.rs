@@ -12,7 +12,7 @@ mod values;
 
 pub use dice::{CheckedDice, CheckedDraw, DiceEvent, DiceRefusal, FairDice};
 pub use matches::{Due, Match, MatchOutcome, Move, Moves, Owned, Place, Timed};
-pub use read_models::{Column, Order, Plan, Projection, ProjectionError, Query, Row, Rows, Table};
+pub use read_models::{Column, Cursor, Order, Plan, Projection, ProjectionError, Query, Readers, Row, Rows, Table};
 pub use rules::{
     Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,
     Outdated, Recorded, Registrar, RuleSet, Senders, Target, Unreadable, Vacant,

@@ -1,5 +1,5 @@
 use turnlog_core::{Invalid, Position, StreamId, Unreadable};
-use turnlog_runtime::store::StorageError;
+use turnlog_runtime::{SelectError, store::StorageError};
 
 /// Why a world could not be opened, read, rebuilt or copied.
 #[derive(Debug, thiserror::Error)]
@@ -8,6 +8,9 @@ pub enum Error {
     /// An argument or the input is not valid.
     #[error(transparent)]
     Invalid(#[from] Invalid),
+    /// The caller has not been granted this.
+    #[error("{0}")]
+    Forbidden(String),
     /// The aggregate does not exist, or did not exist yet.
     #[error("there is no {} {}", .0.kind(), .0.id())]
     NotFound(StreamId),
@@ -73,6 +76,16 @@ pub enum Error {
     /// The world has been closed.
     #[error("the world is closed")]
     Closed,
+}
+
+#[doc(hidden)]
+impl From<SelectError> for Error {
+    fn from(error: SelectError) -> Self {
+        match error {
+            SelectError::Invalid(invalid) => Self::Invalid(invalid),
+            SelectError::Forbidden(cause) => Self::Forbidden(cause),
+        }
+    }
 }
 
 impl Error {

@@ -59,12 +59,25 @@ pub fn key_columns(table: &Table) -> impl Iterator<Item = &'static Column> + use
 
 /// The cells of a key that is given as one value or as a tuple.
 pub fn from_key(table: &Table, json: &RawValue) -> Result<Vec<Cell>, Invalid> {
+    key_parts(table, json)?.map(|(column, part)| stored_cell(column, part)).collect()
+}
+
+/// Such a key's value for each of the key's columns.
+pub fn key_parts<'a>(
+    table: &Table,
+    json: &'a RawValue,
+) -> Result<impl Iterator<Item = (&'static Column, &'a RawValue)> + use<'a>, Invalid> {
     let parts: Vec<&RawValue> = serde_json::from_str(json.get()).unwrap_or_else(|_| vec![json]);
     let length = key_columns(table).count();
     if parts.len() != length {
         return Err(Invalid::new(format!("{json} is no key of `{}`, which has {length} key columns", table.name)));
     }
-    key_columns(table).zip(parts).map(|(column, part)| stored_cell(column, part)).collect()
+    Ok(key_columns(table).zip(parts))
+}
+
+/// The cell that `row` has in the column called `name`.
+pub fn named<'a>(table: &Table, row: &'a [Cell], name: &str) -> Option<&'a Cell> {
+    table.columns.iter().zip(row).find(|(column, _)| column.name == name).map(|(_, cell)| cell)
 }
 
 pub fn key_of(table: &Table, row: &[Cell]) -> Vec<Cell> {

@@ -40,7 +40,7 @@ pub use registry::{Registry, family, is_engines_own};
 pub use request::Request;
 pub use row_changes::{CellRef, Packed, RowChanges};
 pub use sandbox::{Chance, Next, Sandbox};
-pub use select::{Condition, Select, total_order};
+pub use select::{Condition, Select, SelectError, is_granted, orderings, total_order};
 pub use turnlog_core::erased::{
     AnyEvent, AnyState, ColumnType, CommandType, Comparison, Halt, TableType, Wanted, is_identifier,
 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnlog_core::{
-    Plan, Projection, ProjectionError, Rows, Viewer,
+    Plan, Projection, ProjectionError, Readers, Rows, Viewer,
     erased::{Handler, ProjectionType, TableType, Wanted},
 };
 
@@ -48,6 +48,25 @@ impl Projector {
         &self.plan.tables
     }
 
+    /// Whether its handlers see secrets.
+    pub fn is_private(&self) -> bool {
+        self.plan.is_private
+    }
+
+    /// Each grant, with the name of its table.
+    pub fn grants(&self) -> &[(&'static str, Readers)] {
+        &self.plan.grants
+    }
+
+    pub fn readers_of(&self, table: &str) -> Vec<Readers> {
+        self.grants().iter().filter(|(name, _)| *name == table).map(|&(_, readers)| readers).collect()
+    }
+
+    /// The tables that need tallies: a player may count whatever is granted, and must not make the store read it all.
+    pub fn tallied_tables(&self) -> impl Iterator<Item = &'static str> {
+        self.tables().iter().map(|known| known.table.name).filter(|name| !self.readers_of(name).is_empty())
+    }
+
     pub fn nothing_projected(&self) -> Projected {
         let unchanged = |known: &TableType| RowChanges::new(known.table);
         Projected {
@@ -83,7 +102,8 @@ impl Projector {
         }
         let mut overlay = Overlay { changes: &mut projected.changes, stored };
         let mut rows = Rows::new(&mut overlay);
-        let handle = || match (registry.read_event(logged, &Viewer::Public), &self.plan.fallback) {
+        let viewer = if self.is_private() { Viewer::Operator } else { Viewer::Public };
+        let handle = || match (registry.read_event(logged, &viewer), &self.plan.fallback) {
             (Ok(recorded), _) => {
                 if !projected.types_read.contains(event_type) {
                     projected.types_read.push(event_type.clone());

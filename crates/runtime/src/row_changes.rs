@@ -58,6 +58,11 @@ impl RowChanges {
         self.rows.values().flatten()
     }
 
+    /// The keys of the rows that were put or deleted.
+    pub fn keys(&self) -> impl Iterator<Item = &Packed> {
+        self.rows.keys()
+    }
+
     pub fn deleted_keys(&self) -> impl Iterator<Item = &Packed> {
         self.rows.iter().filter(|(_, row)| row.is_none()).map(|(key, _)| key)
     }

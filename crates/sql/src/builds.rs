@@ -2,20 +2,29 @@
 
 use turnlog_core::{Position, Table};
 use turnlog_runtime::{
-    Packed, Projector, RowChanges, cells, is_identifier,
+    Cell, Packed, Projector, RowChanges, cells, is_identifier,
     store::{Build, Stored},
     total_order,
 };
 
 use crate::{
     database::{Dialect, Insert, quoted},
-    select::order_list,
+    select::{self, order_list},
+    tallies,
     transaction::Sql,
     value::{
         SqlType::{self, Boolean, Integer, Text},
         Value,
     },
 };
+
+/// Words that stand among the names of a build's tables. No table can have such a name.
+const PRIVATE: &str = "+private";
+const TALLIED: &str = "+tallied:";
+
+pub(crate) fn is_tallied(build: &Build, table: &Table) -> bool {
+    build.tallied.iter().any(|name| name == table.name)
+}
 
 pub(crate) fn table_name(is_live: bool, table: &str) -> String {
     [if is_live { "view_" } else { "next_" }, table].concat()
@@ -29,11 +38,18 @@ pub(crate) fn all(sql: &Sql<'_>) -> Stored<Vec<Build>> {
         id: row.number(2),
         version: row.small_number(3),
         position: row.position(4),
-        // These names go into SQL, and anybody may have edited them.
-        tables: row.text(5).split(' ').filter(|table| is_identifier(table)).map(str::to_owned).collect(),
+        tables: names(&row.text(5), ""),
+        tallied: names(&row.text(5), TALLIED),
+        is_private: row.text(5).split(' ').any(|word| word == PRIVATE),
         stall: row.optional_text(6),
         unknown: serde_json::from_str(&row.text(7)).unwrap_or_default(),
     })
+}
+
+/// These names go into SQL, and anybody may have edited them.
+fn names(words: &str, prefix: &str) -> Vec<String> {
+    let names = words.split(' ').filter_map(|word| word.strip_prefix(prefix));
+    names.filter(|name| is_identifier(name)).map(str::to_owned).collect()
 }
 
 fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
@@ -47,7 +63,10 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
         ("stall", Text),
         ("unknown", Text),
     ];
-    let (tables, unknown) = (build.tables.join(" "), serde_json::to_string(&build.unknown).unwrap_or_default());
+    let mut words = build.tables.clone();
+    words.extend(build.tallied.iter().map(|table| format!("{TALLIED}{table}")));
+    words.extend(build.is_private.then(|| PRIVATE.to_owned()));
+    let (tables, unknown) = (words.join(" "), serde_json::to_string(&build.unknown).unwrap_or_default());
     // PostgreSQL cannot store NUL, and a projection may say anything.
     let stall = build.stall.as_ref().map(|cause| cause.replace('\0', "\u{fffd}"));
     let values = &[
@@ -65,7 +84,13 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
 
 pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
     let existing = sql.session.collect(sql.dialect.table_names, &[], |row| row.text(0))?;
-    Ok(build.tables.iter().all(|table| existing.contains(&table_name(build.is_live, table))))
+    Ok(stored_names(build, build.is_live).all(|name| existing.contains(&name)))
+}
+
+/// What the database calls the tables of `build`, and their tallies.
+fn stored_names(build: &Build, is_live: bool) -> impl Iterator<Item = String> {
+    let tallies = build.tallied.iter().map(move |table| tallies::table_name(&table_name(is_live, table)));
+    build.tables.iter().map(move |table| table_name(is_live, table)).chain(tallies)
 }
 
 /// Gives the script that drops the tables in `build`'s way: those of the build that it replaces, and any that have its
@@ -82,7 +107,10 @@ fn room_for(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<String> {
         }
     }
     tables.extend(&build.tables);
-    Ok(tables.iter().map(|table| format!("DROP TABLE IF EXISTS {};", table_name(build.is_live, table))).collect())
+    let names = tables.iter().map(|table| table_name(build.is_live, table));
+    Ok(names
+        .map(|name| format!("DROP TABLE IF EXISTS {name}; DROP TABLE IF EXISTS {};", tallies::table_name(&name)))
+        .collect())
 }
 
 pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
@@ -95,6 +123,8 @@ pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Sto
         version: projector.version,
         position: Position::ZERO,
         tables: projector.tables().iter().map(|known| known.table.name.to_owned()).collect(),
+        tallied: projector.tallied_tables().map(str::to_owned).collect(),
+        is_private: projector.is_private(),
         stall: None,
         unknown: Default::default(),
     };
@@ -124,12 +154,16 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
         let columns = order_list(dialect, table, &total_order(table, order));
         sql += &format!("DROP INDEX IF EXISTS {index}; CREATE INDEX {index} ON {name} ({columns});");
     }
+    if is_tallied(build, table) {
+        sql += &tallies::definition(dialect, &name, table);
+    }
     sql
 }
 
 pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
     for changes @ RowChanges { table, .. } in changes.iter().filter(|changes| !changes.is_empty()) {
         let name = table_name(build.is_live, table.name);
+        let replaced = is_tallied(build, table).then(|| rows_replaced(sql, &name, changes)).transpose()?;
         let key: Vec<_> = cells::key_columns(table).map(|column| column.name).collect();
         let columns: Vec<_> = table.columns.iter().map(|column| (column.name, column.column_type.into())).collect();
         let values: Vec<_> = changes.rows().flat_map(Packed::cells).map(Value::from).collect();
@@ -140,15 +174,24 @@ pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> S
         for key in changes.deleted_keys() {
             sql.session.execute(&delete, &key.cells().map(Value::from).collect::<Vec<_>>())?;
         }
+        if let Some(replaced) = replaced {
+            let added: Vec<_> = changes.rows().map(Packed::to_cells).collect();
+            tallies::update(sql, &name, *table, &replaced, &added)?;
+        }
     }
     save(sql, build)
+}
+
+/// The stored rows that `changes` will overwrite or delete.
+fn rows_replaced(sql: &Sql<'_>, name: &str, changes: &RowChanges) -> Stored<Vec<Vec<Cell>>> {
+    select::with_keys(sql, name, &changes.table, &changes.keys().map(Packed::to_cells).collect::<Vec<_>>())
 }
 
 pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
     let live = Build { is_live: true, ..next.clone() };
     let mut script = room_for(sql, &live, &all(sql)?)?;
-    for table in &live.tables {
-        script += &format!("ALTER TABLE {} RENAME TO {};", table_name(false, table), table_name(true, table));
+    for (old_name, new_name) in stored_names(&live, false).zip(stored_names(&live, true)) {
+        script += &format!("ALTER TABLE {old_name} RENAME TO {new_name};");
     }
     sql.session.define(&script)?;
     sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;

@@ -12,6 +12,7 @@ mod entries;
 mod select;
 mod store;
 mod streams;
+mod tallies;
 mod tip;
 mod transaction;
 mod value;

@@ -1,7 +1,9 @@
 //! Queries on read models.
 
-use turnlog_core::{Order, Table};
-use turnlog_runtime::{Cell, Comparison, Condition, Select, cells, store::Stored, total_order};
+use std::ops::ControlFlow;
+
+use turnlog_core::{Column, Order, Table};
+use turnlog_runtime::{Cell, Comparison, Condition, Select, cells, store::Stored};
 
 use crate::{
     database::{Dialect, quoted},
@@ -23,42 +25,99 @@ pub(crate) fn order_list(dialect: &Dialect, table: &Table, order: &[Order]) -> S
     order.iter().map(term).collect::<Vec<_>>().join(", ")
 }
 
-pub(crate) fn rows(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<Vec<Vec<Cell>>> {
-    let Select { table, conditions, after_key, order, limit, offset } = select;
-    let mut parameters = vec![Value::from(limit.unwrap_or(u64::MAX)), Value::from(*offset)];
-    let mut bind = |cell| {
-        parameters.push(Value::from(cell));
-        format!("${}", parameters.len())
-    };
-    let mut tests = vec!["TRUE".to_owned()];
+/// A `WHERE` clause. Its values are added to `parameters`.
+fn tests<'a>(conditions: &'a [Condition], parameters: &mut Vec<Value<'a>>) -> String {
+    let mut clause = String::from("WHERE TRUE");
     for Condition { column, comparison, value } in conditions {
-        let name = column.name;
-        tests.push(match (comparison, value) {
-            (Comparison::Equal, Cell::Null) => format!("\"{name}\" IS NULL"),
-            (Comparison::Equal, _) => format!("\"{name}\" = {}", bind(value)),
-            (Comparison::NotEqual, _) => format!("\"{name}\" IS DISTINCT FROM {}", bind(value)),
-            (Comparison::Above, _) => format!("\"{name}\" > {}", bind(value)),
-            (Comparison::AtLeast, _) => format!("\"{name}\" >= {}", bind(value)),
-            (Comparison::Below, _) => format!("\"{name}\" < {}", bind(value)),
-            (Comparison::AtMost, _) => format!("\"{name}\" <= {}", bind(value)),
-        });
+        let sign = match (comparison, value) {
+            (Comparison::Equal, Cell::Null) => {
+                clause += &format!(" AND \"{}\" IS NULL", column.name);
+                continue;
+            }
+            (Comparison::Equal, _) => "=",
+            (Comparison::NotEqual, _) => "IS DISTINCT FROM",
+            (Comparison::Above, _) => ">",
+            (Comparison::AtLeast, _) => ">=",
+            (Comparison::Below, _) => "<",
+            (Comparison::AtMost, _) => "<=",
+        };
+        parameters.push(Value::from(value));
+        clause += &format!(" AND \"{}\" {sign} ${}", column.name, parameters.len());
     }
-    if let Some(key) = after_key {
-        let columns = quoted(cells::key_columns(table).map(|column| column.name));
-        tests.push(format!("({columns}) > ({})", key.iter().map(bind).collect::<Vec<_>>().join(", ")));
-    }
-    let query = format!(
-        "SELECT {} FROM {table_name} WHERE {} ORDER BY {} LIMIT $1 OFFSET $2",
-        quoted(table.columns.iter().map(|column| column.name)),
-        tests.join(" AND "),
-        order_list(sql.dialect, table, &total_order(table, order)),
-    );
-    sql.session.require_unswapped(table_name);
-    sql.session.collect(&query, &parameters, |row| read_row(table, row))
+    clause
 }
 
-fn read_row(table: &Table, row: &dyn Cells) -> Vec<Cell> {
-    table.columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
+/// These columns of the rows of one table.
+pub(crate) struct Reading<'a> {
+    pub(crate) table_name: &'a str,
+    pub(crate) columns: &'a [Column],
+    pub(crate) select: &'a Select,
+}
+
+impl Reading<'_> {
+    pub(crate) fn collect(&self, sql: &Sql<'_>) -> Stored<Vec<Vec<Cell>>> {
+        let mut rows = Vec::new();
+        self.visit(sql, false, &mut |row| {
+            rows.push(row);
+            ControlFlow::Continue(())
+        })?;
+        Ok(rows)
+    }
+
+    /// Each range is a statement of its own: joined by `OR`, no database would seek them in an index.
+    pub(crate) fn visit(
+        &self,
+        sql: &Sql<'_>,
+        is_long: bool,
+        visit: &mut dyn FnMut(Vec<Cell>) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        let Self { table_name, columns, select } = self;
+        let names = quoted(columns.iter().map(|column| column.name));
+        let order = order_list(sql.dialect, &select.table, &select.total_order());
+        let ranges = select.ranges();
+        // The database does not say how many rows it has skipped, which the next range would need to know.
+        let (offset, mut to_skip) = if ranges.len() == 1 { (select.offset, 0) } else { (0, select.offset) };
+        let mut wanted = select.limit.unwrap_or(u64::MAX);
+        sql.session.require_unswapped(table_name);
+        for range in &ranges {
+            if wanted == 0 {
+                break;
+            }
+            let mut parameters = vec![Value::from(wanted.saturating_add(to_skip)), Value::from(offset)];
+            let tests = tests(range, &mut parameters);
+            let query = format!("SELECT {names} FROM {table_name} {tests} ORDER BY {order} LIMIT $1 OFFSET $2");
+            let mut take = |row: &dyn Cells| {
+                if to_skip > 0 {
+                    to_skip -= 1;
+                    return ControlFlow::Continue(());
+                }
+                let flow = visit(read_row(columns, row));
+                wanted = if flow.is_break() { 0 } else { wanted.saturating_sub(1) };
+                flow
+            };
+            match is_long {
+                true => sql.session.scan(&query, &parameters, &mut take)?,
+                false => sql.session.query(&query, &parameters, &mut take)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// It reads each row that it counts.
+pub(crate) fn count(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<u64> {
+    let mut rows = 0;
+    sql.session.require_unswapped(table_name);
+    for range in &select.ranges() {
+        let mut parameters = Vec::new();
+        let query = format!("SELECT count(*) FROM {table_name} {}", tests(range, &mut parameters));
+        sql.session.for_each(&query, &parameters, |row| rows += row.number(0))?;
+    }
+    Ok(rows)
+}
+
+fn read_row(columns: &[Column], row: &dyn Cells) -> Vec<Cell> {
+    columns.iter().enumerate().map(|(index, column)| row.cell(index, column.column_type)).collect()
 }
 
 /// Well within what every database takes in one statement.
@@ -80,7 +139,7 @@ pub(crate) fn with_keys(sql: &Sql<'_>, name: &str, table: &Table, keys: &[Vec<Ce
         let places: Vec<_> = (1..=parameters.len()).map(|number| format!("${number}")).collect();
         let list = places.chunks(width).map(|key| key.join(", ")).collect::<Vec<_>>().join("), (");
         let query = format!("SELECT {columns} FROM (VALUES ({list})) AS wanted {lookup}");
-        sql.session.for_each(&query, &parameters, |row| rows.push(read_row(table, row)))?;
+        sql.session.for_each(&query, &parameters, |row| rows.push(read_row(table.columns, row)))?;
     }
     Ok(rows)
 }

@@ -1,6 +1,6 @@
 //! The store's traits, in terms of any [`Database`].
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{cell::RefCell, collections::BTreeMap, ops::ControlFlow};
 
 use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
@@ -14,7 +14,10 @@ use turnlog_runtime::{
 use crate::{
     bookkeeping, builds,
     database::{Database, Dialect, Session},
-    entries, select, streams,
+    entries,
+    select::{self, Reading},
+    streams,
+    tallies::Tally,
     tip::Tip,
     transaction::{SEALS, Sql},
     versions,
@@ -182,7 +185,21 @@ impl Derived for Sql<'_> {
     }
 
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>> {
-        select::rows(self, &builds::table_name(build.is_live, select.table.name), select)
+        let table_name = &builds::table_name(build.is_live, select.table.name);
+        Reading { table_name, columns: select.table.columns, select }.collect(self)
+    }
+
+    fn scan(&self, build: &Build, select: &Select, visit: &mut dyn FnMut(Vec<Cell>) -> ControlFlow<()>) -> Stored<()> {
+        let table_name = &builds::table_name(build.is_live, select.table.name);
+        Reading { table_name, columns: select.table.columns, select }.visit(self, true, visit)
+    }
+
+    fn count(&self, build: &Build, select: &Select) -> Stored<u64> {
+        let table_name = &builds::table_name(build.is_live, select.table.name);
+        match select.serving_ordering().filter(|_| builds::is_tallied(build, &select.table)) {
+            Some((number, order)) => Tally::new(self, table_name, select.table, number, order).count(select),
+            None => select::count(self, table_name, select),
+        }
     }
 
     fn rows_with_keys(&self, build: &Build, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {

@@ -1,8 +1,6 @@
-use std::cmp::Ordering;
-
 use serde::Serialize;
 use turnlog_core::{Projection, Query, Row};
-use turnlog_runtime::{Cell, Comparison, Condition, Projected, Projector, Select, cells};
+use turnlog_runtime::{Cell, Condition, Projected, Projector, Select, TableType, cells};
 
 use crate::{
     Scenario,
@@ -11,7 +9,10 @@ use crate::{
 
 /// The tables that a projection made of a [`Scenario`].
 #[derive(Debug)]
-pub struct ReadModel(Projected);
+pub struct ReadModel {
+    projector: Projector,
+    projected: Projected,
+}
 
 impl ReadModel {
     #[track_caller]
@@ -23,7 +24,7 @@ impl ReadModel {
             let handled = projector.project(&scenario.world.registry, &logged, &mut batch, &|_, _| Ok(None));
             or_fail(handled, &format!("the projection stalls on {:?}", logged.event));
         }
-        Self(batch)
+        Self { projector, projected: batch }
     }
 
     /// The rows of `R`'s table, in the order of their keys.
@@ -32,18 +33,22 @@ impl ReadModel {
         self.query(Query::all())
     }
 
-    /// The rows that a world would give for `query`.
+    /// The rows that a world would give for `query`, and so only those granted to a caller that it is read by.
     #[track_caller]
     pub fn query<R: Row>(&self, query: Query<R>) -> Vec<R> {
-        let select = or_fail(Select::of(query), "the query is invalid");
-        let changes = self.0.changes.iter().find(|changes| changes.table == R::TABLE);
+        let select =
+            Select::new(&TableType::of::<R>(), &self.projector.readers_of(R::TABLE.name), query.into_clauses());
+        let select = or_fail(select, "the query is invalid");
+        let changes = self.projected.changes.iter().find(|changes| changes.table == R::TABLE);
         let changes = or_fail(changes.ok_or(R::TABLE.name), "the projection does not declare the table");
         let mut rows: Vec<_> = changes.rows().map(|row| row.to_cells()).collect();
-        rows.retain(|row| select.conditions.iter().all(|condition| meets::<R>(row, condition)));
+        let ranges = select.ranges();
+        rows.retain(|row| ranges.iter().any(|range| range.iter().all(|condition| meets::<R>(row, condition))));
         // The sort is stable, so ties keep the order of the later columns, and at last that of the keys.
         for order in select.order.iter().rev() {
             rows.sort_by(|one, other| {
-                let ordering = cell::<R>(one, order.column).cmp(&cell::<R>(other, order.column));
+                let ordering =
+                    cells::named(&R::TABLE, one, order.column).cmp(&cells::named(&R::TABLE, other, order.column));
                 if order.descending { ordering.reverse() } else { ordering }
             });
         }
@@ -62,20 +67,6 @@ impl ReadModel {
     }
 }
 
-fn cell<'a, R: Row>(row: &'a [Cell], column: &str) -> Option<&'a Cell> {
-    R::TABLE.columns.iter().zip(row).find(|(known, _)| known.name == column).map(|(_, cell)| cell)
-}
-
-fn meets<R: Row>(row: &[Cell], Condition { column, comparison, value }: &Condition) -> bool {
-    let Some(cell) = cell::<R>(row, column.name) else { return false };
-    let holds = match comparison {
-        Comparison::Equal => return cell == value,
-        Comparison::NotEqual => return cell != value,
-        Comparison::Above => Ordering::is_gt,
-        Comparison::AtLeast => Ordering::is_ge,
-        Comparison::Below => Ordering::is_lt,
-        Comparison::AtMost => Ordering::is_le,
-    };
-    // As in SQL, NULL is neither above nor below anything.
-    *cell != Cell::Null && *value != Cell::Null && holds(cell.cmp(value))
+fn meets<R: Row>(row: &[Cell], condition: &Condition) -> bool {
+    cells::named(&R::TABLE, row, condition.column.name).is_some_and(|cell| condition.holds(cell))
 }

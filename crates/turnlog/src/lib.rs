@@ -64,7 +64,7 @@ pub use document::from_json;
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
 pub use location::Location;
 pub use matches::{Chances, SeatChances, Simulation, SituationRequest, Timer};
-pub use read::{Listing, Moment, State, StateRequest, TableQuery};
+pub use read::{Listing, Moment, Page, Ranked, State, StateRequest, TableQuery};
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;
 #[doc(inline)]
@@ -80,7 +80,7 @@ pub use turnlog_core::{
     Timestamp, Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
-pub use turnlog_core::{CheckedDice, CheckedDraw, DiceEvent, DiceRefusal, FairDice, Nonce};
+pub use turnlog_core::{CheckedDice, CheckedDraw, Cursor, DiceEvent, DiceRefusal, FairDice, Nonce, Readers};
 #[doc(inline)]
 pub use turnlog_engine::{Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, Sequence, SubmitError};
 #[doc(inline)]

@@ -114,6 +114,8 @@ impl Derived for FaultyTransaction<'_> {
     }
 
     pass_on! {
+        fn scan(build: &Build, select: &Select, visit: &mut dyn FnMut(Vec<Cell>) -> std::ops::ControlFlow<()>) -> ();
+        fn count(build: &Build, select: &Select) -> u64;
         fn snapshots(streams: &[&StreamId]) -> Vec<Snapshot>;
         fn snapshots_after(stream: Option<&StreamId>, limit: u64) -> Vec<Snapshot>;
         fn save_snapshots(snapshots: &[Snapshot]) -> ();

@@ -49,7 +49,7 @@ impl<'a> StoredTable<'a> {
     }
 
     fn rows_after(&self, key: &Option<RowKey>) -> Select {
-        Select { after_key: key.clone(), limit: Some(RANGE_ROWS), ..Select::all(self.table) }
+        Select { after: key.clone(), limit: Some(RANGE_ROWS), ..Select::all(self.table) }
     }
 
     /// The key to go on from, if `rows` may not be the last. A key that is no text need not lead onwards.

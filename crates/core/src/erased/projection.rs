@@ -4,12 +4,15 @@ use serde_json::value::{RawValue, to_raw_value};
 use turnlog_json::introspect;
 
 use super::concealed;
-use crate::{ProjectionError, Recorded, Row, Rows, Table, Unreadable};
+use crate::{ProjectionError, Readers, Recorded, Row, Rows, Table, Unreadable};
 
 /// What a [`Projection`](crate::Projection) has planned.
 #[derive(Default)]
 pub struct ProjectionType {
     pub tables: Vec<TableType>,
+    /// By the name of the table.
+    pub grants: Vec<(&'static str, Readers)>,
+    pub is_private: bool,
     pub handlers: Vec<Handler>,
     pub fallback: Option<Handle<Unreadable>>,
 }

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::Invalid;
+use crate::{Caller, Cursor, Invalid};
 
 /// One call of a query's methods. It is checked against the table when the query runs.
 #[derive(Debug, Clone)]
@@ -10,6 +10,8 @@ pub enum Clause {
     Order { column: String, descending: bool },
     Limit(u64),
     Offset(u64),
+    After(Cursor),
+    ReadBy(Caller),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

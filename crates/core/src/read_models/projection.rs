@@ -1,13 +1,14 @@
 use std::fmt;
 
 use crate::{
-    Aggregate, Recorded, Row, Rows, Unreadable,
+    Aggregate, Readers, Recorded, Row, Rows, Unreadable,
     erased::{Handle, Handler, ProjectionType, TableType, Wanted},
 };
 
 /// A read model: tables that are derived from the log, and can be derived again at any time.
 ///
-/// Its handlers see events in the log's order, without secrets. Like rules, they depend on their arguments alone.
+/// Its handlers see events in the log's order, without secrets unless it is [private](Plan::private). Like rules, they
+/// depend on their arguments alone.
 pub trait Projection: 'static {
     /// What `turnlog rebuild` calls it: up to 32 of a-z, 0-9 and `_`.
     const NAME: &'static str;
@@ -33,6 +34,20 @@ impl Plan {
     /// Declares the table that holds `R`.
     pub fn table<R: Row>(&mut self) -> &mut Self {
         self.0.tables.push(TableType::of::<R>());
+        self
+    }
+
+    /// Lets `readers` query the table of `R`. Several grants add up.
+    pub fn grant<R: Row>(&mut self, readers: Readers) -> &mut Self {
+        self.0.grants.push((R::TABLE.name, readers));
+        self
+    }
+
+    /// Shows the handlers the events' secrets, and hides the read model from the server's viewers.
+    ///
+    /// Its tables can be granted to a role, or to the player that a column names, but not to everybody.
+    pub fn private(&mut self) -> &mut Self {
+        self.0.is_private = true;
         self
     }
 

@@ -53,6 +53,22 @@ macro_rules! query_methods {
             self.with($crate::erased::Clause::Offset(rows))
         }
 
+        /// Only rows that come after the page that gave `cursor`, which must have had the same order.
+        ///
+        /// Unlike an offset it neither repeats nor drops a row that kept its place in the order, and in an indexed
+        /// order a late page costs what the first does.
+        pub fn after(self, cursor: $crate::Cursor) -> Self {
+            self.with($crate::erased::Clause::After(cursor))
+        }
+
+        /// Asks with the rights of `caller`: only for the rows that are granted to them, and only what an index serves.
+        ///
+        /// Unless that is the host, rows need a `limit` of at most 1,000, and an `offset` is at most 10,000. Without
+        /// an order they come in that of the index which serves the filters.
+        pub fn read_by(self, caller: impl Into<$crate::Caller>) -> Self {
+            self.with($crate::erased::Clause::ReadBy(caller.into()))
+        }
+
         fn with(mut self, clause: $crate::erased::Clause) -> Self {
             self.clauses.push(clause);
             self

@@ -31,6 +31,8 @@ macro_rules! json_as_text {
     };
 }
 
+pub(crate) use json_as_text;
+
 mod bounded;
 mod caller;
 mod counters;

@@ -30,7 +30,7 @@ pub(super) fn check(text: &str, what: &str) -> Result<(), Invalid> {
     }
 }
 
-pub(super) fn deserialize<'de, T, D>(deserializer: D, expected: &'static str) -> Result<T, D::Error>
+pub(crate) fn deserialize<'de, T, D>(deserializer: D, expected: &'static str) -> Result<T, D::Error>
 where
     T: FromStr<Err = Invalid>,
     D: Deserializer<'de>,

@@ -43,6 +43,8 @@ impl<'a> Builds<'a> {
         build.version == self.projector.version
             && build.position <= self.head
             && build.tables.iter().eq(self.projector.tables().iter().map(|known| known.table.name))
+            && build.is_private == self.projector.is_private()
+            && self.projector.tallied_tables().all(|table| build.tallied.iter().any(|name| name == table))
             && !build.unknown.iter().any(|(event_type, schema)| self.registry.can_read(event_type, *schema))
     }
 

@@ -20,8 +20,8 @@ use std::{
 use parking_lot::FairMutex;
 use turnlog_core::Position;
 use turnlog_runtime::{
-    Cell, Projector, Registry, Select,
-    store::{Access, Build, StorageError, StorageErrorKind, Store},
+    Projector, Registry,
+    store::{Access, Build, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
 use self::{builds::Builds, step::Purpose};
@@ -45,15 +45,16 @@ impl ReadModels {
         Self { store, registry, turns }
     }
 
-    /// The rows, once their read model has reached the head as it is now.
-    pub fn query(&self, select: &Select, timeout: Duration) -> Result<Vec<Vec<Cell>>, Error> {
-        let (projector, known) = self.registry.table(select.table.name)?;
-        if known.table != select.table {
-            return Err(Error::Defect(format!("another table is registered as `{}`", select.table.name)));
-        }
+    /// What `read` finds in a read model, once that has reached the head as it is now. If `read` fails, it may run again.
+    pub fn query<T>(
+        &self,
+        projector: &Projector,
+        timeout: Duration,
+        mut read: impl FnMut(&dyn Transaction, &Build) -> Stored<T>,
+    ) -> Result<T, Error> {
         let head = self.head()?;
         // A failure here may only mean that somebody dropped the tables, which catching up mends.
-        if let Ok(Some(rows)) = self.select_if_at(projector, select, head) {
+        if let Ok(Some(rows)) = self.read_if_at(projector, head, &mut read) {
             return Ok(rows);
         }
         let (start, reached) = (Instant::now(), AtomicU64::new(0));
@@ -70,22 +71,22 @@ impl ReadModels {
                 }
                 other => other,
             })?;
-            if let Some(rows) = retry_conflicts(|| self.select_if_at(projector, select, head))? {
+            if let Some(rows) = retry_conflicts(|| self.read_if_at(projector, head, &mut read))? {
                 return Ok(rows);
             }
         }
     }
 
-    fn select_if_at(
+    fn read_if_at<T>(
         &self,
         projector: &Projector,
-        select: &Select,
         at: Position,
-    ) -> Result<Option<Vec<Vec<Cell>>>, Error> {
+        read: &mut impl FnMut(&dyn Transaction, &Build) -> Stored<T>,
+    ) -> Result<Option<T>, Error> {
         let transaction = self.store.begin(Access::Read)?;
         let builds = Builds::of(&*transaction, &self.registry, projector)?;
         let live = builds.live.as_ref().filter(|live| builds.fits(live) && live.position >= at.min(builds.head));
-        Ok(live.map(|live| transaction.select(live, select)).transpose()?)
+        Ok(live.map(|live| read(&*transaction, live)).transpose()?)
     }
 
     fn head(&self) -> Result<Position, Error> {

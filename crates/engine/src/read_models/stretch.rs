@@ -156,7 +156,7 @@ mod tests {
     }
 
     fn build(id: u64, position: u64) -> Build {
-        let (tables, stall, unknown) = Default::default();
+        let (tables, tallied, is_private, stall, unknown) = Default::default();
         Build {
             name: "nothing".to_owned(),
             id,
@@ -164,6 +164,8 @@ mod tests {
             version: 1,
             position: position.into(),
             tables,
+            tallied,
+            is_private,
             stall,
             unknown,
         }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use turnlog_core::{Readers, Role, erased::ColumnType};
+
 use super::{Registry, family, is_engines_own};
-use crate::{CommandType, DerivedData, Kind, Projector, TableType, cells, is_identifier, request::ENVELOPE};
+use crate::{CommandType, DerivedData, Kind, Projector, TableType, cells, is_identifier, orderings, request::ENVELOPE};
 
 /// Leaves room for the prefixes and suffixes of tables and indexes within PostgreSQL's 63 bytes.
 const MAX_SQL_NAME: usize = 32;
@@ -74,7 +76,8 @@ impl Registry {
         if let Some(event) = projector.wanted.types.iter().find(|event| !self.can_read(event, 1)) {
             return Err(format!("the projection `{name}` reads the event `{event}`, which is not registered"));
         }
-        projector.tables().iter().try_for_each(check_table)
+        projector.tables().iter().try_for_each(check_table)?;
+        projector.grants().iter().try_for_each(|&(table, readers)| check_grant(projector, table, readers))
     }
 }
 
@@ -107,4 +110,31 @@ fn check_table(TableType { table, fields, .. }: &TableType) -> Result<(), String
     ensure(fields == columns, || {
         format!("the table `{name}` has the columns {columns:?}, but its row the fields {fields:?}")
     })
+}
+
+fn check_grant(projector: &Projector, name: &str, readers: Readers) -> Result<(), String> {
+    let Some(TableType { table, .. }) = projector.tables().iter().find(|known| known.table.name == name) else {
+        return Err(format!(
+            "the projection `{}` grants the table `{name}`, which it does not declare",
+            projector.name
+        ));
+    };
+    match readers {
+        Readers::PlayerIn(column) => {
+            let is_text =
+                table.columns.iter().any(|known| (known.name, known.column_type) == (column, ColumnType::Text));
+            let leads = orderings(table).any(|order| order.first().is_some_and(|first| first.column == column));
+            ensure(is_text && leads, || {
+                format!(
+                    "`{name}` is granted by `{column}`, which must be a text column that begins its key or an index"
+                )
+            })
+        }
+        Readers::Role(role) => ensure(Role::new(role).is_ok_and(|clean| clean.as_str() == role), || {
+            format!("`{name}` is granted to {role:?}, which cannot be a role")
+        }),
+        _ => ensure(!projector.is_private(), || {
+            format!("`{name}` belongs to a private projection, so it cannot be granted to everybody")
+        }),
+    }
 }

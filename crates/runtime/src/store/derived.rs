@@ -1,4 +1,7 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
+};
 
 use turnlog_core::{Mark, Position, StreamId, Table};
 
@@ -32,6 +35,10 @@ pub trait Derived {
     /// Puts the next build in the live one's place.
     fn promote_build(&self, build: &Build) -> Stored<()>;
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>>;
+    /// Like `select`, without holding the rows in memory.
+    fn scan(&self, build: &Build, select: &Select, visit: &mut dyn FnMut(Vec<Cell>) -> ControlFlow<()>) -> Stored<()>;
+    /// How many rows `select` would give without its limit and offset.
+    fn count(&self, build: &Build, select: &Select) -> Stored<u64>;
     /// The rows that have one of these keys, which all differ. They come in any order.
     fn rows_with_keys(&self, build: &Build, table: &Table, keys: &[Vec<Cell>]) -> Stored<Vec<Vec<Cell>>> {
         keys.iter()
@@ -56,6 +63,10 @@ pub struct Build {
     pub version: u32,
     pub position: Position,
     pub tables: Vec<String>,
+    /// Those of the tables that have tallies, by which their rows are counted without being read.
+    pub tallied: Vec<String>,
+    /// Whether its rows were made of events with their secrets.
+    pub is_private: bool,
     /// Why the entry after `position` could not be handled.
     pub stall: Option<String>,
     /// A program that knows one of these types in this schema would derive other rows, and so builds it anew.

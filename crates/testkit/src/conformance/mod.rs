@@ -6,6 +6,7 @@
 pub mod bookkeeping;
 pub mod builds;
 pub mod log;
+pub mod places;
 pub mod queries;
 pub mod sample;
 pub mod search;
@@ -53,6 +54,8 @@ macro_rules! store_tests {
             queries::text_is_ordered_by_its_bytes_and_null_comes_first
             queries::many_keys_find_their_rows
             queries::rows_are_paged_by_offset_or_by_key
+            places::a_place_is_followed_by_the_rest_in_any_order
+            places::counts_and_ranks_stay_true_while_rows_change
         }
     };
 }

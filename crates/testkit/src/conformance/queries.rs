@@ -9,7 +9,7 @@ fn all() -> Select {
     Select::all(Score::TABLE)
 }
 
-fn holds(cell: &Cell, comparison: Comparison, value: &Cell) -> bool {
+pub(super) fn holds(cell: &Cell, comparison: Comparison, value: &Cell) -> bool {
     match comparison {
         Comparison::Equal => cell == value,
         Comparison::NotEqual => cell != value,
@@ -61,7 +61,7 @@ pub fn rows_are_paged_by_offset_or_by_key(store: &dyn Store) {
     assert_eq!(select(Select { offset: 38, ..all() }), rows[38..]);
     assert_eq!(select(Select { offset: u64::MAX, ..all() }), rows[..0]);
     assert_eq!(select(Select { limit: Some(0), ..all() }), rows[..0]);
-    assert_eq!(select(Select { after_key: Some(rows[6][..2].to_vec()), limit: Some(9), ..all() }), rows[7..16]);
+    assert_eq!(select(Select { after: Some(rows[6][..2].to_vec()), limit: Some(9), ..all() }), rows[7..16]);
 }
 
 pub fn many_keys_find_their_rows(store: &dyn Store) {

@@ -1,11 +1,16 @@
 //! States, lists of streams, and queries of read models.
 
+mod grants;
 mod listing;
 mod moment;
+mod page;
 mod query;
+mod question;
 mod state;
+mod table_query;
 
 pub use listing::Listing;
 pub use moment::Moment;
-pub use query::TableQuery;
+pub use page::{Page, Ranked};
 pub use state::{State, StateRequest};
+pub use table_query::TableQuery;

@@ -1,10 +1,12 @@
-use std::time::Instant;
-
-use futures_util::future::BoxFuture;
-use serde_json::value::RawValue;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use turnlog_core::erased::{Clause, Operand};
-use turnlog_runtime::{Cell, Select, cells};
+use turnlog_runtime::cells;
 
+use super::{
+    Page, Ranked,
+    question::{Question, unordered, unpaged},
+};
 use crate::{Error, Invalid, Query, Row, World};
 
 impl World {
@@ -24,63 +26,51 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub async fn query<R: Row>(&self, query: Query<R>) -> Result<Vec<R>, Error> {
-        self.select(Select::of(query)?, cells::to_row).await
+        self.question::<R>(query.into_clauses())?.rows().await
     }
 
-    /// Like [`World::query`], for a table, filters and values that come as text. Its rows are JSON objects.
+    /// Like [`World::query`], with a cursor if the query's limit leaves rows out.
     ///
     /// ```
+    /// use turnlog::{character::Create, levels::LevelRow};
+    ///
     /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
     /// # let world = turnlog::World::in_memory().await?;
-    /// # world.submit(turnlog::character::Create::new("ann")?).await?;
-    /// let rows = world.query_table("levels").equal("active", "true").descending("id").limit(10).await?;
-    /// assert!(rows[0].get().contains("ann"));
+    /// # for id in ["ann", "bob", "cy"] { world.submit(Create::new(id)?).await?; }
+    /// let pairs = LevelRow::highest_first().limit(2);
+    /// let first = world.page(pairs.clone()).await?;
+    /// let second = world.page(pairs.after(first.cursor.ok_or("there are three")?)).await?;
+    /// assert_eq!((second.rows.len(), second.cursor), (1, None));
     /// # Ok(()) }
     /// ```
-    pub fn query_table(&self, table: &str) -> TableQuery {
-        TableQuery { world: self.clone(), table: table.to_owned(), clauses: Vec::new() }
+    pub async fn page<R: Row>(&self, query: Query<R>) -> Result<Page<R>, Error> {
+        self.question::<R>(query.into_clauses())?.page().await
     }
 
-    async fn select<R: Send + 'static>(
-        &self,
-        select: Select,
-        read: impl Fn(&[Cell]) -> Result<R, Invalid> + Send + 'static,
-    ) -> Result<Vec<R>, Error> {
-        let (name, asked) = (self.engine().registry().table(select.table.name)?.0.name, Instant::now());
-        self.derive(name, move |engine| {
-            let rows =
-                engine.read_models().query(&select, engine.settings().query_timeout.saturating_sub(asked.elapsed()))?;
-            let misfit = |cause| Error::Defect(format!("the read model `{name}` needs a rebuild: {cause}"));
-            rows.iter().map(|row| read(row).map_err(misfit)).collect()
-        })
-        .await
+    /// How many rows meet the query's filters, on all of its pages.
+    pub async fn count<R: Row>(&self, query: Query<R>) -> Result<u64, Error> {
+        self.question::<R>(unordered(query.into_clauses()))?.count().await
+    }
+
+    /// Where the row with this key stands among the query's rows, on all of its pages. Nothing if it is not among them.
+    ///
+    /// A key is the value of the key column, or a tuple of the key columns. In an indexed order of a table that is
+    /// [granted](crate::Plan::grant), the last rank is found about as fast as the first; otherwise the rows before it are read.
+    pub async fn rank<R: Row>(&self, query: Query<R>, key: impl Serialize) -> Result<Option<Ranked<R>>, Error> {
+        let key = key_values::<R>(&to_raw_value(&key).map_err(Invalid::new)?)?;
+        self.question::<R>(unpaged(query.into_clauses()))?.rank(key).await
+    }
+
+    fn question<R: Row>(&self, clauses: Vec<Clause>) -> Result<Question<R>, Error> {
+        let name = R::TABLE.name;
+        if self.engine().registry().table(name).is_ok_and(|(_, known)| known.table != R::TABLE) {
+            return Err(Error::Defect(format!("another table is registered as `{name}`")));
+        }
+        Question::new(self, name, clauses, |_, row| cells::to_row(row))
     }
 }
 
-/// A query by the name of a table. Await it.
-///
-/// A value is written `Ann`, `12` or `true`, by its column's type. Rows that the order does not tell apart come in
-/// the order of their keys.
-#[derive(Debug)]
-#[must_use = "it does nothing until it is awaited"]
-pub struct TableQuery {
-    world: World,
-    table: String,
-    clauses: Vec<Clause>,
-}
-
-impl TableQuery {
-    turnlog_core::query_methods!(&str, Operand::text);
-}
-
-impl IntoFuture for TableQuery {
-    type Output = Result<Vec<Box<RawValue>>, Error>;
-    type IntoFuture = BoxFuture<'static, Self::Output>;
-
-    fn into_future(self) -> Self::IntoFuture {
-        Box::pin(async move {
-            let known = *self.world.engine().registry().table(&self.table)?.1;
-            self.world.select(Select::new(&known, self.clauses)?, move |row| cells::present(&known, row)).await
-        })
-    }
+fn key_values<R: Row>(key: &RawValue) -> Result<Vec<(String, Operand)>, Invalid> {
+    let parts = cells::key_parts(&R::TABLE, key)?;
+    Ok(parts.map(|(column, part)| (column.name.to_owned(), Operand::typed(part))).collect())
 }

@@ -11,4 +11,5 @@ mod reading;
 mod secret_views;
 mod submitting;
 mod support;
+mod tables;
 mod transfers;
