@@ -37,8 +37,8 @@ impl RuleSet for Rules {
 
     fn register(rules: &mut Registrar<Self>) {
         rules
-            .aggregate::<Character>()
-            .aggregate::<Object>()
+            .aggregate_with_schema::<Character>()
+            .aggregate_with_schema::<Object>()
             .command_with_schema::<Create>()
             .command_with_schema::<Attack>()
             .command_with_schema::<Heal>()

@@ -40,7 +40,8 @@ impl RuleSet for Rules {
 
     fn register(rules: &mut Registrar<Self>) {
         rules
-            .aggregate::<Troop>()
+            .aggregate_with_schema::<Troop>()
+            .aggregate_with_schema::<Duel>()
             .matches::<Duel>()
             .timed::<Duel>()
             .command_with_schema::<Muster>()

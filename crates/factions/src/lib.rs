@@ -29,7 +29,7 @@ impl Projection for Factions {
     const VERSION: u32 = 1;
 
     fn plan(plan: &mut Plan) {
-        plan.table::<Membership>().on_only::<Character>(&["joined", "left"], follow);
+        plan.table_with_schema::<Membership>().on_only::<Character>(&["joined", "left"], follow);
     }
 }
 

@@ -40,6 +40,7 @@ impl RuleSet for Rules {
 
     fn register(rules: &mut Registrar<Self>) {
         rules
+            .aggregate_with_schema::<Game>()
             .matches::<Game>()
             .timed::<Game>()
             .command_with_schema::<Start>()

@@ -29,7 +29,7 @@ impl Projection for History {
     const VERSION: u32 = 1;
 
     fn plan(plan: &mut Plan) {
-        plan.table::<HistoryLine>()
+        plan.table_with_schema::<HistoryLine>()
             .on_any(|event, rows| rows.put(&HistoryLine::telling(event)))
             .on_unreadable(|event, rows| rows.put(&HistoryLine::placeholder(event)));
     }

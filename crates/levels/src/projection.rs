@@ -15,7 +15,7 @@ impl Projection for Levels {
     const VERSION: u32 = 1;
 
     fn plan(plan: &mut Plan) {
-        plan.table::<LevelRow>()
+        plan.table_with_schema::<LevelRow>()
             .on_only::<Game>(
                 &["started", "level_changed", "ended", "survivor_added", "survivor_leveled_up", "survivor_died"],
                 follow_game,

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Column, IntoId, Invalid, Order, Query, Row, Table};
 use turnlog_game::Game;
@@ -7,7 +8,7 @@ use turnlog_game::Game;
 use crate::LevelValue;
 
 /// Whose level a [`LevelRow`] gives. It displays as it stands in JSON, such as `survivor`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LevelKind {
@@ -30,7 +31,7 @@ impl fmt::Display for LevelKind {
 }
 
 /// The level of one game, survivor or character: a row of the table `view_levels`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LevelRow {
     /// Whose level it is.

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{
     Deserialize, Deserializer, Serialize,
     de::{self, IntoDeserializer, Unexpected, Visitor},
@@ -7,7 +8,7 @@ use serde::{
 use turnlog_game::Level;
 
 /// A level as its own rules count it. It displays as it stands in JSON: `yellow`, or `3`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum LevelValue {

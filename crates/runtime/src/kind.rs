@@ -48,6 +48,10 @@ impl Kind {
         }
     }
 
+    pub fn view_schema(&self, generator: &mut schemars::SchemaGenerator) -> Option<schemars::Schema> {
+        self.aggregate.view_schema.map(|schema| schema(generator))
+    }
+
     /// Its events' types, each with today's schema.
     pub fn event_types(&self) -> impl Iterator<Item = (&str, u32)> {
         self.events.iter().map(|event| (&*event.name, event.schema))

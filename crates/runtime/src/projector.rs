@@ -58,6 +58,10 @@ impl Projector {
         &self.plan.grants
     }
 
+    pub fn grant(&mut self, table: &'static str, readers: Readers) {
+        self.plan.grants.push((table, readers));
+    }
+
     pub fn readers_of(&self, table: &str) -> Vec<Readers> {
         self.grants().iter().filter(|(name, _)| *name == table).map(|&(_, readers)| readers).collect()
     }

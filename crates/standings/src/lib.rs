@@ -21,8 +21,8 @@ impl Projection for Standings {
     const VERSION: u32 = 1;
 
     fn plan(plan: &mut Plan) {
-        plan.table::<Standing>()
-            .table::<WaitingDuel>()
+        plan.table_with_schema::<Standing>()
+            .table_with_schema::<WaitingDuel>()
             .on_only::<Troop>(standing::EVENTS, standing::follow)
             .on_only::<Duel>(waiting::EVENTS, waiting::follow);
     }

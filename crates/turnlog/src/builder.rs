@@ -9,8 +9,8 @@ use turnlog_runtime::{
 };
 
 use crate::{
-    Bot, BotName, Catalog, Error, History, Invalid, Location, Projection, RuleSet, Seed, Timestamp, World, character,
-    duel, factions, game, levels, revocations::TokenRules, standings, task,
+    Bot, BotName, Catalog, Error, History, Invalid, Location, Projection, Readers, Row, RuleSet, Seed, Timestamp,
+    World, character, duel, factions, game, levels, revocations::TokenRules, standings, task,
 };
 
 type StoreWrapper = dyn Fn(Arc<dyn Store>) -> Arc<dyn Store> + Send + Sync;
@@ -30,6 +30,7 @@ type StoreWrapper = dyn Fn(Arc<dyn Store>) -> Arc<dyn Store> + Send + Sync;
 #[must_use]
 pub struct WorldBuilder {
     parts: Vec<fn(&mut Registry)>,
+    grants: Vec<(&'static str, Readers)>,
     pub(crate) settings: Settings,
     wrap_store: Option<Arc<StoreWrapper>>,
     /// Reported on opening, so that the builder's calls can be chained.
@@ -38,7 +39,7 @@ pub struct WorldBuilder {
 
 impl WorldBuilder {
     pub(crate) fn new() -> Self {
-        Self { parts: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
+        Self { parts: Vec::new(), grants: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
             .rules::<TokenRules>()
             .projection::<History>()
     }
@@ -52,6 +53,12 @@ impl WorldBuilder {
     /// Adds a read model. On a world that lacks it, or has an older version of it, it is built from the log.
     pub fn projection<P: Projection>(mut self) -> Self {
         self.parts.push(Registry::add_projection::<P>);
+        self
+    }
+
+    /// Like [`Plan::grant`](crate::Plan::grant), for a table of somebody else's read model, such as the built-in standings.
+    pub fn grant<R: Row>(mut self, readers: Readers) -> Self {
+        self.grants.push((R::TABLE.name, readers));
         self
     }
 
@@ -146,6 +153,9 @@ impl WorldBuilder {
         let mut registry = Registry::default();
         contain(|| self.parts.iter().for_each(|add| add(&mut registry)))
             .map_err(|cause| Error::Defect(format!("a rule set or projection could not be registered: {cause}")))?;
+        for &(table, readers) in &self.grants {
+            registry.grant(table, readers).map_err(|cause| Error::Defect(format!("a grant is mistaken: {cause}")))?;
+        }
         registry.check().map_err(Error::Defect)?;
         Ok(Catalog(Arc::new(registry)))
     }

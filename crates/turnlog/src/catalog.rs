@@ -93,6 +93,16 @@ impl Catalog {
         self.projections().map(DerivedData::named).chain(DerivedData::BUILT_IN.iter().cloned())
     }
 
+    /// The JSON Schema of a kind's view, if it was [registered with one](crate::Registrar::aggregate_with_schema).
+    pub fn view_schema(&self, kind: &str, generator: &mut SchemaGenerator) -> Option<Schema> {
+        self.0.kind(kind)?.view_schema(generator)
+    }
+
+    /// The JSON Schema of a table's rows, if it was [declared with one](crate::Plan::table_with_schema).
+    pub fn row_schema(&self, table: &str, generator: &mut SchemaGenerator) -> Option<Schema> {
+        self.0.table(table).ok()?.1.schema.map(|schema| schema(generator))
+    }
+
     /// The read models' tables.
     pub fn tables(&self) -> impl Iterator<Item = Table> {
         self.0.tables().map(|(_, known)| known.table)

@@ -1,5 +1,6 @@
 use std::{any::Any, sync::Arc};
 
+use schemars::{Schema, SchemaGenerator};
 use serde_json::value::RawValue;
 use turnlog_json::{introspect, misfit};
 
@@ -53,6 +54,7 @@ pub struct AggregateType {
     pub version: u32,
     pub variants: &'static [&'static str],
     pub schemas: &'static [(&'static str, u32)],
+    pub view_schema: Option<fn(&mut SchemaGenerator) -> Schema>,
     pub begin: fn(&StreamId, &dyn AnyEvent) -> MadeState,
     pub restore: fn(&str) -> MadeState,
     /// Takes a variant's name and its fields.
@@ -67,6 +69,7 @@ impl AggregateType {
             version: A::VERSION,
             variants: introspect::variants::<A::Event>().unwrap_or_default(),
             schemas: A::Event::SCHEMAS,
+            view_schema: None,
             begin: |stream, event| {
                 let id = stream.id_of().ok_or_else(|| Impossible::new(format!("{stream} is no `{}`", A::KIND)))?;
                 Ok(Arc::new(A::begin_with_id(&id, typed::<A>(event)?)?))

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use schemars::{Schema, SchemaGenerator};
 use serde_json::value::{RawValue, to_raw_value};
 use turnlog_json::introspect;
 
@@ -49,6 +50,7 @@ impl Wanted {
 pub struct TableType {
     pub table: Table,
     pub fields: Option<&'static [&'static str]>,
+    pub schema: Option<fn(&mut SchemaGenerator) -> Schema>,
     /// Whether the row's field of this name is a [`Timestamp`](crate::Timestamp).
     pub holds_time: fn(&str) -> bool,
     /// Turns a row's columns, as a JSON object, into the row as its type serializes it.
@@ -60,6 +62,7 @@ impl TableType {
         Self {
             table: R::TABLE,
             fields: introspect::fields::<R>(),
+            schema: None,
             holds_time: introspect::has_field_of_type::<R, crate::Timestamp>,
             present: |columns| concealed(|| to_raw_value(&serde_json::from_str::<R>(columns)?)),
         }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use schemars::JsonSchema;
+
 use crate::{
     Aggregate, Readers, Recorded, Row, Rows, Unreadable,
     erased::{Handle, Handler, ProjectionType, TableType, Wanted},
@@ -34,6 +36,12 @@ impl Plan {
     /// Declares the table that holds `R`.
     pub fn table<R: Row>(&mut self) -> &mut Self {
         self.0.tables.push(TableType::of::<R>());
+        self
+    }
+
+    /// Like [`Plan::table`], and the server's OpenAPI document describes its rows by their type, not by their columns.
+    pub fn table_with_schema<R: Row + JsonSchema>(&mut self) -> &mut Self {
+        self.0.tables.push(TableType { schema: Some(R::json_schema), ..TableType::of::<R>() });
         self
     }
 

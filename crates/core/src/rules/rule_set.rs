@@ -57,6 +57,14 @@ impl<R: RuleSet> Registrar<R> {
         self
     }
 
+    /// Adds an aggregate whose view the server's OpenAPI document describes in full. It may be a match or timed too.
+    pub fn aggregate_with_schema<A: Aggregate<View: JsonSchema>>(&mut self) -> &mut Self {
+        self.parts
+            .aggregates
+            .push(AggregateType { view_schema: Some(A::View::json_schema), ..AggregateType::of::<A>() });
+        self
+    }
+
     /// Adds an aggregate as a [`Match`].
     pub fn matches<A: Match>(&mut self) -> &mut Self {
         self.implied.push(AggregateType::of::<A>());

@@ -51,6 +51,12 @@ impl Registry {
         self.projectors.push(Projector::of::<P>());
     }
 
+    pub fn grant(&mut self, table: &'static str, readers: turnlog_core::Readers) -> Result<(), Invalid> {
+        let name = self.table(table)?.0.name;
+        self.projectors.iter_mut().filter(|known| known.name == name).for_each(|known| known.grant(table, readers));
+        Ok(())
+    }
+
     pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
         self.kinds.iter()
     }

@@ -82,3 +82,13 @@ fn a_grant_that_could_never_serve_is_a_mistake_on_opening() {
     assert!(by_number.to_string().contains("must be a text column"), "{by_number}");
     assert!(World::builder().built_in().projection::<Armies<NO_ROLE>>().catalog().is_err());
 }
+
+#[tokio::test]
+async fn a_built_in_table_is_granted_by_the_builder() -> Test {
+    let grant = || World::builder().grant::<turnlog::standings::Standing>(turnlog::Readers::Everybody);
+    let world = grant().built_in().in_memory().await?;
+    super::muster(&world, "t1", "Shu").await?;
+    assert_eq!(world.query_table("standings").read_by(player("ann")).count().await?, 1);
+    assert!(matches!(grant().catalog(), Err(Error::Defect(_))));
+    Ok(())
+}
