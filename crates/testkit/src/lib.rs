@@ -34,4 +34,4 @@ mod self_play;
 pub use outcome::Outcome;
 pub use read_model::ReadModel;
 pub use scenario::Scenario;
-pub use self_play::{Played, SelfPlay};
+pub use self_play::{Played, SelfPlay, States};

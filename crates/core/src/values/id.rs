@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::text;
-use crate::{Aggregate, Invalid, Name};
+use crate::{Aggregate, Invalid, Name, PlayerId};
 
 /// The events of one aggregate, written `KIND/ID`, as in `game/g1`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +75,11 @@ impl<A: Aggregate> Id<A> {
     /// Checks and cleans `id`.
     pub fn new(id: impl AsRef<str>) -> Result<Self, Invalid> {
         Ok(Self(StreamId::new(A::KIND, id.as_ref())?, PhantomData))
+    }
+
+    /// The id that is spelled like `player`'s, for something that each player has one of, such as a wallet.
+    pub fn of_player(player: &PlayerId) -> Self {
+        Self(StreamId([A::KIND, "/", player.as_str()].concat().into()), PhantomData)
     }
 }
 

@@ -68,6 +68,12 @@ identifier! {
 impl BotName {
     /// The bot that every program has, which picks any move that does not concede.
     pub fn random() -> Self {
-        Self("random".into())
+        Self::literal("random")
+    }
+
+    /// A name that the rules themselves spell out. It is taken as it is, so it must be clean already.
+    pub fn literal(name: &'static str) -> Self {
+        debug_assert!(Self::new(name).is_ok_and(|clean| clean.as_str() == name), "{name:?} is no clean name");
+        Self(name.into())
     }
 }

@@ -13,13 +13,14 @@ use std::{
 };
 
 use turnlog_core::Aggregate;
-use turnlog_runtime::AnyState;
+use turnlog_runtime::{AnyState, Sandbox};
 
 use self::playout::{Ending, Playout};
 use crate::{Scenario, difference::or_fail};
 
 /// Gives whether it holds, or nothing for a state of another type.
 type Invariant = Box<dyn Fn(&dyn AnyState) -> Option<bool> + Send + Sync>;
+type InvariantAcross = Box<dyn Fn(&States<'_>) -> bool + Send + Sync>;
 
 /// Plays a [`Scenario`]'s latest running match to its end with random moves, again and again, on all cores.
 ///
@@ -40,6 +41,18 @@ pub struct SelfPlay<'a> {
     seed: u64,
     max_moves: u64,
     invariants: Vec<(String, Invariant)>,
+    invariants_across: Vec<(String, InvariantAcross)>,
+}
+
+/// Every aggregate of a random match's world, for [`SelfPlay::invariant_across`].
+#[derive(Debug)]
+pub struct States<'a>(&'a Sandbox);
+
+impl States<'_> {
+    /// Those of type `A`.
+    pub fn all<A: Aggregate>(&self) -> impl Iterator<Item = &A> {
+        self.0.streams.values().filter_map(|folded| (folded.state.as_deref()? as &dyn Any).downcast_ref())
+    }
 }
 
 /// What [`SelfPlay::run`] has played.
@@ -56,7 +69,14 @@ pub struct Played {
 
 impl<'a> SelfPlay<'a> {
     pub(crate) fn new(scenario: &'a Scenario) -> Self {
-        Self { scenario, matches: 2000, seed: 0, max_moves: 1000, invariants: Vec::new() }
+        Self {
+            scenario,
+            matches: 2000,
+            seed: 0,
+            max_moves: 1000,
+            invariants: Vec::new(),
+            invariants_across: Vec::new(),
+        }
     }
 
     /// How many matches to play. The default is 2,000.
@@ -78,6 +98,16 @@ impl<'a> SelfPlay<'a> {
     pub fn invariant<A: Aggregate>(mut self, claim: &str, holds: impl Fn(&A) -> bool + Send + Sync + 'static) -> Self {
         let holds = move |state: &dyn AnyState| (state as &dyn Any).downcast_ref().map(&holds);
         self.invariants.push((claim.to_owned(), Box::new(holds)));
+        self
+    }
+
+    /// Something that must hold of several aggregates together after every command, such as that no coin is lost.
+    pub fn invariant_across(
+        mut self,
+        claim: &str,
+        holds: impl Fn(&States<'_>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.invariants_across.push((claim.to_owned(), Box::new(holds)));
         self
     }
 

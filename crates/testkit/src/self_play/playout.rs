@@ -6,7 +6,7 @@ use turnlog_core::{Caller, Move, Name, Seat, StreamId};
 use turnlog_runtime::{Chance, Entry, Halt, Next, Request, Sandbox, StoredEvent, contain};
 
 use super::{
-    SelfPlay,
+    SelfPlay, States,
     checks::{self, Mistake},
     leaks,
 };
@@ -150,6 +150,11 @@ impl<'a> Playout<'a> {
                 if folded.state.as_deref().and_then(holds) == Some(false) {
                     return Err(Mistake(format!("the invariant \"{claim}\" does not hold of {stream}")));
                 }
+            }
+        }
+        for (claim, holds) in &self.settings.invariants_across {
+            if !holds(&States(&self.world)) {
+                return Err(Mistake(format!("the invariant \"{claim}\" does not hold")));
             }
         }
         Ok(())
