@@ -54,3 +54,16 @@ CREATE TABLE IF NOT EXISTS agenda (
 );
 
 CREATE INDEX IF NOT EXISTS agenda_by_wake ON agenda USING btree (bot, wake);
+
+-- The seats that players hold, and with an empty `seat` the streams that they own. `ordinal` is 0 for those, 1 at a running
+-- match, and at a finished one 2^63 - 1 less the position of its last entry. A row with an empty `stream` has 1 there once
+-- the kind in its `seat` has been filled in.
+CREATE TABLE IF NOT EXISTS roster (
+    stream  text COLLATE "C" NOT NULL,
+    seat    text COLLATE "C" NOT NULL,
+    player  text COLLATE "C" NOT NULL,
+    ordinal bigint NOT NULL,
+    PRIMARY KEY (stream, seat)
+);
+
+CREATE INDEX IF NOT EXISTS roster_by_player ON roster USING btree (player, ordinal, stream, seat);

@@ -52,3 +52,16 @@ CREATE TABLE IF NOT EXISTS agenda (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX IF NOT EXISTS agenda_by_wake ON agenda (bot, wake);
+
+-- The seats that players hold, and with an empty `seat` the streams that they own. `ordinal` is 0 for those, 1 at a running
+-- match, and at a finished one 2^63 - 1 less the position of its last entry. A row with an empty `stream` has 1 there once
+-- the kind in its `seat` has been filled in.
+CREATE TABLE IF NOT EXISTS roster (
+    stream  TEXT    NOT NULL,
+    seat    TEXT    NOT NULL,
+    player  TEXT    NOT NULL,
+    ordinal INTEGER NOT NULL,
+    PRIMARY KEY (stream, seat)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX IF NOT EXISTS roster_by_player ON roster (player, ordinal, stream, seat);

@@ -33,6 +33,7 @@ pub struct Rules;
 impl RuleSet for Rules {
     const NAME: &'static str = "character";
     const VERSION: u32 = 1;
+    const REFUSAL_DETAILS: bool = true;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {

@@ -36,6 +36,7 @@ impl RuleSet for Rules {
     const NAME: &'static str = "duel";
     /// Version 2 brought owners, the seats' rights, forfeits and cancellations.
     const VERSION: u32 = 2;
+    const REFUSAL_DETAILS: bool = true;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {

@@ -5,6 +5,8 @@ use turnlog_core::{Due, Id, Match, MatchOutcome, Move, Moves, Name, Place, Seat,
 use crate::{Choose, Decision, Duel, DuelView, EndedBy, Forfeit, Play, Side, Turn};
 
 impl Match for Duel {
+    const SPECTATORS: bool = true;
+
     fn seats(&self) -> Vec<Place> {
         let place = |side: Side| {
             let duelist = &self.terms.duelists[side];

@@ -1,12 +1,14 @@
 //! Finds out whether the log is still the one that a reader has read.
 
-use turnlog_core::{Head, Mark, Position};
+use std::collections::HashMap;
+
+use turnlog_core::{Head, Mark, Position, StreamId, Unreadable};
 use turnlog_runtime::{
-    Entry,
+    Entry, Folded,
     store::{EntryFilter, Log, Stored},
 };
 
-use crate::{Engine, Error};
+use crate::{Engine, Error, states};
 
 /// The last entry that a reader knows of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +39,17 @@ impl Engine {
         let reading = self.reading()?;
         let head = seen.ensure_in(&*reading)?;
         Ok(read(&*reading, head)?)
+    }
+
+    /// Each of `streams` as that very entry left it, unless the log has lost it.
+    pub fn states_at(
+        &self,
+        head: Head,
+        streams: &[StreamId],
+    ) -> Result<HashMap<StreamId, Result<Folded, Unreadable>>, Error> {
+        let reading = self.reading()?;
+        Seen::Head(head).ensure_in(&*reading)?;
+        Ok(states::load(&*reading, &self.registry, &Vec::from_iter(streams), head.position())?)
     }
 
     /// Fails unless the log has the entry of `mark`. Gives that entry's mark, with its time.

@@ -36,6 +36,7 @@ impl RuleSet for Rules {
     const NAME: &'static str = "game";
     /// Version 2 brought owners, the seats' rights and the turn clock.
     const VERSION: u32 = 2;
+    const REFUSAL_DETAILS: bool = true;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {

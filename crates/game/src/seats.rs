@@ -13,6 +13,7 @@ const ACTIONS: [Action; 6] =
 impl Match for Game {
     /// Only the host reports wounds, so only the host can end a game.
     const MAY_WAIT_FOR_HOST: bool = true;
+    const SPECTATORS: bool = true;
 
     fn seats(&self) -> Vec<Place> {
         self.survivors().map(|survivor| Place::new(survivor.name.clone()).held_by(survivor.owner.clone())).collect()

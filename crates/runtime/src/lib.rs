@@ -32,7 +32,8 @@ pub use entry::{Entry, LoggedEvent, StoredEvent, command_type_of};
 pub use folded::{Folded, Snapshot};
 pub use kind::Kind;
 pub use matches::{
-    Appointment, BotRefusal, Bots, Errand, MatchState, SeatBot, Sight, Situation, bots_stream, match_of_bots,
+    Appointment, BotRefusal, Bots, Errand, Holding, MatchState, RosterKey, SeatBot, Sight, Situation, bots_stream,
+    match_of_bots,
 };
 pub use overlay::RowSource;
 pub use projector::{Projected, Projector};

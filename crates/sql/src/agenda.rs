@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use turnlog_core::{BotName, StreamId, Timestamp};
+use turnlog_core::{BotName, PlayerId, StreamId, Timestamp};
 use turnlog_runtime::{
-    Appointment, Errand,
+    Appointment, Errand, Holding, RosterKey,
     store::{Agenda, Stored, Surveyed},
 };
 
 use crate::{
     database::Insert,
+    roster,
     transaction::Sql,
     value::{
         Cells,
@@ -79,18 +80,38 @@ impl Agenda for Sql<'_> {
         self.session.execute("UPDATE agenda SET wake = coalesce(due, 0) WHERE trouble IS NOT NULL", &[])
     }
 
-    fn surveyed(&self) -> Stored<BTreeMap<String, Surveyed>> {
-        let read = |row: &dyn Cells| (row.text(0), Surveyed { edition: row.number(1), after: row.position(2) });
-        Ok(self.collect_from("agenda", ("seat, version, wake", "WHERE stream = ''"), &[], read)?.into_iter().collect())
+    fn holdings_of(&self, player: &PlayerId, after: &RosterKey, until: u64, limit: u64) -> Stored<Vec<Holding>> {
+        roster::of(self, player, after, until, limit)
     }
 
-    fn save_surveyed(&self, kind: &str, Surveyed { edition, after }: Surveyed) -> Stored<()> {
+    fn holdings_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Holding>> {
+        roster::after(self, stream, limit)
+    }
+
+    fn replace_holdings(&self, streams: &[&StreamId], holdings: &[Holding]) -> Stored<()> {
+        roster::replace(self, streams, holdings)
+    }
+
+    fn surveyed(&self) -> Stored<BTreeMap<String, Surveyed>> {
+        if self.missing.contains(&"roster") {
+            return Ok(BTreeMap::new());
+        }
+        let read = |row: &dyn Cells| {
+            (row.text(0), Surveyed { edition: row.number(1), after: row.position(2), has_roster: row.number(3) == 1 })
+        };
+        let rest = "JOIN roster USING (stream, seat) WHERE stream = ''";
+        Ok(self.collect_from("agenda", ("seat, version, wake, ordinal", rest), &[], read)?.into_iter().collect())
+    }
+
+    fn save_surveyed(&self, kind: &str, Surveyed { edition, after, has_roster }: Surveyed) -> Stored<()> {
+        roster::note_survey(self, kind, has_roster)?;
         let columns = &[("stream", Text), ("seat", Text), ("version", Integer), ("wake", Integer), ("tries", Integer)];
         let values = &["".into(), kind.into(), edition.into(), after.into(), Value::Integer(0)];
         self.session.insert(&Insert { table: "agenda", columns, replacing: &["stream", "seat"], values })
     }
 
     fn delete_agenda(&self) -> Stored<()> {
+        self.session.execute("DELETE FROM roster", &[])?;
         self.session.execute("DELETE FROM agenda", &[])
     }
 }

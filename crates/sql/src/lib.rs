@@ -9,6 +9,7 @@ mod bookkeeping;
 mod builds;
 mod database;
 mod entries;
+mod roster;
 mod select;
 mod store;
 mod streams;

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
-pub const DERIVED_TABLES: [&str; 5] = ["versions", "snapshots", "projections", "consumers", "agenda"];
+pub const DERIVED_TABLES: [&str; 6] = ["versions", "snapshots", "projections", "consumers", "agenda", "roster"];
 
 #[derive(Debug)]
 pub struct SqlStore<D> {

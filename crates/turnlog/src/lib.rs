@@ -34,6 +34,7 @@
 //! | Prove it | [`World::audit`], [`WorldBuilder::audit_export`], [`AuditReport`] |
 //! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
 //! | Seat players, clocks and bots | [`Match`], [`Senders`], [`Timed`], [`Bot`], [`World::situation`], [`World::keep_time`] |
+//! | Serve players | [`World::live`], [`World::matches_of`], [`World::sight`], [`Submission::dry_run`] |
 //! | Use a built-in game | [`game`], [`character`], [`duel`] |
 //! | Write your own | [`RuleSet`], [`Aggregate`], [`Event`], [`Command`], [`Projection`] |
 //!
@@ -45,6 +46,7 @@ mod catalog;
 mod deadlines;
 mod document;
 mod follow;
+mod live;
 mod location;
 mod matches;
 mod read;
@@ -62,8 +64,9 @@ pub use builder::WorldBuilder;
 pub use catalog::{Catalog, CommandInfo};
 pub use document::from_json;
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
+pub use live::{Live, LiveRequest, LiveUpdate, LiveView};
 pub use location::Location;
-pub use matches::{Chances, SeatChances, Simulation, SituationRequest, Timer};
+pub use matches::{Chances, HeldSeat, MatchCursor, MatchListing, SeatChances, Simulation, SituationRequest, Timer};
 pub use read::{Listing, Moment, Page, Ranked, State, StateRequest, TableQuery};
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;

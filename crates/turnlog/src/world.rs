@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use turnlog_engine::Engine;
 
-use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, task};
+use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, live::hub::Door, task};
 
 /// How many reads, and how many queries of each read model, take a thread and a connection at once.
 const READERS: usize = 8;
@@ -29,6 +29,7 @@ pub(crate) struct Shared {
     pub(crate) tail: Arc<Tail>,
     /// Starts what supplies the tail.
     pub(crate) watching: Once,
+    pub(crate) live: Door,
     reads: Arc<Semaphore>,
     /// Health checks read the head, and must not queue behind all the other reads.
     head_reads: Arc<Semaphore>,
@@ -44,6 +45,7 @@ impl World {
             location,
             tail: Arc::default(),
             watching: Once::new(),
+            live: Door::default(),
             reads,
             head_reads: Arc::new(Semaphore::new(HEAD_READERS)),
             derived: Mutex::default(),

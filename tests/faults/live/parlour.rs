@@ -6,11 +6,11 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use turnlog::{
-    Aggregate, AnyRefusal, Changes, Command, Context, Event, Id, Impossible, LoadError, Loaded, Loader, Lookup, Match,
-    MatchOutcome, Moves, Name, Owned, Place, PlayerId, Registrar, RuleSet, Seat, Secret, Senders, StreamId, Submission,
-    Viewer, World, WorldBuilder,
+    Aggregate, AnyRefusal, Changes, Command, Context, Event, Id, Impossible, Live, LiveUpdate, LoadError, Loaded,
+    Loader, Lookup, Match, MatchOutcome, Moves, Name, Owned, Place, PlayerId, Registrar, RuleSet, Seat, Secret,
+    Senders, StreamId, Submission, Viewer, World, WorldBuilder,
 };
-use turnlog_tests::Site;
+use turnlog_tests::{Site, eventually};
 
 pub(super) const NUMBER: u32 = 77;
 
@@ -209,6 +209,29 @@ pub(super) fn parlour() -> WorldBuilder {
     Site::builder().rules::<Parlour>()
 }
 
+pub(super) fn calls(room: &str) -> Calls {
+    CALLS.lock().get(room).copied().unwrap_or_default()
+}
+
+pub(super) async fn next(live: &mut Live) -> LiveUpdate {
+    eventually(live.next()).await.unwrap().unwrap()
+}
+
+/// The next update in a few words, such as `hall/h a @3`.
+pub(super) async fn hear(live: &mut Live) -> String {
+    let seat = |seat: Option<&Name>| seat.map_or("-", Name::as_str).to_owned();
+    match next(live).await {
+        LiveUpdate::View(view) => {
+            let now = view.situation();
+            let end = if now.outcome().is_some() { " over" } else { "" };
+            format!("{} {} @{}{end}", now.stream(), seat(now.seat()), now.version())
+        }
+        LiveUpdate::Gone { stream, seat: name, .. } => format!("{stream} {} gone", seat(name.as_ref())),
+        LiveUpdate::Failed { stream, .. } => format!("{stream} failed"),
+        other => panic!("{other:?}"),
+    }
+}
+
 pub(super) fn player(id: &str) -> PlayerId {
     id.parse().unwrap()
 }
@@ -220,6 +243,18 @@ pub(super) fn stream(name: &str) -> StreamId {
 pub(super) fn record(world: &World, name: &str, changes: Value) -> Submission<AnyRefusal> {
     let (kind, id) = name.split_once('/').unwrap();
     world.submit_json(json!({"type": format!("parlour.{kind}"), "id": id, "changes": changes}).to_string())
+}
+
+pub(super) fn guess(world: &World, name: &str, guess: u32) -> Submission<AnyRefusal> {
+    record(world, name, json!([{"guessed": {"guess": guess, "roll": 0}}]))
+}
+
+pub(super) fn seat(world: &World, name: &str, seat: &str, player: Option<&str>) -> Submission<AnyRefusal> {
+    record(world, name, json!([{"seated": {"seat": seat, "player": player}}]))
+}
+
+pub(super) fn close(world: &World, name: &str) -> Submission<AnyRefusal> {
+    record(world, name, json!(["closed"]))
 }
 
 /// Opens a room, with each of these seats held by that player.

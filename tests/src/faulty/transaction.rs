@@ -1,8 +1,8 @@
 use std::{collections::BTreeMap, sync::atomic::Ordering};
 
-use turnlog_core::{BotName, Head, Key, Mark, Position, StreamId, Timestamp, Version};
+use turnlog_core::{BotName, Head, Key, Mark, PlayerId, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
-    Appointment, Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
+    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Select, Snapshot, Wanted,
     store::{
         Agenda, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, Log, StorageError,
         StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
@@ -140,6 +140,9 @@ impl Agenda for FaultyTransaction<'_> {
         fn replace_appointments(streams: &[&StreamId], kinds: &[&str], appointments: &[Appointment]) -> ();
         fn postpone(earlier: &Appointment, later: &Appointment) -> ();
         fn end_pauses() -> ();
+        fn holdings_of(player: &PlayerId, after: &RosterKey, until: u64, limit: u64) -> Vec<Holding>;
+        fn holdings_after(stream: Option<&StreamId>, limit: u64) -> Vec<Holding>;
+        fn replace_holdings(streams: &[&StreamId], holdings: &[Holding]) -> ();
         fn surveyed() -> BTreeMap<String, Surveyed>;
         fn save_surveyed(kind: &str, surveyed: Surveyed) -> ();
         fn delete_agenda() -> ();

@@ -3,34 +3,37 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
-use turnlog_core::{Position, StreamId};
+use turnlog_core::StreamId;
 use turnlog_runtime::{
     Appointment, DerivedData, Errand, Registry,
-    store::{Stored, Surveyed, Transaction},
+    store::{Stored, Transaction},
 };
 
+use super::roster::StoredRoster;
 use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
 
-/// The agenda as it stood at the audited head.
+/// The agenda and the roster as they stood at the audited head.
 #[derive(Default)]
 pub(crate) struct StoredAgenda {
     /// The kinds for which it claims to be complete. The others are being filled, or are another program's.
     kinds: BTreeSet<&'static str>,
     rows: BTreeMap<StreamId, Vec<Appointment>>,
+    roster: StoredRoster,
 }
 
 impl StoredAgenda {
-    /// `reading` is the transaction that the head is read in. It holds only what is running, so it is read at once.
+    /// `reading` is the transaction that the head is read in. The agenda holds only what is running, so it is read at once.
     pub(crate) fn load(reading: &dyn Transaction, registry: &Registry) -> Stored<Self> {
         let (mut agenda, surveyed) = (Self::default(), reading.surveyed()?);
         for (kind, edition) in registry.agenda_editions() {
-            if surveyed.get(kind) == Some(&Surveyed { edition, after: Position::ZERO }) {
+            if surveyed.get(kind).is_some_and(|found| found.is_complete(edition)) {
                 agenda.kinds.insert(kind);
             }
         }
         for row in reading.appointments_after(None, u64::MAX)? {
             agenda.rows.entry(row.stream.clone()).or_default().push(row);
         }
+        agenda.roster = StoredRoster::load(reading)?;
         Ok(agenda)
     }
 
@@ -39,6 +42,7 @@ impl StoredAgenda {
     }
 
     pub(crate) fn check(self, folds: &Folds<'_>, registry: &Registry, findings: &mut Findings) {
+        self.roster.check(&self.kinds, folds, registry, findings);
         let strays = self.rows.keys().filter(|stream| !folds.has_met(stream));
         for stream in folds.sound_streams().chain(strays).filter(|stream| self.kinds.contains(stream.kind())) {
             let stored = self.rows.get(stream).map_or(&[][..], Vec::as_slice);

@@ -4,6 +4,7 @@ mod agenda;
 mod indexes;
 mod read_model;
 mod reference;
+mod roster;
 mod rows;
 mod snapshots;
 

@@ -1,7 +1,9 @@
 use std::any::Any;
 
-use super::{AnyState, show};
+use super::{AnyState, Shown, show};
 use crate::{Due, Match, MatchOutcome, Moves, Name, Owned, Place, PlayerId, Seat, StreamId, Timed, Viewer};
+
+type ViewAndMoves = (serde_json::Result<String>, Moves);
 
 /// One type of [`Match`]. Each function gives nothing for a state of another type.
 #[derive(Debug, Clone, Copy)]
@@ -11,7 +13,8 @@ pub struct MatchType {
     pub allows_spectators: bool,
     pub seats: fn(&dyn AnyState) -> Option<Vec<Place>>,
     pub waiting_for: fn(&dyn AnyState) -> Option<Vec<Name>>,
-    pub moves: fn(&dyn AnyState, &Seat) -> Option<Moves>,
+    /// Makes the seat's view once, for its JSON and for its moves.
+    pub view_and_moves: fn(&dyn AnyState, &Seat) -> Option<ViewAndMoves>,
     pub outcome: fn(&dyn AnyState) -> Option<Option<MatchOutcome>>,
 }
 
@@ -23,7 +26,10 @@ impl MatchType {
             allows_spectators: A::SPECTATORS,
             seats: |state| typed(state).map(A::seats),
             waiting_for: |state| typed(state).map(A::waiting_for),
-            moves: |state, seat| Some(A::moves(&show::<A>(typed(state)?, &Viewer::Seat(seat.clone())).view, seat)),
+            view_and_moves: |state, seat| {
+                let Shown { view, json } = show::<A>(typed(state)?, &Viewer::Seat(seat.clone()));
+                Some((json, A::moves(&view, seat)))
+            },
             outcome: |state| typed(state).map(A::outcome),
         }
     }

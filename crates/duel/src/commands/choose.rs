@@ -61,6 +61,8 @@ impl Choose {
 
 impl Command for Choose {
     const TYPE: &'static str = "duel.choose";
+    /// No refusal depends on what anybody has chosen.
+    const OPEN_TO_DRY_RUNS: bool = true;
     type Rules = Rules;
     type Scene = Loaded<Duel>;
 

@@ -1,5 +1,6 @@
 //! The agenda as those see it who keep time. The writer keeps it in step with the log.
 
+mod roster;
 mod survey;
 
 use tokio::sync::watch;

@@ -1,4 +1,4 @@
-//! Fills the agenda from the log: after an upgrade or an import, or when it was deleted.
+//! Fills the agenda and the roster from the log: after an upgrade or an import, or when either was deleted.
 //!
 //! It goes backwards, since the matches that are running are the recent ones. States are folded without the lock.
 
@@ -7,10 +7,13 @@ use std::collections::{BTreeSet, HashSet};
 use turnlog_core::{Position, StreamId};
 use turnlog_runtime::{
     Appointment, States, Wanted, bots_stream,
-    store::{Access, StorageError, Stored, Surveyed, Transaction},
+    store::{Access, StorageError, Stored, StreamFilter, Surveyed, Transaction},
 };
 
-use crate::{Engine, Error, states::Known};
+use crate::{
+    Engine, Error,
+    states::{self, Known},
+};
 
 const ENTRIES_PER_STEP: u64 = 1024;
 
@@ -26,7 +29,7 @@ impl Engine {
             match surveyed.get(kind).copied() {
                 // A newer program's survey is left to that program.
                 Some(found) if found.edition > edition => continue,
-                Some(found) if found.edition == edition && found.after == Position::ZERO => continue,
+                Some(found) if found.is_complete(edition) => continue,
                 Some(found) if found.edition == edition => self.survey_step(kind, found)?,
                 found => self.begin_survey(kind, edition, found)?,
             }
@@ -37,8 +40,17 @@ impl Engine {
 
     fn begin_survey(&self, kind: &str, edition: u64, found: Option<Surveyed>) -> Result<(), Error> {
         self.write_if_still(kind, found, |writing| {
-            writing.save_surveyed(kind, Surveyed { edition, after: writing.head()?.position() })
+            // A kind that is new to a long log need not be looked for in it.
+            let first = writing.streams(&StreamFilter { kind: kind.to_owned(), after: String::new(), limit: 1 })?;
+            let after = if first.is_empty() { Position::ZERO } else { writing.head()?.position() };
+            let has_roster = found.is_some_and(|found| found.has_roster);
+            self.save_progress(writing, kind, Surveyed { edition, after, has_roster })
         })
+    }
+
+    fn save_progress(&self, writing: &dyn Transaction, kind: &str, mut surveyed: Surveyed) -> Stored<()> {
+        surveyed.has_roster |= surveyed.after == Position::ZERO && self.registry.has_players(kind);
+        writing.save_surveyed(kind, surveyed)
     }
 
     fn survey_step(&self, kind: &'static str, found: Surveyed) -> Result<(), Error> {
@@ -48,23 +60,40 @@ impl Engine {
         let after = Position::new(until.get().saturating_sub(ENTRIES_PER_STEP));
         let streams = streams_between(&*reading, kind, after, until)?;
         let streams: Vec<_> = streams.iter().collect();
-        let known = Known::with_bots(&*reading, &self.registry, &streams, head)?;
+        let mut known = Known::with_bots(&*reading, &self.registry, &streams, head)?;
         drop(reading);
 
         let appointments: Vec<_> =
             streams.iter().flat_map(|stream| self.registry.appointments(stream, &known)).collect();
         self.write_if_still(kind, Some(found), |writing| {
-            // The writer has seen to whatever has changed since.
+            // The writer has seen to the appointments of whatever has changed since.
             let changed = changed_since(writing, &streams, &known, head)?;
             let is_current = |stream: &StreamId| !changed.contains(stream) && !changed.contains(&bots_stream(stream));
-            let streams: Vec<_> = streams.iter().copied().filter(|stream| is_current(stream)).collect();
+            let (current, moved_on): (Vec<_>, Vec<_>) = streams.iter().partition(|stream| is_current(stream));
             let appointments: Vec<Appointment> =
                 appointments.into_iter().filter(|one| is_current(&one.stream)).collect();
-            writing.replace_appointments(&streams, &[], &appointments)?;
-            writing.save_surveyed(kind, Surveyed { after, ..found })
+            writing.replace_appointments(&current, &[], &appointments)?;
+            // Holdings it has written only where they have changed.
+            if !moved_on.is_empty() {
+                known.0.extend(states::load(writing, &self.registry, &moved_on, writing.head()?.position())?);
+            }
+            self.write_holdings(writing, &streams, &known)?;
+            self.save_progress(writing, kind, Surveyed { after, ..found })
         })?;
         self.listeners.agenda.send_replace(());
         Ok(())
+    }
+
+    /// A stream that cannot tell who holds it keeps the rows that it has.
+    fn write_holdings(&self, writing: &dyn Transaction, streams: &[&StreamId], known: &Known) -> Stored<()> {
+        let (mut told, mut holdings) = (Vec::new(), Vec::new());
+        for &stream in streams {
+            if let Ok(its) = known.folded(stream).and_then(|folded| self.registry.holdings(stream, &folded)) {
+                told.push(stream);
+                holdings.extend(its);
+            }
+        }
+        writing.replace_holdings(&told, &holdings)
     }
 
     /// If another process came first, nothing is written, and the next step starts from its work.

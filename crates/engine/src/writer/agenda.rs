@@ -1,4 +1,4 @@
-//! Keeps the agenda in step with a batch, in the same commit.
+//! Keeps the agenda and the roster in step with a batch, in the same commit.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -7,7 +7,7 @@ use std::{
 
 use turnlog_core::{Position, StreamId};
 use turnlog_runtime::{
-    Appointment, Folded, bots_stream, match_of_bots,
+    Appointment, Folded, Holding, bots_stream, match_of_bots,
     store::{Stored, Surveyed, Transaction},
 };
 
@@ -20,11 +20,14 @@ pub const LOOK_EVERY: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub(super) struct AgendaUpdate {
     streams: BTreeSet<StreamId>,
-    /// Changed kinds that have neither timers nor seats in this program. If they have in another, it must survey them again.
+    /// Changed kinds that have no timers, seats or owner in this program. If they have in another, it must survey them again.
     plain_kinds: BTreeSet<&'static str>,
     /// A new log needs no survey.
-    complete_kinds: Vec<(&'static str, u64)>,
+    complete_kinds: Vec<(&'static str, Surveyed)>,
     appointments: Vec<Appointment>,
+    /// The streams whose holdings have changed, and the new ones.
+    changed_hands: Vec<StreamId>,
+    holdings: Vec<Holding>,
     pub(super) is_urgent: bool,
 }
 
@@ -34,7 +37,10 @@ impl AgendaUpdate {
         let Inputs { registry, cache, now, .. } = *inputs;
         let mut update = Self::default();
         if cache.head().position() == Position::ZERO {
-            update.complete_kinds = registry.agenda_editions().collect();
+            let complete =
+                |kind, edition| Surveyed { edition, after: Position::ZERO, has_roster: registry.has_players(kind) };
+            update.complete_kinds =
+                registry.agenda_editions().map(|(kind, edition)| (kind, complete(kind, edition))).collect();
         }
         let mut has_seated_bots = cache.has_seated_bots();
         for event in decided.new_entries().into_iter().flat_map(|entry| &entry.events) {
@@ -55,6 +61,10 @@ impl AgendaUpdate {
         let known = gather(inputs, decided, &needed, transaction)?;
         let fired = timers_fired(inputs, decided);
         for stream in &update.streams {
+            if let Some(holdings) = changed_holdings(inputs, decided, stream) {
+                update.changed_hands.push(stream.clone());
+                update.holdings.extend(holdings);
+            }
             for mut appointment in registry.appointments(stream, &known) {
                 if let Some(fired) = fired.get(stream) {
                     appointment.follow(fired, now);
@@ -67,12 +77,23 @@ impl AgendaUpdate {
     }
 
     pub(super) fn write(&self, transaction: &dyn Transaction) -> Stored<()> {
-        for &(kind, edition) in &self.complete_kinds {
-            transaction.save_surveyed(kind, Surveyed { edition, after: Position::ZERO })?;
+        for &(kind, surveyed) in &self.complete_kinds {
+            transaction.save_surveyed(kind, surveyed)?;
+        }
+        if !self.changed_hands.is_empty() {
+            transaction.replace_holdings(&Vec::from_iter(&self.changed_hands), &self.holdings)?;
         }
         let (streams, kinds) = (Vec::from_iter(&self.streams), Vec::from_iter(self.plain_kinds.iter().copied()));
         transaction.replace_appointments(&streams, &kinds, &self.appointments)
     }
+}
+
+/// Nothing after an ordinary move, and nothing if the rules fail to tell, which leaves the players what they had.
+fn changed_holdings(inputs: &Inputs<'_>, decided: &Decided, stream: &StreamId) -> Option<Vec<Holding>> {
+    let holdings = |folded| inputs.registry.holdings(stream, folded).ok();
+    let now = holdings(decided.folds.get(stream)?)?;
+    let before = inputs.cache.get(stream).or_else(|| decided.fetched.get(stream)).and_then(holdings);
+    (before.as_ref() != Some(&now)).then_some(now)
 }
 
 /// The states of `streams` as the batch leaves them.

@@ -30,6 +30,8 @@ pub(super) struct Decided {
     /// The streams that were changed or fetched. They enter the cache in order, so that a simulated run evicts the same
     /// ones each time.
     pub(super) folds: BTreeMap<StreamId, Folded>,
+    /// The streams that the cache lacked, as they were before the batch.
+    pub(super) fetched: HashMap<StreamId, Folded>,
 }
 
 /// What was read from the store for this batch.
@@ -68,7 +70,8 @@ impl Inputs<'_> {
             if missing.is_empty() {
                 for (stream, folded) in fetched.folds {
                     if let Ok(folded) = folded {
-                        decided.folds.entry(stream).or_insert(folded);
+                        decided.folds.entry(stream.clone()).or_insert_with(|| folded.clone());
+                        decided.fetched.insert(stream, folded);
                     }
                 }
                 return Ok(decided);
@@ -83,6 +86,7 @@ impl Inputs<'_> {
             head: self.cache.head(),
             replies: Vec::with_capacity(self.commands.len()),
             folds: BTreeMap::new(),
+            fetched: HashMap::new(),
         };
         let mut attempt =
             Attempt { inputs: self, fetched, time, decided, by_key: HashMap::new(), bytes: 0, json: String::new() };

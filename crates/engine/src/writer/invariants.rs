@@ -48,7 +48,8 @@ mod tests {
     /// Checks entries that each have a position, a key and one event of this version.
     fn broken_by(entries: &[(u64, &str, u64)], spoil: fn(&mut Decided)) -> Option<&'static str> {
         let stream = StreamId::new("toy", "1").unwrap();
-        let mut decided = Decided { head: Head::default(), replies: Vec::new(), folds: Default::default() };
+        let mut decided =
+            Decided { head: Head::default(), replies: Vec::new(), folds: Default::default(), fetched: HashMap::new() };
         for &(position, key, version) in entries {
             let (event_type, data) = Default::default();
             let event = StoredEvent { stream: stream.clone(), version: version.into(), event_type, schema: 1, data };

@@ -88,14 +88,16 @@ impl std::fmt::Debug for Errand {
 }
 
 impl Registry {
-    /// Rises with whatever may change what is due for this kind. Nothing if the kind has neither timers nor seats.
+    /// Rises with whatever may change what is due or held for this kind. Nothing if it has no timers, seats or owner.
     pub fn agenda_edition(&self, kind: &str) -> Option<u64> {
-        let traits = u64::from(self.match_type(kind).is_some()) + u64::from(self.timer_type(kind).is_some());
+        let traits =
+            [self.match_type(kind).is_some(), self.timer_type(kind).is_some(), self.owned_type(kind).is_some()];
+        let traits: u64 = traits.into_iter().map(u64::from).sum();
         let kind = self.kind(kind).filter(|_| traits > 0)?;
         Some(traits + u64::from(kind.state_version) + u64::from(kind.rules_version))
     }
 
-    /// Each kind that has timers or seats, with its [edition](Registry::agenda_edition).
+    /// Each kind that has timers, seats or an owner, with its [edition](Registry::agenda_edition).
     pub fn agenda_editions(&self) -> impl Iterator<Item = (&'static str, u64)> {
         self.kinds().filter_map(|kind| Some((kind.name, self.agenda_edition(kind.name)?)))
     }

@@ -3,6 +3,7 @@
 mod agenda;
 mod bots;
 mod rights;
+mod roster;
 mod sight;
 mod situation;
 mod state;
@@ -10,6 +11,7 @@ mod state;
 pub use agenda::{Appointment, Errand};
 pub(crate) use bots::BotRules;
 pub use bots::{BotRefusal, Bots, SeatBot, bots_stream, match_of_bots};
+pub use roster::{Holding, RosterKey};
 pub use sight::Sight;
 pub use situation::Situation;
 pub use state::MatchState;

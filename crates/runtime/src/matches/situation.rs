@@ -26,25 +26,28 @@ impl Registry {
     /// How `stream` stands for `seat`, which the caller has found among its seats, or for the public.
     pub fn situation(&self, stream: &StreamId, folded: &Folded, seat: Option<&Name>) -> Result<Situation, Halt> {
         let state = folded.state.as_deref().ok_or_else(|| Halt::NotFound(stream.clone()))?;
-        let viewer = seat.map_or(Viewer::Public, |seat| Viewer::Seat(Seat::new(stream.clone(), seat.clone())));
-        let view = contain(|| state.view_as_json(&viewer).map_err(|cause| cause.to_string())).flatten();
-        let mut situation = Situation {
+        let contest = self.as_match(stream, folded);
+        let outcome = contest.map_or(Ok(None), |contest| contest.outcome())?;
+        let (view, moves) = match (contest, seat) {
+            (Some(contest), Some(seat)) if outcome.is_none() => {
+                let (view, moves) = contest.view_and_moves(seat)?;
+                (view.and_then(RawValue::from_string).map_err(|cause| cause.to_string()), moves)
+            }
+            _ => {
+                let viewer = seat.map_or(Viewer::Public, |seat| Viewer::Seat(Seat::new(stream.clone(), seat.clone())));
+                (contain(|| state.view_as_json(&viewer).map_err(|cause| cause.to_string())).flatten(), Moves::none())
+            }
+        };
+        Ok(Situation {
             stream: stream.clone(),
             version: folded.version,
             seat: seat.cloned(),
-            waiting_for: Vec::new(),
+            waiting_for: contest.map_or(Ok(Vec::new()), |contest| contest.waiting_for())?,
             due: self.due(stream, folded)?.and_then(|due| due.time()),
-            outcome: None,
-            moves: Moves::none(),
+            outcome,
+            moves,
             view: view.map_err(|cause| Halt::Bug(format!("the view of a `{}` failed: {cause}", stream.kind())))?,
-        };
-        if let Some(state) = self.as_match(stream, folded) {
-            (situation.waiting_for, situation.outcome) = (state.waiting_for()?, state.outcome()?);
-            if let Some(seat) = seat {
-                situation.moves = state.moves(seat)?;
-            }
-        }
-        Ok(situation)
+        })
     }
 }
 

@@ -36,8 +36,13 @@ impl MatchState<'_> {
         if self.outcome()?.is_some() {
             return Ok(Moves::none());
         }
+        Ok(self.view_and_moves(seat)?.1)
+    }
+
+    /// For a match that is running. The view is JSON.
+    pub(super) fn view_and_moves(&self, seat: &Name) -> Result<(serde_json::Result<String>, Moves), Halt> {
         let seat = Seat::new(self.stream.clone(), seat.clone());
-        ask(self.stream, "moves", || (self.match_type.moves)(self.state, &seat))
+        ask(self.stream, "moves", || (self.match_type.view_and_moves)(self.state, &seat))
     }
 
     /// Whether a bot at `seat` would move now: the seat is waited for, or nobody is, and it need not concede.

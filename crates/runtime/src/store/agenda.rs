@@ -1,11 +1,13 @@
 use std::collections::BTreeMap;
 
-use turnlog_core::{BotName, Position, StreamId, Timestamp};
+use turnlog_core::{BotName, PlayerId, Position, StreamId, Timestamp};
 
 use super::Stored;
-use crate::Appointment;
+use crate::{Appointment, Holding, RosterKey};
 
-/// The index of timers and of bots' turns. It is written under [`Access::Append`](super::Access::Append) only.
+/// The index of timers and of bots' turns, and the roster of what each player holds. One survey fills both.
+///
+/// They are written under [`Access::Append`](super::Access::Append) only.
 pub trait Agenda {
     /// The timers, or this bot's turns, that wake at `until` or before, the earliest first.
     fn appointments_of(&self, bot: Option<&BotName>, until: Timestamp, limit: u64) -> Stored<Vec<Appointment>>;
@@ -18,7 +20,13 @@ pub trait Agenda {
     fn postpone(&self, earlier: &Appointment, later: &Appointment) -> Stored<()>;
     /// Makes every appointment that is backed off wake when it is due.
     fn end_pauses(&self) -> Stored<()>;
-    /// By kind. They are kept with the appointments, so that whoever deletes those deletes these.
+    /// The next holdings of one player, up to those of the order `until`.
+    fn holdings_of(&self, player: &PlayerId, after: &RosterKey, until: u64, limit: u64) -> Stored<Vec<Holding>>;
+    /// Like [`Agenda::appointments_after`].
+    fn holdings_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Holding>>;
+    /// Removes all holdings of `streams`, and adds these.
+    fn replace_holdings(&self, streams: &[&StreamId], holdings: &[Holding]) -> Stored<()>;
+    /// By kind. They are kept with both appointments and holdings, so that whoever deletes either deletes these.
     fn surveyed(&self) -> Stored<BTreeMap<String, Surveyed>>;
     fn save_surveyed(&self, kind: &str, surveyed: Surveyed) -> Stored<()>;
     fn delete_agenda(&self) -> Stored<()>;
@@ -31,4 +39,13 @@ pub struct Surveyed {
     pub edition: u64,
     /// It holds every stream that has an event after this entry. At zero it is complete.
     pub after: Position,
+    /// Whether the roster has been filled for this edition or an earlier one. Players need not wait for a new edition's
+    /// survey, since seats do not change with the rules.
+    pub has_roster: bool,
+}
+
+impl Surveyed {
+    pub fn is_complete(&self, edition: u64) -> bool {
+        self.edition == edition && self.after == Position::ZERO
+    }
 }

@@ -10,6 +10,7 @@ pub(crate) enum Audience {
     ViewersAndStaff,
     /// Those who can hold a seat: players too.
     Seats,
+    Players,
     HostOnly,
 }
 
@@ -21,6 +22,7 @@ impl Audience {
             (Self::AnyToken, _) => true,
             (Self::Viewers, _) => *bearer == Bearer::Viewer,
             (Self::ViewersAndStaff, _) => *bearer == Bearer::Viewer || !bearer.roles().is_empty(),
+            (Self::Players, _) => bearer.player().is_some(),
             (Self::Seats, _) => matches!(bearer, Bearer::Seat(_) | Bearer::Player(_)),
         };
         if is_admitted { Ok(()) } else { Err(Problem::forbidden(format!("this needs {}", self.token()))) }
@@ -33,6 +35,7 @@ impl Audience {
             Self::Viewers => "the host token or the viewer token",
             Self::ViewersAndStaff => "the host token or the viewer token, or a role that is granted it",
             Self::Seats => "the host token or a seat token, or a player's",
+            Self::Players => "the host token or a player's",
             Self::HostOnly => "the host token",
         }
     }

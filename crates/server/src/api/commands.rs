@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
 use axum::http::{Method, StatusCode};
-use turnlog::{Accepted, SubmitError};
+use turnlog::{Accepted, Key, SubmitError};
 
 use super::key;
 use crate::{
-    access::{Attribution, Audience, Clearance},
+    access::{Attribution, Audience, Bearer, Clearance},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
     openapi,
 };
@@ -13,6 +13,10 @@ use crate::{
 pub(super) fn route() -> Route {
     Route::new(Method::POST, "/v1/commands", Audience::Seats, submit)
         .named("submit", "Decide one command, and store it with its events")
+        .query([Parameter::flag(
+            "dry_run",
+            "Store nothing, and answer `{\"status\":\"would_accept\"}` or the refusal.",
+        )])
         .header(Parameter::text(key::HEADER, "The command's `key`, which makes it safe to send again."))
         .takes(Content::Json(openapi::any_command))
         .gives(Content::json::<Accepted>())
@@ -24,18 +28,31 @@ async fn submit(call: Call) -> Reply {
     let key = key::of(&call, &command, &attribution).await?;
 
     let command_type = command.command_type();
-    let result = attribution.submission(&call.app.world, command, key.as_ref())?.try_enqueue().await;
+    let is_dry_run = call.parameter("dry_run")?.unwrap_or(false);
+    // The engine would take the command of a released seat for the host's.
+    if is_dry_run && call.bearer != Bearer::Host && !command.is_open_to_dry_runs() {
+        return Err(Problem::forbidden(format!("only the host may try a `{command_type}` without sending it")));
+    }
+    let submission = attribution.submission(&call.app.world, command, key.as_ref())?;
+    if is_dry_run {
+        submission.dry_run().await.map_err(|error| explain(error, key))?;
+        return json(&serde_json::json!({ "status": "would_accept" }));
+    }
+    let result = submission.try_enqueue().await;
     call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
 
-    match (result, key) {
-        (Ok(accepted), _) if attribution.is_callers_own() => json(&as_far_as_readable(&call, accepted).await),
-        (Ok(accepted), _) => json(&accepted),
+    let accepted = result.map_err(|error| explain(error, key))?;
+    json(&if attribution.is_callers_own() { as_far_as_readable(&call, accepted).await } else { accepted })
+}
+
+fn explain(error: SubmitError, key: Option<Key>) -> Problem {
+    match (error, key) {
         // A seat's key is stored under another name, which would mean nothing to its player.
-        (Err(SubmitError::KeyReused { position, .. }), Some(key)) => {
+        (SubmitError::KeyReused { position, .. }, Some(key)) => {
             let message = format!("the key {:?} was used for another command, at position {position}", key.as_str());
-            Err(Problem::new(StatusCode::CONFLICT, "key_reused", message))
+            Problem::new(StatusCode::CONFLICT, "key_reused", message)
         }
-        (Err(error), _) => Err(error.into()),
+        (error, _) => error.into(),
     }
 }
 

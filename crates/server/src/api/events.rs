@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// Proxies close a silent connection, and only a write finds out that a client has vanished.
-const KEEP_ALIVE: Duration = Duration::from_secs(15);
-const RECONNECT_AFTER: Duration = Duration::from_secs(1);
+pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
+pub(super) const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 const RESUME_HEADER: &str = "Last-Event-ID";
 
 pub(super) fn route() -> Route {

@@ -6,7 +6,9 @@ mod events;
 mod introduction;
 mod jobs;
 mod key;
+mod live;
 mod log;
+mod matches;
 mod operations;
 mod page;
 mod receipts;
@@ -27,6 +29,8 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
         [streams::routes(), log::routes(), jobs::routes(), introduction::routes(), operations::routes()].concat(),
     );
     routes.extend(tokens::routes());
+    routes.extend(matches::routes());
+    routes.push(live::route());
     if has_duels(catalog) {
         routes.push(receipts::route());
     }

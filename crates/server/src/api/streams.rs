@@ -42,7 +42,7 @@ fn kind_of(call: &Call) -> Result<&'static str, Problem> {
     })
 }
 
-fn stream_of(call: &Call) -> Result<StreamId, Problem> {
+pub(super) fn stream_of(call: &Call) -> Result<StreamId, Problem> {
     Ok(StreamId::new(kind_of(call)?, call.segment("id"))?)
 }
 

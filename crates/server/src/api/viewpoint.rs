@@ -7,8 +7,11 @@ use crate::{
     http::{Call, Parameter, Problem},
 };
 
+pub(super) const SEAT: Parameter =
+    Parameter::text("seat", "Show the stream as this seat sees it. For the host, or a player who holds the seat.");
+
 pub(super) const PARAMETERS: [Parameter; 2] = [
-    Parameter::text("seat", "Show the stream as this seat sees it. For the host, or a player who holds the seat."),
+    SEAT,
     Parameter::flag("secrets", "Show it as the operator sees it. For the host, or staff who are granted its secrets."),
 ];
 

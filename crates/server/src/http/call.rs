@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Display, str::FromStr, sync::Arc};
 use axum::{
     body::{Body, Bytes},
     extract::{FromRequestParts, RawPathParams, Request},
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 use http_body_util::{BodyExt, LengthLimitError, Limited};
@@ -31,6 +31,7 @@ pub(crate) struct Call {
     pub(crate) query: BTreeMap<String, String>,
     pub(crate) body: Bytes,
     path: RawPathParams,
+    uri: Uri,
     headers: HeaderMap,
 }
 
@@ -46,7 +47,7 @@ impl Call {
         let path = RawPathParams::from_request_parts(&mut parts, &()).await.map_err(Problem::invalid)?;
         let query = read_query(parts.uri.query().unwrap_or_default(), parameters)?;
         let body = if takes_body { read_body(body, &app).await? } else { Bytes::new() };
-        Ok(Self { app, bearer, query, body, path, headers: parts.headers })
+        Ok(Self { app, bearer, query, body, path, uri: parts.uri, headers: parts.headers })
     }
 
     /// A part of the path, percent-decoded.
@@ -57,6 +58,13 @@ impl Call {
     pub(crate) fn parameter<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, Problem> {
         let value = self.query.get(name).map(|text| text.parse()).transpose();
         value.map_err(|cause| Problem::invalid(format!("parameter `{name}`: {cause}")))
+    }
+
+    /// Each value of a [list](Parameter::list).
+    pub(crate) fn list<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Vec<T>, Problem> {
+        let pairs = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes());
+        let values = pairs.filter(|(given, value)| given == name && !value.is_empty()).map(|(_, value)| value.parse());
+        values.collect::<Result<_, _>>().map_err(|cause| Problem::invalid(format!("parameter `{name}`: {cause}")))
     }
 
     /// An empty header counts as left out, like an empty parameter.

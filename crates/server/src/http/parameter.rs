@@ -26,6 +26,15 @@ impl Parameter {
         Self { name, json_type: "boolean", about }
     }
 
+    /// One that may be given several times. Read it with [`Call::list`](super::Call::list).
+    pub(crate) const fn list(name: &'static str, about: &'static str) -> Self {
+        Self { name, json_type: "array", about }
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.json_type == "array"
+    }
+
     /// Takes the spellings that a command's fields take, such as `54.0` and `True`. The handler rejects what is left.
     fn clean(&self, value: &str) -> String {
         let quoted = serde_json::Value::from(value).to_string();
@@ -58,7 +67,7 @@ pub(super) fn read_query(text: &str, parameters: &[Parameter]) -> Result<BTreeMa
         if value.is_empty() && !parameter.name.ends_with('*') {
             continue;
         }
-        if query.insert(name.to_string(), parameter.clean(&value)).is_some() {
+        if query.insert(name.to_string(), parameter.clean(&value)).is_some() && !parameter.is_list() {
             return Err(Problem::invalid(format!("the parameter {name:?} is given twice")));
         }
     }

@@ -63,5 +63,9 @@ fn segment(name: &str, catalog: &Catalog) -> Value {
 }
 
 fn parameter(known: &Parameter, place: &str) -> Value {
-    json!({ "name": known.name, "in": place, "description": known.about, "schema": { "type": known.json_type } })
+    let schema = match known.is_list() {
+        true => json!({ "type": known.json_type, "items": { "type": "string" } }),
+        false => json!({ "type": known.json_type }),
+    };
+    json!({ "name": known.name, "in": place, "description": known.about, "schema": schema })
 }

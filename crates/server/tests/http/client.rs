@@ -69,7 +69,11 @@ impl Client {
     }
 
     pub(crate) async fn follow(&self, query: &str) -> Events {
-        let response = self.begin("GET", &format!("/v1/events{query}"), "").await;
+        self.open_stream(&format!("/v1/events{query}")).await
+    }
+
+    pub(crate) async fn open_stream(&self, path: &str) -> Events {
+        let response = self.begin("GET", path, "").await;
         assert_eq!(response.status(), 200);
         assert_eq!(response.headers()["content-type"], "text/event-stream");
         Events { body: response.into_body(), unread: Vec::new(), last_id: String::new() }
@@ -88,7 +92,8 @@ impl Answer {
     pub(crate) fn fails(self, status: u16, code: &str) -> String {
         assert_eq!((self.status, self.json["code"].as_str()), (status, Some(code)), "{}", self.text);
         assert_eq!(self.headers["content-type"], "application/json");
-        assert_eq!(self.json.as_object().unwrap().keys().collect::<Vec<_>>(), ["code", "message", "status"]);
+        let fields = self.json.as_object().unwrap().keys().filter(|field| status != 409 || *field != "details");
+        assert_eq!(Vec::from_iter(fields), ["code", "message", "status"]);
         self.json["message"].as_str().unwrap().to_owned()
     }
 }

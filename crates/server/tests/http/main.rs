@@ -14,6 +14,7 @@ mod issuer;
 mod jobs;
 mod lifecycle;
 mod limits;
+mod live;
 mod openapi;
 mod own_game;
 mod players;

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 use turnlog::World;
 
 use crate::{
@@ -12,15 +12,22 @@ const NONCE: &str = "planted-nonce";
 /// No general in these tests has it as a default, so the word occurs nowhere else.
 const DECISION: &str = "\"skill\"";
 
+/// A seat's legal moves name every decision. They are checked apart, for not changing with the other's choice.
+fn without_moves(situation: Value) -> String {
+    and(situation, "moves", Value::Null).to_string()
+}
+
 /// All that `caller` can read, or is told on trying, while the last event is a sealed decision.
 async fn everything_told_to(caller: &Client) -> String {
     let mut told = json!(caller.follow("").await.through("duel.decision_sealed").await).to_string();
     for &(method, path, url, _) in ROUTES {
         // The OpenAPI document lists every decision, and is made before the first request.
-        if method == "GET" && path != "/v1/events" && path != "/openapi.json" {
-            told += &caller.get(url).await.text;
+        if method == "GET" && !["/v1/events", "/v1/live", "/openapi.json"].contains(&path) {
+            let answer = caller.get(url).await;
+            told += &if path.ends_with("/moves") { without_moves(answer.json) } else { answer.text };
         }
     }
+    told += &without_moves(caller.open_stream("/v1/live?watch=duel/d1").await.next().await.unwrap());
     told += &caller.submit(choose("d1", "attacker", "defend")).await.text;
     told + &caller.submit(json!({ "type": "duel.play", "duel": "d1" })).await.text
 }
@@ -29,7 +36,10 @@ async fn everything_told_to(caller: &Client) -> String {
 async fn no_viewer_or_player_learns_a_secret_or_a_hash_before_the_reveal() {
     let server = Running::new().await;
     let [attacker, defender] = server.duel("d1").await;
+    let moves = async |seat: &Client| seat.get("/v1/streams/duel/d1/moves").await.ok()["moves"].clone();
+    let before = moves(&defender).await;
     let sealed = attacker.submit(and(choose("d1", "attacker", "skill"), "nonce", NONCE)).await.text;
+    assert_eq!((moves(&attacker).await, moves(&defender).await), (json!([]), before));
     let hashes = column(&server.host.get("/v1/log").await.ok(), "hash");
     let hashes = hashes.as_array().unwrap().iter().map(|hash| hash.as_str().unwrap());
     let secrets: Vec<_> = [SEED, NONCE, DECISION].into_iter().chain(hashes).collect();

@@ -2,11 +2,13 @@
 
 mod bots;
 mod errands;
+mod roster;
 mod simulation;
 mod situation;
 mod timekeeper;
 mod timers;
 
+pub use roster::{HeldSeat, MatchCursor, MatchListing};
 pub use simulation::{Chances, SeatChances, Simulation};
 pub use situation::SituationRequest;
 pub use timers::Timer;

@@ -1,0 +1,68 @@
+//! Compares the index of what each player holds with the states that the replay ends on.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use serde_json::json;
+use turnlog_core::StreamId;
+use turnlog_runtime::{
+    DerivedData, Holding, Registry,
+    store::{PAGE_ENTRIES, Stored, Transaction},
+};
+
+use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
+
+/// The roster as it stood at the audited head. It has rows for finished matches too, so only a digest of each stream's is kept.
+#[derive(Default)]
+pub(super) struct StoredRoster(BTreeMap<StreamId, u64>);
+
+impl StoredRoster {
+    pub(super) fn load(reading: &dyn Transaction) -> Stored<Self> {
+        let (mut digests, mut after) = (BTreeMap::new(), None);
+        loop {
+            let page = reading.holdings_after(after.as_ref(), PAGE_ENTRIES)?;
+            for rows in page.chunk_by(|one, next| one.stream == next.stream) {
+                digests.extend(rows.first().map(|first| (first.stream.clone(), digest(rows))));
+            }
+            let last = page.last().map(|last| last.stream.clone());
+            // A damaged name need not lead onwards.
+            if last <= after {
+                return Ok(Self(digests));
+            }
+            after = last;
+        }
+    }
+
+    /// Only for `kinds`, of which it claims to have all.
+    pub(super) fn check(
+        &self,
+        kinds: &BTreeSet<&str>,
+        folds: &Folds<'_>,
+        registry: &Registry,
+        findings: &mut Findings,
+    ) {
+        let strays = self.0.keys().filter(|stream| !folds.has_met(stream));
+        for stream in folds.sound_streams().chain(strays).filter(|stream| kinds.contains(stream.kind())) {
+            let expected = folds.get(stream).map_or(Ok(Vec::new()), |folded| registry.holdings(stream, folded));
+            if expected.is_ok_and(|expected| digest(&expected) != self.0.get(stream).copied().unwrap_or_default()) {
+                let message = format!("the players of {stream} in `roster` are not those that the log gives");
+                findings.add(Fault {
+                    row: Some(Excerpt(json!({ "stream": stream }).to_string())),
+                    ..Fault::repairable(FaultKind::WrongIndex, "roster", DerivedData::Indexes, message)
+                });
+            }
+        }
+    }
+}
+
+/// The same in any order, and zero for none.
+fn digest(rows: &[Holding]) -> u64 {
+    let hash = |row: &Holding| {
+        let mut hasher = DefaultHasher::new();
+        (&row.player, row.seat_text(), row.order()).hash(&mut hasher);
+        hasher.finish()
+    };
+    rows.iter().map(hash).fold(0, u64::wrapping_add)
+}

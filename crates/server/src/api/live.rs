@@ -1,0 +1,68 @@
+//! Views as they change, as server-sent events.
+
+use axum::{http::Method, response::sse::Event};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+use tokio::time::timeout;
+use turnlog::{Live, LiveRequest, LiveUpdate, StreamId};
+
+use super::events::{KEEP_ALIVE, RECONNECT_AFTER};
+use crate::{
+    access::{Audience, Clearance},
+    http::{Call, Content, Parameter, Problem, Reply, Route},
+};
+
+const MAX_WATCHED: usize = 64;
+
+pub(super) fn route() -> Route {
+    Route::new(Method::GET, "/v1/live", Audience::AnyToken, follow)
+        .named(
+            "follow_views",
+            "The caller's matches and own streams: each one's `Situation` now, and after each change",
+        )
+        .query([Parameter::list("watch", "Up to 64 more matches to look on at, as in `duel/d1`.")])
+        .gives(Content::Text("text/event-stream"))
+}
+
+async fn follow(call: Call) -> Reply {
+    let live = request_of(&call)?.await?;
+    let updates = stream::unfold(live, async |mut live| Some((next(&mut live).await?, live)));
+    call.event_stream(stream::iter([Event::default().retry(RECONNECT_AFTER)]).chain(updates))
+}
+
+fn request_of(call: &Call) -> Result<LiveRequest, Problem> {
+    let mut request = call.app.world.live();
+    if let Some(player) = call.bearer.player() {
+        request = request.player(player.clone());
+    }
+    let watched: Vec<StreamId> = call.list("watch")?;
+    if watched.len() > MAX_WATCHED {
+        return Err(Problem::invalid(format!("parameter `watch`: one connection takes {MAX_WATCHED} at most")));
+    }
+    if let Some(seat) = call.bearer.seat() {
+        if watched.iter().any(|stream| stream != seat.stream()) {
+            return Err(Problem::forbidden(format!("this seat may look at {} only", seat.stream())));
+        }
+        request = request.seat(seat.clone());
+    }
+    for stream in watched {
+        request = match Clearance::for_all(&call.app, &call.bearer, Some(stream.kind())) {
+            Some(_) => request.oversee(stream),
+            None => request.watch(stream),
+        };
+    }
+    Ok(request)
+}
+
+/// Nothing once the world is closed or fails. The client then connects again, and gets the error.
+async fn next(live: &mut Live) -> Option<Event> {
+    let Ok(update) = timeout(KEEP_ALIVE, live.next()).await else { return Some(Event::default().comment("")) };
+    let named = |name, data: serde_json::Value| Event::default().event(name).data(data.to_string());
+    Some(match update?.inspect_err(|error| tracing::warn!(%error, "a stream of views ended")).ok()? {
+        LiveUpdate::View(view) => Event::default().data(view.json()),
+        LiveUpdate::Gone { stream, seat, .. } => named("gone", json!({ "stream": stream, "seat": seat })),
+        // The cause is left out, since it may quote a secret.
+        LiveUpdate::Failed { stream, .. } => named("failed", json!({ "stream": stream })),
+        _ => Event::default().comment(""),
+    })
+}

@@ -1,0 +1,63 @@
+//! A player's matches, and a seat's legal moves.
+
+use axum::http::Method;
+use turnlog::{HeldSeat, MatchCursor, Moment, PlayerId, Situation, Viewer};
+
+use super::{
+    page::{LIMIT, Page, PageSize},
+    streams::stream_of,
+    viewpoint,
+};
+use crate::{
+    access::{Audience, Bearer},
+    http::{Call, Content, Parameter, Problem, Reply, Route, json},
+};
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        Route::new(Method::GET, "/v1/matches", Audience::Players, list)
+            .named("list_matches", "A player's seats: at running matches first, and then at the latest")
+            .query([
+                Parameter::text("player", "Whose. The host must name one, and a player gets their own."),
+                Parameter::text("after", "The `next` of the page before."),
+                LIMIT,
+            ])
+            .gives(Content::json::<Page<HeldSeat, MatchCursor>>()),
+        Route::new(Method::GET, "/v1/streams/{kind}/{id}/moves", Audience::AnyToken, moves)
+            .named("get_moves", "A match as a seat has it before it, with its legal moves")
+            .query([viewpoint::SEAT, Parameter::text("at", "Host only: as it was at this position or time.")])
+            .gives(Content::json::<Situation>()),
+    ]
+}
+
+async fn list(call: Call) -> Reply {
+    let player = match (call.bearer.player(), call.parameter::<PlayerId>("player")?) {
+        (Some(own), Some(named)) if *own != named => {
+            return Err(Problem::forbidden("a player lists only their own matches"));
+        }
+        (Some(own), _) => own.clone(),
+        (None, named) => named.ok_or_else(|| Problem::invalid("the host must name a `player`"))?,
+    };
+    let limit = PageSize::of(&call)?;
+    let mut seats = call.app.world.matches_of(&player).limit(limit.to_fetch());
+    if let Some(after) = call.parameter("after")? {
+        seats = seats.after(after);
+    }
+    json(&limit.page(seats.await?, HeldSeat::cursor))
+}
+
+async fn moves(call: Call) -> Reply {
+    let stream = stream_of(&call)?;
+    let viewer = viewpoint::of(&call, Some(&stream)).await?;
+    let mut situation = call.app.world.situation(stream);
+    if let Viewer::Seat(seat) = viewer {
+        situation = situation.of(seat.name());
+    }
+    if let Some(moment) = call.parameter::<Moment>("at")? {
+        if call.bearer != Bearer::Host {
+            return Err(Problem::forbidden("`at` needs the host token here"));
+        }
+        situation = situation.at(moment);
+    }
+    json(&situation.await?)
+}

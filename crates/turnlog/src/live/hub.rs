@@ -1,0 +1,178 @@
+//! The task that folds what the tail hears, and hands it to those who follow it.
+//!
+//! It ends with its last follower. It also ends if the tail lets it go or a state cannot be loaded: its followers then
+//! start another, which knows nothing of a log that may have gone back.
+
+use std::{collections::BTreeMap, future::poll_fn, sync::Arc, task::Poll};
+
+use tokio::{
+    sync::{mpsc, oneshot},
+    task::coop,
+};
+use turnlog_runtime::{Folded, Registry};
+
+use super::{
+    board::{Board, Follower, FollowerId},
+    states::{Current, States},
+};
+use crate::{
+    Error, Head, StreamId, Version, World,
+    follow::tail::{Listener, SharedEntry},
+};
+
+/// While many players connect at once, a move waits for the states of no more than these.
+const REQUESTS_AT_ONCE: usize = 64;
+const ALL_ENTRIES: u64 = u32::MAX as u64;
+
+pub(super) enum Request {
+    /// From the answer on, no change of its player's streams passes it by.
+    Add(FollowerId, Follower, oneshot::Sender<()>),
+    /// By the answer, each of these streams is in its mailbox.
+    Show(FollowerId, Vec<StreamId>, oneshot::Sender<()>),
+    Remove(FollowerId),
+}
+
+/// The way to a world's hub, if that runs.
+#[derive(Default)]
+pub(crate) struct Door(tokio::sync::Mutex<(u64, Option<mpsc::WeakUnboundedSender<Request>>)>);
+
+impl Door {
+    /// Gives a new follower's id and its way to the hub, which it starts if need be.
+    pub(super) async fn enter(&self, world: &World) -> Result<(FollowerId, mpsc::UnboundedSender<Request>), Error> {
+        let (last_id, running) = &mut *self.0.lock().await;
+        *last_id += 1;
+        if let Some(hub) = running.as_ref().and_then(|hub| hub.upgrade()).filter(|hub| !hub.is_closed()) {
+            return Ok((FollowerId(*last_id), hub));
+        }
+        let (head, listener) = loop {
+            let head = world.head().await?;
+            if let Some(listener) = world.listen(head).await? {
+                break (head, listener);
+            }
+        };
+        let (sender, requests) = mpsc::unbounded_channel();
+        let (registry, board, states) = (world.engine().registry().clone(), Board::default(), States::new());
+        tokio::spawn(Hub { world: world.clone(), registry, head, board, states }.run(listener, requests));
+        *running = Some(sender.downgrade());
+        Ok((FollowerId(*last_id), sender))
+    }
+}
+
+struct Hub {
+    world: World,
+    registry: Arc<Registry>,
+    /// The last entry that it has heard.
+    head: Head,
+    board: Board,
+    states: States,
+}
+
+/// A stream that is to be shown in this round.
+#[derive(Default)]
+struct Due {
+    /// Nothing until it has been loaded.
+    current: Option<Current>,
+    has_changed: bool,
+    asked: Vec<FollowerId>,
+}
+
+type Round = BTreeMap<StreamId, Due>;
+
+impl Hub {
+    async fn run(mut self, mut listener: Listener, mut receiver: mpsc::UnboundedReceiver<Request>) {
+        let mut requests = Vec::new();
+        loop {
+            coop::consume_budget().await;
+            // The tail is asked last and without fail, so that a request is served with all that came before it.
+            let next = coop::unconstrained(poll_fn(|context| {
+                let received = receiver.poll_recv_many(context, &mut requests, REQUESTS_AT_ONCE);
+                match (received, listener.poll_next(context, ALL_ENTRIES)) {
+                    (Poll::Ready(0), _) | (_, Poll::Ready(None)) => Poll::Ready(None),
+                    (_, Poll::Ready(Some(heard))) => Poll::Ready(Some((heard.entries, heard.head))),
+                    (Poll::Ready(_), Poll::Pending) => Poll::Ready(Some((Vec::new(), self.head))),
+                    (Poll::Pending, Poll::Pending) => Poll::Pending,
+                }
+            }));
+            let Some((entries, head)) = next.await else { return };
+            self.head = head;
+            let mut round = Round::new();
+            let answers: Vec<_> = requests.drain(..).filter_map(|request| self.serve(request, &mut round)).collect();
+            self.fold(&entries, &mut round);
+            if let Err(error) = self.load(&mut round).await {
+                return tracing::warn!(%error, "live views begin anew");
+            }
+            self.show(round);
+            for answer in answers {
+                let _ = answer.send(());
+            }
+        }
+    }
+
+    fn serve(&mut self, request: Request, round: &mut Round) -> Option<oneshot::Sender<()>> {
+        match request {
+            Request::Add(id, follower, answer) => {
+                self.board.add(id, follower);
+                Some(answer)
+            }
+            Request::Show(id, streams, answer) => {
+                for stream in streams {
+                    let due = || Due { current: self.states.take(&stream), ..Due::default() };
+                    round.entry(stream.clone()).or_insert_with(due).asked.push(id);
+                }
+                Some(answer)
+            }
+            Request::Remove(id) => {
+                for stream in self.board.remove(id) {
+                    if let Some(current) = self.states.take(&stream) {
+                        let is_followed = self.board.is_followed(&stream);
+                        self.states.keep(stream, current, is_followed, &self.registry);
+                    }
+                }
+                None
+            }
+        }
+    }
+
+    fn fold(&mut self, entries: &[Arc<SharedEntry>], round: &mut Round) {
+        for logged in entries.iter().flat_map(|shared| shared.entry().logged_events()) {
+            let stream = &logged.event.stream;
+            if !round.contains_key(stream) {
+                let current = self.states.take(stream);
+                if current.is_none() && !(self.board.has_players() && self.registry.has_players(stream.kind())) {
+                    continue;
+                }
+                round.insert(stream.clone(), Due { current, ..Due::default() });
+            }
+            let Some(due) = round.get_mut(stream) else { continue };
+            due.has_changed = true;
+            if logged.event.version == Version::default().next() {
+                due.current = Some(Current::new(Ok(Folded::default())));
+            }
+            if let Some(current) = &mut due.current {
+                current.apply(&logged, &self.registry);
+            }
+        }
+    }
+
+    async fn load(&mut self, round: &mut Round) -> Result<(), Error> {
+        let missing = round.iter().filter(|(_, due)| due.current.is_none()).map(|(stream, _)| stream.clone());
+        let (missing, head) = (Vec::from_iter(missing), self.head);
+        if missing.is_empty() {
+            return Ok(());
+        }
+        // In turns of its own, so that busy readers make no move late.
+        for (stream, folded) in self.world.derive("_live", move |engine| engine.states_at(head, &missing)).await? {
+            round.entry(stream).or_default().current = Some(Current::new(folded.map_err(|cause| cause.to_string())));
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, round: Round) {
+        for (stream, Due { current, has_changed, asked }) in round {
+            let Some(mut current) = current else { continue };
+            self.board.show((&stream, &mut current), has_changed, asked, &self.registry);
+            let is_followed = self.board.is_followed(&stream);
+            self.states.keep(stream, current, is_followed, &self.registry);
+        }
+    }
+}
