@@ -20,13 +20,17 @@ CREATE TABLE entries (
 );
 */
 
--- A seal signs the entries in `after + 1 ..= position`, which one commit has added.
+-- A seal signs the entries in `after + 1 ..= position`.
 CREATE TABLE seals (
     position  bigint NOT NULL,
+    kind      text COLLATE "C" NOT NULL,
     after     bigint NOT NULL,
     signature text COLLATE "C" NOT NULL,
-    PRIMARY KEY (position)
+    PRIMARY KEY (position, kind)
 );
+
+CREATE TRIGGER seals_refuse_change BEFORE DELETE OR UPDATE OR TRUNCATE ON seals
+FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 
 -- The time of the entry at `position` tells it from one that has taken its place. The table may have been dropped.
 CREATE TABLE IF NOT EXISTS consumers (

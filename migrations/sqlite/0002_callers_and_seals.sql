@@ -1,11 +1,23 @@
 ALTER TABLE entries ADD COLUMN caller TEXT;
 
--- A seal signs the entries in `after + 1 ..= position`, which one commit has added.
+-- A seal signs the entries in `after + 1 ..= position`.
 CREATE TABLE seals (
-    position  INTEGER PRIMARY KEY,
+    position  INTEGER NOT NULL,
+    kind      TEXT    NOT NULL,
     after     INTEGER NOT NULL,
-    signature TEXT    NOT NULL
-) STRICT;
+    signature TEXT    NOT NULL,
+    PRIMARY KEY (position, kind)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER seals_refuse_update BEFORE UPDATE ON seals
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+
+CREATE TRIGGER seals_refuse_delete BEFORE DELETE ON seals
+BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+
+CREATE TRIGGER seals_refuse_replace BEFORE INSERT ON seals
+WHEN EXISTS (SELECT 1 FROM seals WHERE position = NEW.position AND kind = NEW.kind)
+BEGIN SELECT RAISE(FAIL, 'the log is append-only'); END;
 
 -- The time of the entry at `position` tells it from one that has taken its place. The table may have been dropped.
 CREATE TABLE IF NOT EXISTS consumers (

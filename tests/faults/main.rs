@@ -46,6 +46,7 @@ mod queue;
 mod races;
 mod restores;
 mod rules;
+mod seals;
 mod seam;
 mod secrets;
 mod simulation;

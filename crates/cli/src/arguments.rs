@@ -8,6 +8,7 @@ use turnlog::Catalog;
 
 use crate::{
     Verb,
+    keys::{KEY_OPTION, yield_to_own_key_option},
     name::ProgramName,
     options::Options,
     verbs::{self, BuiltIn},
@@ -23,7 +24,8 @@ pub(crate) fn grammar(name: &ProgramName, catalog: &Catalog, own_verbs: &[Verb])
     let mut grammar = Options::augment_args(Command::new(&name.0))
         .mut_arg("db", |db| db.required(false).env(name.variable("DB")).default_value(name.default_file()))
         .mut_arg("world", |world| world.env(name.variable("WORLD")))
-        .subcommands(own_verbs.iter().map(Verb::grammar));
+        .mut_arg(KEY_OPTION, |key| key.env(name.variable("KEY")))
+        .subcommands(own_verbs.iter().map(|verb| yield_to_own_key_option(verb.grammar(), &name.variable("KEY"))));
     for verb in built_in.get_subcommands() {
         let is_replaced = grammar.find_subcommand(verb.get_name()).is_some();
         if !is_replaced && verbs::is_offered(verb.get_name(), catalog) {

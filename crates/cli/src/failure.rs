@@ -85,7 +85,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
             Error::Invalid(_) => Status::Invalid,
-            Error::NotFound(_) | Error::PastHead { .. } | Error::Occupied(_) => Status::Refused,
+            Error::NotFound(_) | Error::PastHead { .. } | Error::Occupied(_) | Error::NotSealed { .. } => {
+                Status::Refused
+            }
             Error::Storage(cause) if cause.kind() == StorageErrorKind::NoWorld => Status::Refused,
             _ => Status::Failed,
         };

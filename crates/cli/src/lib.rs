@@ -24,6 +24,7 @@ mod arguments;
 mod failure;
 mod input;
 mod keyboard;
+mod keys;
 mod name;
 mod options;
 mod output;

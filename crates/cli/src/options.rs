@@ -4,6 +4,8 @@ use std::ffi::OsString;
 
 use clap::{ArgAction, ArgMatches, Args, FromArgMatches, parser::ValueSource};
 
+use crate::keys::KEY_OPTION;
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct Options {
@@ -13,6 +15,9 @@ pub(crate) struct Options {
     /// The PostgreSQL schema that holds the world
     #[arg(long, global = true, value_name = "SCHEMA", hide_env_values = true)]
     pub(crate) world: Option<String>,
+    /// The private key that seals each commit
+    #[arg(id = KEY_OPTION, long = "key", global = true, value_name = "FILE", hide_env_values = true, value_hint = clap::ValueHint::FilePath)]
+    pub(crate) key: Option<OsString>,
     /// Print only JSON, one object a line
     #[arg(long, global = true)]
     pub(crate) json: bool,

@@ -10,6 +10,7 @@ use crate::serving::Serving;
 use crate::{
     Verb, arguments,
     failure::{Failure, Outcome},
+    keys,
     name::ProgramName,
     options::Options,
     output::{self, Tone},
@@ -25,7 +26,7 @@ const TIDYING_UP: Duration = Duration::from_secs(3);
 /// A command-line program for the rule sets and read models of a [`WorldBuilder`].
 ///
 /// Its name stands in its help, hints and completions. A program called `cards` keeps its world in `cards.db`, and reads
-/// the environment variables `CARDS_DB`, `CARDS_WORLD` and `CARDS_LOG`. The verbs that need a built-in game, such as
+/// the environment variables `CARDS_DB`, `CARDS_WORLD`, `CARDS_KEY` and `CARDS_LOG`. The verbs that need a built-in game, such as
 /// `demo` and `duel`, are there only if that game is.
 ///
 /// ```no_run
@@ -132,6 +133,7 @@ impl Program {
 
     fn try_run(self) -> Outcome {
         let catalog = self.worlds.catalog()?;
+        keys::refuse_private_keys(env::args_os())?;
         let matches = match self.grammar(&catalog).try_get_matches() {
             Ok(matches) => matches,
             Err(error) => return Ok(explain(&error)),

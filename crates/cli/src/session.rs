@@ -10,6 +10,7 @@ use turnlog::{Catalog, Error, Location, ProjectionStatus, StorageErrorKind, Worl
 
 use crate::{
     failure::{Failure, Outcome},
+    keys,
     name::ProgramName,
     options::Options,
     output::{Bar, Output},
@@ -22,7 +23,7 @@ const LOOK_AT_PROGRESS_EVERY: Duration = Duration::from_millis(200);
 #[derive(Debug)]
 pub(crate) struct Session {
     pub(crate) name: ProgramName,
-    /// As the program gave it. Most verbs want [`Session::worlds`].
+    /// As the program gave it, with the key. Most verbs want [`Session::worlds`].
     pub(crate) builder: WorldBuilder,
     pub(crate) catalog: Catalog,
     pub(crate) options: Options,
@@ -35,7 +36,7 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn new(
         name: ProgramName,
-        builder: WorldBuilder,
+        mut builder: WorldBuilder,
         catalog: Catalog,
         options: Options,
     ) -> Result<Self, Failure> {
@@ -44,6 +45,9 @@ impl Session {
             return Err(Failure::invalid(message));
         }
         let location = location_of(options.db.clone(), options.world.as_deref());
+        if let Some(path) = &options.key {
+            builder = builder.key(keys::read(path)?);
+        }
         Ok(Self {
             name,
             builder,
@@ -85,6 +89,11 @@ impl Session {
             Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::NoWorld => {
                 let hint = format!("name another with --db, or begin one with `{}`", self.command_line("run FILE"));
                 Err(Failure::from(Error::Storage(cause)).hint(hint))
+            }
+            Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::Unsealed => {
+                let [audit, adopt] =
+                    ["audit", "seal --key FILE --adopt POSITION:HASH"].map(|words| self.command_line(words));
+                Err(Failure::from(Error::Storage(cause)).hint(format!("`{audit}` prints the head for `{adopt}`")))
             }
             Err(error) => Err(error.into()),
         }

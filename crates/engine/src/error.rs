@@ -70,6 +70,15 @@ pub enum Error {
     /// Reading or writing something other than the database failed, such as an export.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// Nothing was signed, since the key would have vouched for entries that no trusted seal covers.
+    #[error("the key cannot vouch for position {position}: {cause}")]
+    #[non_exhaustive]
+    NotSealed {
+        /// The first such entry.
+        position: Position,
+        /// Why.
+        cause: String,
+    },
     /// The work was stopped before its end.
     #[error("the work was interrupted")]
     Interrupted,

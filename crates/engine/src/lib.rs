@@ -15,6 +15,7 @@ mod repairs;
 mod retry;
 mod seen;
 mod settings;
+mod signing;
 mod states;
 mod submit_error;
 mod timeline;

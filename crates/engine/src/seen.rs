@@ -26,7 +26,7 @@ impl Seen {
         let (position, is_there) = match self {
             Self::Head(seen) if seen == head || seen.position() == Position::ZERO => return Ok(head),
             Self::Mark(seen) if seen.time().is_none() => return Ok(head),
-            Self::Head(seen) => (seen.position(), entry_at(log, seen.position())?.is_some_and(|e| e.head() == seen)),
+            Self::Head(seen) => (seen.position(), holds(log, seen)?),
             Self::Mark(seen) => (seen.position(), mark_at(log, seen.position())? == seen),
         };
         if is_there { Ok(head) } else { Err(Error::Rewound { position }) }
@@ -62,6 +62,10 @@ impl Engine {
             None => Ok(mark_at(&*reading, position)?),
         }
     }
+}
+
+pub(crate) fn holds(log: &dyn Log, head: Head) -> Stored<bool> {
+    Ok(head == Head::default() || entry_at(log, head.position())?.is_some_and(|entry| entry.head() == head))
 }
 
 /// It has no time if there is no such entry.

@@ -7,6 +7,7 @@ use std::{
 
 use turnlog_core::{BotName, Seed, Timestamp};
 use turnlog_runtime::store::{StorageError, StorageErrorKind, Stored, Transaction};
+use turnlog_seal::{SigningKey, TrustedKey};
 
 use crate::bot::{Bot, RandomBot};
 
@@ -31,6 +32,10 @@ pub struct Settings {
     pub follow_every: Option<Duration>,
     /// The bots that this program can play, by name.
     pub bots: BTreeMap<BotName, Arc<dyn Bot>>,
+    /// Seals each commit.
+    pub key: Option<SigningKey>,
+    /// Other keys, over whose seals that one signs heads and receipts.
+    pub trusted: Vec<TrustedKey>,
 }
 
 impl Default for Settings {
@@ -45,6 +50,8 @@ impl Default for Settings {
             query_timeout: Duration::from_secs(30),
             follow_every: Some(Duration::from_secs(1)),
             bots: BTreeMap::from([(BotName::random(), Arc::new(RandomBot) as Arc<dyn Bot>)]),
+            key: None,
+            trusted: Vec::new(),
         }
     }
 }

@@ -6,7 +6,7 @@ use turnlog_sql::Session;
 
 use crate::format::INDEXES;
 
-const THE_LOG: &str = "(to_regclass('entries'), to_regclass('events'))";
+const THE_LOG: &str = "(to_regclass('entries'), to_regclass('events'), to_regclass('seals'))";
 
 const TRIGGERS: [&str; 4] =
     ["entries_refuse_change", "events_refuse_change", "entries_refuse_backdating", "events_refuse_backdating"];
@@ -61,10 +61,16 @@ pub(crate) fn guards(session: &dyn Session) -> Stored<Vec<String>> {
         FUNCTIONS.join("()'), to_regprocedure('")
     );
     let triggers = definitions(session, &triggers)?;
-    let mut findings = differences("table", &["entries", "events"], &definitions(session, &tables)?);
-    findings.extend(differences("append-only guard", &TRIGGERS, &triggers));
+    let (mut expected_tables, mut expected_triggers) = (vec!["entries", "events"], TRIGGERS.to_vec());
+    // A world that is only read keeps its format.
+    if session.collect("SELECT max(format) FROM turnlog", &[], |row| row.number(0))? != [1] {
+        expected_tables.push("seals");
+        expected_triggers.push("seals_refuse_change");
+    }
+    let mut findings = differences("table", &expected_tables, &definitions(session, &tables)?);
+    findings.extend(differences("append-only guard", &expected_triggers, &triggers));
     findings.extend(differences("append-only guard", &FUNCTIONS, &definitions(session, &functions)?));
-    let added = triggers.iter().filter(|(name, _)| !TRIGGERS.contains(&name.as_str()));
+    let added = triggers.iter().filter(|(name, _)| !expected_triggers.contains(&name.as_str()));
     findings.extend(added.map(|(name, _)| format!("the log has a trigger `{name}` that is not turnlog's")));
     Ok(findings)
 }

@@ -7,7 +7,7 @@ use serde_json::{error::Category, value::RawValue};
 use turnlog_core::{Hash, Invalid, Position, StreamId, Version};
 use turnlog_input::{Frame, Lines, ReadError};
 
-use crate::{Entry, StoredEvent, json};
+use crate::{Entry, Seal, StoredEvent, json};
 
 /// An entry at its longest, with its hash and the punctuation around them.
 const MAX_LINE_BYTES: usize = Entry::MAX_BYTES + 128;
@@ -22,6 +22,14 @@ pub struct Line {
     pub entry: Entry,
     /// It says what the entry says, in other bytes.
     pub is_reformatted: bool,
+    /// Those whose lines follow it.
+    pub seals: Vec<Seal>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SealLine {
+    seal: Seal,
 }
 
 #[derive(Deserialize)]
@@ -62,11 +70,29 @@ struct EventFields<'a> {
 
 pub fn lines(reader: impl Read) -> impl Iterator<Item = io::Result<Result<Line, Invalid>>> {
     let mut rewritten = String::new();
-    Lines::new(reader, MAX_LINE_BYTES).map(move |frame| match frame {
-        Ok(frame) => Ok(read(&frame, &mut rewritten)),
-        Err(ReadError::Invalid(cause)) => Ok(Err(cause)),
-        Err(ReadError::Io(error)) => Err(error),
+    let mut frames = Lines::new(reader, MAX_LINE_BYTES).peekable();
+    std::iter::from_fn(move || {
+        let mut line = match frames.next()?.map(|frame| read(&frame, &mut rewritten)) {
+            Ok(Ok(line)) => line,
+            Ok(Err(cause)) | Err(ReadError::Invalid(cause)) => return Some(Ok(Err(cause))),
+            Err(ReadError::Io(error)) => return Some(Err(error)),
+        };
+        while let Some(seal) = frames.peek().and_then(|frame| seal_after(&line, frame.as_ref().ok()?)) {
+            line.seals.push(seal);
+            frames.next();
+        }
+        Some(Ok(Ok(line)))
     })
+}
+
+/// The frame's seal, if it is one that can stand after `line` and the seals that it has.
+fn seal_after(line: &Line, frame: &Frame) -> Option<Seal> {
+    let text = Some(frame.text.trim_ascii()).filter(|text| !text.starts_with(r#"{"hash":"#))?;
+    let SealLine { seal } = serde_json::from_str(text).ok()?;
+    let is_in_place =
+        seal.position == line.entry.position && line.seals.last().is_none_or(|last| last.kind < seal.kind);
+    let is_sound = Seal::KINDS.contains(&seal.kind.as_str()) && !seal.signature.contains(char::is_control);
+    (is_in_place && is_sound && seal.after <= seal.position).then_some(seal)
 }
 
 fn read(frame: &Frame, rewritten: &mut String) -> Result<Line, Invalid> {
@@ -75,13 +101,14 @@ fn read(frame: &Frame, rewritten: &mut String) -> Result<Line, Invalid> {
     let entry = Entry::from(hashed.map_err(|error| Invalid::new(explain(text, &error)).on_line(frame.line))?);
     rewritten.clear();
     entry.write_line(rewritten);
-    Ok(Line { number: frame.line, bytes: text.len(), entry, is_reformatted: rewritten != text })
+    Ok(Line { number: frame.line, bytes: text.len(), entry, is_reformatted: rewritten != text, seals: Vec::new() })
 }
 
 fn explain(text: &str, error: &serde_json::Error) -> String {
     let is_pretty_printed = text == "{" || text.starts_with('[') || text.ends_with(',') && error.is_syntax();
     match error.classify() {
         _ if is_pretty_printed => REFORMATTED.to_owned(),
+        _ if text.starts_with(r#"{"seal":"#) => "the seal is damaged, or does not follow its entry".to_owned(),
         Category::Eof => "the line ends in the middle of an entry: the export is cut short".to_owned(),
         _ if text.starts_with(r#"{"hash":"#) => format!("the entry is damaged: {}", json::misfit(error)),
         _ => r#"this is no line of an export, which reads {"hash":"…","entry":{…}}"#.to_owned(),

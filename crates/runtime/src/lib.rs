@@ -20,6 +20,7 @@ mod registry;
 mod request;
 mod row_changes;
 mod sandbox;
+mod seal;
 mod select;
 pub mod store;
 
@@ -41,6 +42,7 @@ pub use registry::{Registry, family, is_engines_own};
 pub use request::Request;
 pub use row_changes::{CellRef, Packed, RowChanges};
 pub use sandbox::{Chance, Next, Sandbox};
+pub use seal::Seal;
 pub use select::{Condition, Select, SelectError, is_granted, orderings, total_order};
 pub use turnlog_core::erased::{
     AnyEvent, AnyState, ColumnType, CommandType, Comparison, Halt, TableType, Wanted, is_identifier,

@@ -10,6 +10,7 @@ mod builds;
 mod database;
 mod entries;
 mod roster;
+mod seals;
 mod select;
 mod store;
 mod streams;

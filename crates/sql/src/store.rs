@@ -4,17 +4,17 @@ use std::{cell::RefCell, collections::BTreeMap, ops::ControlFlow};
 
 use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
-    Cell, Entry, LoggedEvent, Projector, RowChanges, Select, Snapshot, Wanted,
+    Cell, Entry, LoggedEvent, Projector, RowChanges, Seal, Select, Snapshot, Wanted,
     store::{
-        Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, Log, Store, Stored,
-        StreamFilter, StreamSummary, Transaction, Versions,
+        Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
+        Store, Stored, StreamFilter, StreamSummary, Transaction, Versions,
     },
 };
 
 use crate::{
     bookkeeping, builds,
     database::{Database, Dialect, Session},
-    entries,
+    entries, seals,
     select::{self, Reading},
     streams,
     tallies::Tally,
@@ -126,8 +126,20 @@ impl Log for Sql<'_> {
         entries::times(self, after, until, direction, limit)
     }
 
+    fn add_seals(&self, added: &[Seal]) -> Stored<()> {
+        seals::add(self, added)
+    }
+
+    fn seals(&self, after: Position, until: Position, limit: u64) -> Stored<Vec<Seal>> {
+        seals::between(self, after, until, limit)
+    }
+
+    fn last_seal(&self) -> Stored<Option<LastSeal>> {
+        seals::last(self)
+    }
+
     fn inspect_log(&self) -> Stored<Vec<Defect>> {
-        entries::inspect(self)
+        Ok([entries::inspect(self)?, seals::inspect(self, self.head()?.position())?].concat())
     }
 }
 

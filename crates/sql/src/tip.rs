@@ -1,7 +1,7 @@
 //! What every append needs to know, read in the round trip that takes the lock.
 
 use turnlog_core::Head;
-use turnlog_runtime::store::{Stored, Versions};
+use turnlog_runtime::store::{LastSeal, Stored, Versions};
 
 use crate::{
     database::Session,
@@ -15,18 +15,23 @@ pub(crate) const SCHEMA: &str = "schema";
 pub(crate) struct Tip {
     pub(crate) head: Head,
     pub(crate) versions: Versions,
+    pub(crate) last_seal: Option<LastSeal>,
 }
 
-const HEAD_AND_VERSIONS: &str = "\
+const TIP: &str = "\
     SELECT scope, type, version, NULL FROM versions
     UNION ALL
-    SELECT NULL, NULL, position, hash FROM (SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1) AS head";
+    SELECT NULL, NULL, position, hash FROM (SELECT position, hash FROM entries ORDER BY position DESC LIMIT 1) AS head
+    UNION ALL
+    SELECT NULL, kind, position, NULL
+    FROM (SELECT position, kind FROM seals ORDER BY position DESC, kind DESC LIMIT 1) AS last_seal";
 
 impl Tip {
     pub(crate) fn read(session: &dyn Session) -> Stored<Self> {
-        let mut tip = Self { head: Head::default(), versions: Versions::default() };
-        session.for_each(HEAD_AND_VERSIONS, &[], |row| match row.get(0) {
-            Value::Null => tip.head = Head::new(row.position(2), row.hash(3)),
+        let mut tip = Self { head: Head::default(), versions: Versions::default(), last_seal: None };
+        session.for_each(TIP, &[], |row| match (row.get(0), row.get(1)) {
+            (Value::Null, Value::Null) => tip.head = Head::new(row.position(2), row.hash(3)),
+            (Value::Null, _) => tip.last_seal = Some(LastSeal::new(row.position(2), &row.text(1))),
             _ => read_version(row, &mut tip.versions),
         })?;
         Ok(tip)

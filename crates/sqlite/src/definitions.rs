@@ -56,7 +56,7 @@ pub(crate) fn differences(connection: &Connection, object_types: &[&str]) -> rus
     let (expected, actual) = (definitions(&model)?, definitions(connection)?);
     let concerns_the_log = |(_, object): &(&String, &Definition)| {
         object_types.contains(&object.object_type.as_str())
-            && ["entries", "events"].iter().any(|table| object.table.eq_ignore_ascii_case(table))
+            && ["entries", "events", "seals"].iter().any(|table| object.table.eq_ignore_ascii_case(table))
     };
     let mut differences = Vec::new();
     for (name, Definition { object_type, words, .. }) in expected.iter().filter(concerns_the_log) {

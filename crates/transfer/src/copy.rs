@@ -2,19 +2,32 @@
 
 use turnlog_core::{Head, Position};
 use turnlog_engine::{Error, Observer, Progress};
-use turnlog_runtime::store::{Access, Store, pages};
+use turnlog_runtime::{
+    Seal,
+    store::{Access, Store, pages},
+};
 
 use crate::filling::{Commits, Filling};
 
 /// Copies the entries up to `at`, which must not be past the head. Gives the new world's head.
+///
+/// Their seals come along, with `last_seal` for a commit that `at` cuts in two. The fork can be played in without a key.
 pub fn fork(
     source: &dyn Store,
     at: Position,
+    last_seal: Option<Seal>,
     destination: &dyn Store,
     commits: Commits,
     observer: &Observer<'_>,
 ) -> Result<Head, Error> {
-    copy(source, at, Filling::begin(destination, commits)?, "fork", observer)?.finish()
+    let filling = copy(source, at, Filling::begin(destination, commits)?, "fork", observer)?;
+    let log = &*filling.transaction;
+    let is_unsealed_at_the_end = log.last_seal()?.is_none_or(|last| last.position < at);
+    log.add_seals(last_seal.filter(|_| is_unsealed_at_the_end).as_slice())?;
+    if log.last_seal()?.is_some_and(|last| !last.is_fork) {
+        log.add_seals(&[Seal::fork(at)])?;
+    }
+    filling.finish()
 }
 
 /// Copies the log and the consumers' positions as they are now. Gives the copy's head.
@@ -45,7 +58,7 @@ fn copy<'a>(
 ) -> Result<Filling<'a>, Error> {
     for page in pages(source, until) {
         let page = page?;
-        filling = filling.append(page.entries.iter().collect())?;
+        filling = filling.append(page.entries.iter().collect(), &page.seals)?;
         Progress::report(observer, task, page.through.get(), Some(until.get()))?;
     }
     Ok(filling)

@@ -1,4 +1,4 @@
-//! The log as a file, one entry a line.
+//! The log as a file, one entry or seal a line.
 
 use std::io::Write;
 
@@ -13,9 +13,16 @@ pub fn export(store: &dyn Store, writer: &mut dyn Write, observer: &Observer<'_>
     for page in pages(store, head.position()) {
         let page = page?;
         text.clear();
-        for entry in &page.entries {
-            entry.write_line(&mut text);
-            text.push('\n');
+        let mut entries = page.entries.iter().peekable();
+        for seal in page.seals.iter().map(Some).chain([None]) {
+            while let Some(entry) = entries.next_if(|entry| seal.is_none_or(|seal| entry.position <= seal.position)) {
+                entry.write_line(&mut text);
+                text.push('\n');
+            }
+            if let Some(seal) = seal {
+                seal.write_line(&mut text);
+                text.push('\n');
+            }
         }
         writer.write_all(text.as_bytes())?;
         Progress::report(observer, "export", page.through.get(), Some(head.position().get()))?;

@@ -1,7 +1,7 @@
 use turnlog_core::{Head, Position};
 use turnlog_engine::Error;
 use turnlog_runtime::{
-    Entry,
+    Entry, Seal,
     store::{Access, StorageError, Store, Transaction},
 };
 
@@ -37,10 +37,11 @@ impl<'a> Filling<'a> {
         }
     }
 
-    pub(crate) fn append(mut self, entries: Vec<&Entry>) -> Result<Self, Error> {
+    pub(crate) fn append(mut self, entries: Vec<&Entry>, seals: &[Seal]) -> Result<Self, Error> {
         if !entries.is_empty() {
             self.transaction.append(&entries)?;
         }
+        self.transaction.add_seals(seals)?;
         self.uncommitted += entries.len();
         if self.commits == Commits::Often && self.uncommitted >= ENTRIES_PER_COMMIT {
             self.transaction.commit().map_err(StorageError::from)?;

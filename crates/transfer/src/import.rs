@@ -42,7 +42,8 @@ pub fn import(
         if page.is_empty() {
             return filling.finish();
         }
-        filling = filling.append(page.iter().map(|line| &line.entry).collect())?;
+        let seals: Vec<_> = page.iter_mut().flat_map(|line| line.seals.drain(..)).collect();
+        filling = filling.append(page.iter().map(|line| &line.entry).collect(), &seals)?;
         Progress::report(observer, "import", check.head().position().get(), None)?;
     }
 }

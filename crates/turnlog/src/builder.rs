@@ -182,7 +182,14 @@ impl WorldBuilder {
 
     async fn open_as(&self, location: Location, mode: Mode) -> Result<World, Error> {
         let builder = self.clone();
-        task::blocking(move || builder.start(location, mode)).await
+        task::blocking(move || {
+            let world = builder.start(location, mode)?;
+            if mode != Mode::ReadOnly {
+                world.engine().require_sealable().inspect_err(|_| drop(world.engine().close()))?;
+            }
+            Ok(world)
+        })
+        .await
     }
 
     /// Blocks.

@@ -52,6 +52,7 @@ mod matches;
 mod read;
 mod rebuild;
 mod revocations;
+mod seals;
 mod submit;
 mod task;
 mod transfer;
@@ -101,6 +102,8 @@ pub use turnlog_runtime::{
     DerivedData,
     store::{StorageError, StorageErrorKind, StreamSummary},
 };
+#[doc(inline)]
+pub use turnlog_seal::{KeptHead, Note, PublicKey, SigningKey, TrustedKey};
 #[doc(inline)]
 pub use turnlog_standings as standings;
 pub use world::World;

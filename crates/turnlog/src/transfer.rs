@@ -41,6 +41,8 @@ impl World {
     /// The fork holds the secrets of those entries: whoever can play in it can foresee the dice of every duel that
     /// was running then. It fails as [`Error::Occupied`] if `destination` holds a world.
     ///
+    /// It has the seals of those entries, but no [key](WorldBuilder::key): open it with one to seal what is played in it.
+    ///
     /// ```
     /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
     /// # use turnlog::{Location, World, game};
@@ -57,9 +59,13 @@ impl World {
         Task::on(self, move |engine, observer| {
             let position = at.position(engine)?;
             engine.ensure_reached(position)?;
-            let destination = Destination::vacant(location, engine)?;
-            let copy =
-                |store: &dyn Store, commits| turnlog_transfer::fork(engine.store(), position, store, commits, observer);
+            let mut destination = Destination::vacant(location, engine)?;
+            // What is played in a fork under the world's key could be put in the place of the world's own history.
+            destination.settings.key = None;
+            let last_seal = engine.seal_part_of_commit(position)?;
+            let copy = |store: &dyn Store, commits| {
+                turnlog_transfer::fork(engine.store(), position, last_seal, store, commits, observer)
+            };
             let (store, _) = destination.fill(copy, observer)?;
             destination.open(store)
         })

@@ -2,10 +2,10 @@ use std::{collections::BTreeMap, sync::atomic::Ordering};
 
 use turnlog_core::{BotName, Head, Key, Mark, PlayerId, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
-    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Select, Snapshot, Wanted,
+    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Seal, Select, Snapshot, Wanted,
     store::{
-        Agenda, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, Log, StorageError,
-        StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
+        Agenda, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
+        StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
     },
 };
 
@@ -98,6 +98,9 @@ impl Log for FaultyTransaction<'_> {
         fn events(wanted: &Wanted, after: Position, until: Position, limit: u64) -> EventPage;
         fn visit_streams(streams: &[(StreamId, Version)], until: Position, visit: &mut dyn FnMut(&LoggedEvent<'_>)) -> ();
         fn streams(filter: &StreamFilter) -> Vec<StreamSummary>;
+        fn add_seals(seals: &[Seal]) -> ();
+        fn seals(after: Position, until: Position, limit: u64) -> Vec<Seal>;
+        fn last_seal() -> Option<LastSeal>;
         fn inspect_log() -> Vec<Defect>;
     }
 }

@@ -8,6 +8,7 @@ use turnlog::{Error, Head, Location, Moment, Task};
 use crate::{
     failure::{Failure, Outcome},
     input::Input,
+    keys::OtherKeys,
     output::{Bar, Tone, count},
     session::{Session, location_of},
     status::Status,
@@ -25,6 +26,8 @@ pub(crate) struct Fork {
     /// The last entry to take, or a time such as 2026-01-05T10:00:00Z
     #[arg(long, value_name = "POSITION|TIME")]
     at: Moment,
+    #[command(flatten)]
+    other_keys: OtherKeys,
     #[command(flatten)]
     destination: Destination,
 }
@@ -70,7 +73,7 @@ impl Import {
 impl Fork {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let location = self.destination.location(session)?;
-        let source = session.open_read_only().await?;
+        let source = session.keep(self.other_keys.add_to(session.worlds()).open_read_only(&session.location).await)?;
         let fork = session.keep(fill(session, source.fork(self.at, &location)).await?)?;
         let status = announce(session, "Forked", &location, fork.head().await?);
         session.out.line(Tone::Faint.of("It holds their secrets, such as the seeds of matches that were running."));

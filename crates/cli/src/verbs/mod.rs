@@ -18,6 +18,7 @@ mod projections;
 mod query;
 mod rebuild;
 mod run;
+mod seal;
 #[cfg(feature = "server")]
 pub(crate) mod serve;
 mod show;
@@ -66,13 +67,17 @@ pub(crate) enum BuiltIn {
     /// Print the log's raw entries, with their secrets
     Log(log::Log),
     /// Print the last entry's position and hash
-    Head,
+    Head(head::Head),
     /// Show each read model's position, lag and health
     Projections,
     /// Build read models anew from the log
     Rebuild(rebuild::Rebuild),
     /// Prove the log unchanged, played by the rules, and matched by its read models
     Audit(audit::Audit),
+    /// Make a key that seals a world, and print its public key
+    Keygen(seal::Keygen),
+    /// Vouch with --key for entries that have no seals
+    Seal(seal::Seal),
     /// Write the whole log to standard output, or to a file
     Export(export::Export),
     /// Read an export into an empty world
@@ -108,10 +113,12 @@ impl BuiltIn {
             Self::Standings(verb) => verb.run(session).await,
             Self::Query(verb) => verb.run(session).await,
             Self::Log(verb) => verb.run(session).await,
-            Self::Head => head::run(session).await,
+            Self::Head(verb) => verb.run(session).await,
             Self::Projections => projections::run(session).await,
             Self::Rebuild(verb) => verb.run(session).await,
             Self::Audit(verb) => verb.run(session).await,
+            Self::Keygen(verb) => verb.run(session),
+            Self::Seal(verb) => verb.run(session).await,
             Self::Export(verb) => verb.run(session).await,
             Self::Import(verb) => verb.run(session).await,
             Self::Fork(verb) => verb.run(session).await,

@@ -6,6 +6,7 @@ mod cache;
 mod dry_run;
 mod invariants;
 mod queue;
+mod sealing;
 
 use std::{
     collections::VecDeque,
@@ -18,7 +19,7 @@ use std::{
 use tokio::sync::{mpsc::UnboundedReceiver, watch};
 use turnlog_core::Head;
 use turnlog_runtime::{
-    Registry, contain,
+    Registry, Seal, contain,
     store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
@@ -27,6 +28,7 @@ use self::{
     batch::{Decided, Inputs},
     cache::Cache,
     queue::Message,
+    sealing::Sealing,
 };
 use crate::{Settings, SubmitError};
 
@@ -34,21 +36,24 @@ pub use agenda::LOOK_EVERY;
 pub(crate) use dry_run::dry_run;
 pub(crate) use queue::Queue;
 pub use queue::{Committed, OnCommit, Queued, Reply, Sequence};
+pub(crate) use sealing::{Floor, require_kept, require_sealable};
 
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
+const _: () = assert!(MAX_BATCH <= Seal::MAX_ENTRIES);
 
 /// How long the writer stays awake on an empty queue. Falling asleep and being woken takes about as long.
 const STAY_AWAKE: Duration = Duration::from_micros(100);
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
-/// Who hears of the writer's commits.
+/// Who hears of the writer's commits, and the head that they must follow.
 #[derive(Debug, Default)]
 pub(crate) struct Listeners {
     pub(crate) on_commit: OnceLock<Arc<dyn OnCommit>>,
     /// Changes when a commit has made something due soon.
     pub(crate) agenda: watch::Sender<()>,
+    pub(crate) floor: Floor,
 }
 
 pub(crate) struct Writer {
@@ -57,6 +62,7 @@ pub(crate) struct Writer {
     settings: Settings,
     listeners: Arc<Listeners>,
     cache: Cache,
+    sealing: Sealing,
     /// Whether the batch in hand has come as far as its commit.
     is_committing: bool,
     has_written: bool,
@@ -85,7 +91,8 @@ impl Writer {
         listeners: Arc<Listeners>,
     ) -> Self {
         let cache = Cache::new(settings.cache_bytes);
-        Self { store, registry, settings, listeners, cache, is_committing: false, has_written: false }
+        let sealing = Sealing::new(settings.key.clone(), listeners.floor.clone());
+        Self { store, registry, settings, listeners, cache, sealing, is_committing: false, has_written: false }
     }
 
     /// Starts its thread, which ends when the queue is closed and empty, and tells whether it stored anything.
@@ -165,6 +172,7 @@ impl Writer {
         self.is_committing = false;
         let seeds = self.settings.draw_seeds(commands.len())?;
         let transaction = self.store.begin(Access::Append)?;
+        self.sealing.admit(&*transaction)?;
         self.cache.catch_up(&*transaction, &self.registry)?;
         let now = self.settings.now(&*transaction)?;
         let inputs = Inputs { registry: &self.registry, cache: &self.cache, commands, seeds: &seeds, now };
@@ -174,6 +182,7 @@ impl Writer {
         if decided.head != self.cache.head() {
             let agenda = AgendaUpdate::after(&inputs, &mut decided, &*transaction)?;
             transaction.append(&decided.new_entries())?;
+            self.sealing.seal(&*transaction, self.cache.head(), decided.head)?;
             transaction.save_snapshots(&decided.take_snapshots(&self.registry, self.settings.snapshot_every))?;
             agenda.write(&*transaction)?;
             let committed = self.commit(transaction, &mut decided);

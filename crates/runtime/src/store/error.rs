@@ -34,6 +34,12 @@ pub enum StorageErrorKind {
     Displaced,
     /// Anything else. The message says what.
     Other,
+    /// The world is sealed, and this program has no key.
+    Sealed,
+    /// This program has a key, and the world has entries but no seals.
+    Unsealed,
+    /// The log lacks an entry that a kept head or a seal tells of.
+    HeadLost,
 }
 
 impl StorageError {

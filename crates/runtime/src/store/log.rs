@@ -2,7 +2,7 @@ use serde::Serialize;
 use turnlog_core::{Actor, Head, Key, Position, StreamId, Timestamp, Version};
 
 use super::Stored;
-use crate::{Entry, LoggedEvent, StoredEvent, Wanted};
+use crate::{Entry, LoggedEvent, Seal, StoredEvent, Wanted};
 
 /// The entries and their events. Reads take damaged rows as they stand.
 pub trait Log {
@@ -42,6 +42,14 @@ pub trait Log {
         limit: u64,
     ) -> Stored<Vec<(Position, Timestamp)>>;
 
+    fn add_seals(&self, seals: &[Seal]) -> Stored<()>;
+
+    /// The first seals that stand in `after + 1 ..= until`, by position and then by kind.
+    fn seals(&self, after: Position, until: Position, limit: u64) -> Stored<Vec<Seal>>;
+
+    /// Like the head, it is read together with the write lock.
+    fn last_seal(&self) -> Stored<Option<LastSeal>>;
+
     /// Missing or changed guards and tables, and rows that lie outside `1 ..= head`.
     fn inspect_log(&self) -> Stored<Vec<Defect>>;
 }
@@ -51,6 +59,18 @@ pub trait Log {
 pub enum Direction {
     Forwards,
     Backwards,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LastSeal {
+    pub position: Position,
+    pub is_fork: bool,
+}
+
+impl LastSeal {
+    pub fn new(position: Position, kind: &str) -> Self {
+        Self { position, is_fork: kind == Seal::FORK }
+    }
 }
 
 /// Entries pass if they meet every condition that is given.
@@ -84,6 +104,8 @@ pub struct EntryPage {
     pub through: Position,
     /// What is wrong with the rows and does not show in `entries`.
     pub defects: Vec<Defect>,
+    /// Those that stand within the page. Only [`pages`](super::pages) reads them.
+    pub seals: Vec<Seal>,
 }
 
 #[derive(Debug, Default)]

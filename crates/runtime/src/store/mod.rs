@@ -11,7 +11,9 @@ use std::fmt;
 pub use agenda::{Agenda, Surveyed};
 pub use derived::{Build, Derived, Versions};
 pub use error::{CommitError, StorageError, StorageErrorKind};
-pub use log::{Defect, Direction, EntryFilter, EntryPage, EventPage, Log, StreamFilter, StreamSummary, TimedEvent};
+pub use log::{
+    Defect, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log, StreamFilter, StreamSummary, TimedEvent,
+};
 
 pub use pages::{PAGE_BYTES, PAGE_ENTRIES, pages, pages_after};
 

@@ -9,7 +9,7 @@ pub const PAGE_ENTRIES: u64 = 1024;
 /// A page of an export ends with the entry that takes it past this size.
 pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
-/// The entries up to `until`. No transaction is open between two pages.
+/// The entries up to `until`, with their seals. No transaction is open between two pages.
 pub fn pages(store: &dyn Store, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
     pages_after(store, Position::ZERO, until)
 }
@@ -28,7 +28,11 @@ pub fn pages_after(store: &dyn Store, mut after: Position, until: Position) -> i
 /// One conflict, as with a standby's recovery, must not cost a whole backup or audit.
 fn read_page(store: &dyn Store, after: Position, until: Position) -> Stored<EntryPage> {
     const RETRIES: usize = 4;
-    let read = || store.begin(Access::Read)?.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES);
+    let read = || -> Stored<EntryPage> {
+        let reading = store.begin(Access::Read)?;
+        let page = reading.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES)?;
+        Ok(EntryPage { seals: reading.seals(after, page.through, u64::MAX)?, ..page })
+    };
     for _ in 0..RETRIES {
         match read() {
             Err(error) if error.kind() == StorageErrorKind::Conflict => {}
