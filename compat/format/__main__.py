@@ -10,14 +10,14 @@ import sys
 from pathlib import Path
 
 from .cases import cases
-from .verifier import head_of
+from .verifier import chain_of
 
 ROOT = Path(__file__).parents[2]
 
 
 def verified_head(export: bytes) -> str | None:
     try:
-        return head_of(io.BytesIO(export))
+        return chain_of(io.BytesIO(export)).head()
     except ValueError:
         return None
 
@@ -30,7 +30,7 @@ def audited_head(program: str, export: bytes) -> str | None:
 
 def main() -> None:
     page = (ROOT / "docs/format.md").read_bytes()
-    example = b"".join(line for line in io.BytesIO(page) if line.startswith(b'{"hash":"'))
+    example = b"".join(line for line in io.BytesIO(page) if line.startswith((b'{"hash":"', b'{"seal":')))
     fixtures = sorted(ROOT.glob("crates/turnlog/tests/fixtures/*/export.jsonl"))
     assert example and fixtures
     logs = [("the page's example", example, True), *((str(path), path.read_bytes(), True) for path in fixtures)]

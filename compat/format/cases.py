@@ -22,6 +22,16 @@ UNCLEAN = [" a", "a ", "\xa0a", "a\u2003", "a\u2028", "\u3000a", "e\u0301"]
 MEMBERS = [' "x" :\t[ 1 , 2 ] ', '"x":1,"x":2', '"x":1E+400', '"x":-0', '"x":"\\u0000\\ud800\\/"', '"x":' + "9" * 5000]
 MEMBERS += ['"x":' + "[" * 200 + "]" * 200]
 NO_MEMBERS = ['"x":NaN', '"x":01', '"x":1,', '"x":\r1', '"x":\n1', '"x":\xa01', '"x":"\t"', '"x":"\\x"', '"x":1}']
+CALLERS = ['{"player":"é \\""}', '{"stream":"toy/a","seat":"Ann","player":"p"}', '{"stream":"_toy/a","timer":true}']
+CALLERS += ['{"player":"p","roles":["b","a"]}', '{"stream":"toy/a","seat":"Ann","bot":"random"}', '{"seat":"Ann"}']
+NO_CALLERS = ["{}", "null", '"host"', '{"player":"p","seat":"Ann"}', '{"player": "p"}', '{"player":" p"}', '{"x":"p"}']
+NO_CALLERS += ['{"roles":[]}', '{"roles":"a"}', '{"timer":false}', '{"stream":"toy"}', '{"bot":1}', '{"bot":null}']
+
+SEAL = '{"seal":{"position":2,"kind":"commit","after":0,"signature":"host AAAA"}}\n'
+ADOPTION, FORK = SEAL.replace("commit", "adoption"), SEAL.replace("commit", "fork")
+SEALS = [SEAL, ADOPTION + SEAL + FORK, FORK.replace("host AAAA", ""), SEAL.replace(":0", ":2")]
+NO_SEALS = [SEAL + SEAL, SEAL + ADOPTION, SEAL.replace(":2", ":1"), SEAL.replace(":2", ":3"), SEAL.replace(":0", ":3")]
+NO_SEALS += [SEAL.replace(*change) for change in [("commit", "other"), (",", ", "), ("AA", "\x7f"), ("}}", ',"x":1}}')]]
 
 # What is replaced, by what the page allows, and by what it does not.
 CHANGES: list[tuple[str, list[str], list[str]]] = [
@@ -36,6 +46,11 @@ CHANGES: list[tuple[str, list[str], list[str]]] = [
     ("second", LABELS + UNCLEAN, NO_LABELS + ["first"]),
     ('"actor":"lobby",', [""], ['"actor":null,', '"actor":"lobby","actor":"lobby",', '"other":1,']),
     ('"actor":"lobby","key":"second"', [], ['"key":"second","actor":"lobby"']),
+    (
+        '"lobby"',
+        [f'"lobby","caller":{caller}' for caller in CALLERS],
+        [f'"lobby","caller":{caller}' for caller in NO_CALLERS],
+    ),
     *[(f'"{name}":1', MEMBERS, NO_MEMBERS) for name in "mcd"],
     ('{"m":1}', ["{}", "{ }"], ["null", "[]", " {}", "{} "]),
     ('{"d":1}', ["{}"], ["null", "[]", " {}"]),
@@ -48,8 +63,9 @@ CHANGES: list[tuple[str, list[str], list[str]]] = [
     ("toy/a", [f"toy/{id}" for id in LABELS], [f"toy/{id}" for id in NO_LABELS + UNCLEAN] + ["toy", "toy/first"]),
     (
         EVENT,
-        ["", EVENT.replace("toy", "t_9"), EVENT + "," + EVENT.replace('"version":1', '"version":2')],
-        [EVENT.replace("toy", kind) for kind in ["Toy", "9t", "t-y", " toy", ""]] + [f"{EVENT},{EVENT}", f"{EVENT},"],
+        ["", EVENT.replace("toy", "t_9"), EVENT.replace("toy", "_t")]
+        + [EVENT + "," + EVENT.replace('"version":1', '"version":2')],
+        [EVENT.replace("toy", kind) for kind in ["Toy", "9t", "t-y", " toy", "", "_", "__t"]] + [f"{EVENT},{EVENT}", f"{EVENT},"],
     ),
     ('"version":1', [], ['"version":0', '"version":2']),
     ("toy.spun", ["toy.Spun 2.é", "toy.a\x85"], ["toy.", "toy", "top.spun", "toy.a\x7f", r"toy.a\u0001"]),
@@ -70,6 +86,9 @@ def cases() -> Iterator[tuple[str, bytes, bool]]:
     yield "no entries", b"", True
     yield "no change", chained(FIRST, SECOND), True
     yield "a change under the same hash", chained(FIRST, SECOND).replace(b"lobby", b"hobby"), False
+    yield "a seal before its entry", SEAL.encode() + chained(FIRST, SECOND), False
+    for seals in SEALS + NO_SEALS:
+        yield f"the seals {seals!a}", chained(FIRST, SECOND) + seals.encode(), seals in SEALS
     for old, allowed, forbidden in CHANGES:
         assert SECOND.count(old) == 1, old
         for new in allowed + forbidden:

@@ -1,6 +1,8 @@
 """Verifies an export's chain by docs/format.md alone. It shares no code with turnlog, and can be copied from here.
 
-usage: python3 verifier.py EXPORT
+With FOLDER, it also requires that seals cover every entry, and writes each there as a signed note, for any tool to open.
+
+usage: python3 verifier.py EXPORT [FOLDER]
 """
 
 import hashlib
@@ -10,8 +12,10 @@ import sys
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
+from pathlib import Path
 
 LONGEST_LINE = 8 * 1024 * 1024 + 128
+LONGEST_COMMIT = 1024
 HIGHEST_VERSION = 2**32 - 1
 FIRST_TIME, LAST_TIME = "1970-01-01T00:00:00.000000Z", "9999-12-30T00:00:00.000000Z"
 WHITE_SPACE = " \xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -51,7 +55,7 @@ class Reader:
     def object(self, before: str) -> str:
         self.match(before, r"(?=\{)")
         # Numbers stay text, since they need fit no type. NaN and Infinity are Python's, and no JSON.
-        decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: require(False, name))
+        decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda word: require(False, word))
         start = self.offset
         _, self.offset = decoder.raw_decode(self.text, start)
         return self.text[start : self.offset]
@@ -62,19 +66,68 @@ def label(text: str) -> str:
     return text
 
 
+def name(text: str) -> str:
+    require(label(text) == unicodedata.normalize("NFC", text.strip(WHITE_SPACE)), "a name is not trimmed or in NFC")
+    return text
+
+
+def kind_of(stream: str) -> str:
+    kind, _, id = stream.partition("/")
+    require(re.fullmatch("_?[a-z][a-z0-9_]*", kind) and name(id), "the stream's kind is malformed")
+    return kind
+
+
+def check_caller(text: str) -> None:
+    caller = json.loads(text)
+    members = [member for member in ["stream", "seat", "player", "roles", "bot", "timer"] if member in caller]
+    written = json.dumps({member: caller[member] for member in members}, separators=(",", ":"), ensure_ascii=False)
+    require(members and written == text, "the caller is not written as it must be")
+    require(caller.pop("timer", True) is True, "the timer is not true")
+    require(isinstance(caller.get("roles", []), list) and caller.get("roles") != [], "the roles are no list")
+    names = caller.pop("roles", []) + [caller[member] for member in ["seat", "player", "bot"] if member in caller]
+    require(all(isinstance(each, str) and name(each) for each in names), "a name is no string")
+    stream = caller.get("stream", "any/any")
+    require(isinstance(stream, str) and kind_of(stream), "the stream is no string")
+
+
 class Chain:
     def __init__(self) -> None:
         self.position, self.hash = 0, bytes(32)
         self.versions: dict[str, int] = {}
         self.rules: dict[str, int] = {}
         self.keys: set[str] = set()
+        self.heads = {0: self.head()}
+        self.last_seal = (0, "")
+        self.covered, self.is_sealed = 0, True
+        self.notes: list[str] = []
+
+    def head(self) -> str:
+        return f"{self.position}:{self.hash.hex()}"
+
+    def add_seal(self, seal: Reader) -> None:
+        place = seal.integer('{"seal":{"position":'), seal.match(',"kind":"', "adoption|commit|fork")
+        after, signature = int(seal.match('","after":', "0|[1-9][0-9]*")), seal.string(',"signature":')
+        require(seal.takes("}}") and seal.offset == len(seal.text), "something follows the signature")
+        require(after <= self.position == place[0] and place > self.last_seal, "the seal is out of place")
+        require(not re.search(r"[\x7f-\x9f]", signature), "the signature has a control character")
+        self.last_seal = place
+        if place[1] == "adoption":
+            self.is_sealed, self.covered = after == 0, self.position
+            self.notes = [f"turnlog adoption\nthrough {self.head()}\n\n— {signature}\n"]
+        elif place[1] == "commit" and self.covered < self.position:
+            self.is_sealed, self.covered = self.is_sealed and after <= self.covered, self.position
+            self.notes.append(f"turnlog seal\nafter {self.heads.get(after)}\nthrough {self.head()}\n\n— {signature}\n")
 
     def add_line(self, line: bytes) -> None:
+        if line.startswith(b'{"seal":'):
+            return self.add_seal(Reader(line.decode("utf-8")))
         entry = line[83:-1]
         self.position, self.hash = self.position + 1, hashlib.sha256(self.hash + entry).digest()
         require(len(line) <= LONGEST_LINE and b"\r" not in line, "the line is too long, or holds a CR")
         require(line == b'{"hash":"%s","entry":%s}' % (self.hash.hex().encode(), entry), "the hash is wrong")
         self.add_entry(Reader(entry.decode("utf-8")))
+        self.heads[self.position] = self.head()
+        self.heads.pop(self.position - LONGEST_COMMIT - 1, None)
 
     def add_entry(self, entry: Reader) -> None:
         require(entry.integer('{"position":') == self.position, "the position is out of turn")
@@ -82,6 +135,8 @@ class Chain:
         require(entry.takes('"') and datetime.fromisoformat(time) and FIRST_TIME <= time <= LAST_TIME, "time")
         if entry.takes(',"actor":'):
             label(entry.string(""))
+        if entry.takes(',"caller":'):
+            check_caller(entry.object(""))
         if entry.takes(',"key":'):
             key = label(entry.string(""))
             require(key not in self.keys, "the key is repeated")
@@ -105,9 +160,7 @@ class Chain:
         require(entry.offset == len(entry.text), "something follows the entry")
 
     def add_event(self, stream: str, event: Reader) -> None:
-        kind, _, id = stream.partition("/")
-        require(re.fullmatch("[a-z][a-z0-9_]*", kind), "the stream's kind is malformed")
-        require(label(id) == unicodedata.normalize("NFC", id.strip(WHITE_SPACE)), "the id is not trimmed or in NFC")
+        kind = kind_of(stream)
         self.versions[stream] = self.versions.get(stream, 0) + 1
         require(event.integer(',"version":') == self.versions[stream], "the version is out of turn")
         require(re.fullmatch(rf"{kind}\.[^\x7f]+", event.string(',"type":')), "the type is not its stream's")
@@ -116,7 +169,7 @@ class Chain:
         require(event.takes("}"), "something follows the data")
 
 
-def head_of(lines: Iterable[bytes]) -> str:
+def chain_of(lines: Iterable[bytes]) -> Chain:
     """Raises a ValueError that names the first fault."""
     chain = Chain()
     for line in lines:
@@ -124,9 +177,14 @@ def head_of(lines: Iterable[bytes]) -> str:
             chain.add_line(line.removesuffix(b"\n"))
         except ValueError as fault:
             raise ValueError(f"entry {chain.position}: {fault}") from None
-    return f"{chain.position}:{chain.hash.hex()}"
+    return chain
 
 
 if __name__ == "__main__":
     with open(sys.argv[1], "rb") as export:
-        print(head_of(export))
+        verified = chain_of(export)
+    for folder in sys.argv[2:]:
+        require(verified.is_sealed and verified.covered == verified.position, "seals do not cover every entry")
+        for number, note in enumerate(verified.notes):
+            Path(folder, f"{number}.note").write_bytes(note.encode())
+    print(verified.head())

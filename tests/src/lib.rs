@@ -1,4 +1,4 @@
-//! What turnlog's fault tests stand on, and the runs that can go on for any time: simulation, kills and power cuts.
+//! What turnlog's fault tests stand on, and the runs that can go on for any time: simulation, forgeries, kills and power cuts.
 
 #![allow(
     clippy::expect_used,
@@ -12,6 +12,7 @@ mod checks;
 pub mod child;
 mod clock;
 mod faulty;
+pub mod forger;
 pub mod kills;
 #[cfg(target_os = "linux")]
 pub mod power;

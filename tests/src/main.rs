@@ -1,17 +1,19 @@
-//! Runs the simulation, the kills or the power cuts for as long as it is asked to.
+//! Runs the simulation, the forger, the kills or the power cuts for as long as it is asked to.
 
 use std::{collections::HashMap, env, error::Error, process::ExitCode, time::Instant};
 
 use turnlog::Location;
-use turnlog_tests::{Site, child, kills, simulation};
+use turnlog_tests::{Site, child, forger, kills, simulation};
 
 const USAGE: &str = "\
 usage: turnlog-stress simulate [--postgres] [--seconds N] [--commands N] [--seed N]
+       turnlog-stress forge [--times N] [--seed N]
        turnlog-stress kill [--times N]
        turnlog-stress cut [--times N] [--seed N]
 
 simulate  plays one world for each seed from --seed on, until both the time and the number of commands are reached;
           with --postgres, on the server that TURNLOG_TEST_POSTGRES names
+forge     makes that many changes to sealed worlds, each of which the audit must catch
 kill      kills that many processes under load
 cut       cuts the power that many times, during commands, migrations, backups and imports (Linux, with `cc`)";
 
@@ -40,6 +42,12 @@ async fn run(arguments: &[&str]) -> Outcome<()> {
             let [seconds, commands, seed] = options(rest, ["--seconds", "--commands", "--seed"])?;
             let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
             simulate(site, seed, seconds.unwrap_or(0), commands.unwrap_or(0)).await;
+        }
+        ["forge", rest @ ..] => {
+            let ([times, seed], start) = (options(rest, ["--times", "--seed"])?, Instant::now());
+            let (times, seed) = (times.unwrap_or(1000), seed.unwrap_or_else(|| fastrand::u32(..).into()));
+            let tally = forger::run(seed, times).await;
+            println!("{tally:#?}\nAll {times} changes of seed {seed} were caught, after {:.0?}.", start.elapsed());
         }
         ["kill", rest @ ..] => {
             let [times] = options(rest, ["--times"])?;

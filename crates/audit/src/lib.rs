@@ -8,6 +8,7 @@ mod derived;
 mod replay;
 mod report;
 mod run;
+mod vouched;
 
 pub use chain::ImportCheck;
 pub use report::{AuditReport, Check, Checks, Coverage, DerivedCoverage, Excerpt, Fault, FaultKind};

@@ -23,6 +23,8 @@
 mod arguments;
 mod failure;
 mod input;
+#[cfg(feature = "server")]
+mod keepers;
 mod keyboard;
 mod keys;
 mod name;

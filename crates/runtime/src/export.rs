@@ -92,7 +92,9 @@ fn seal_after(line: &Line, frame: &Frame) -> Option<Seal> {
     let is_in_place =
         seal.position == line.entry.position && line.seals.last().is_none_or(|last| last.kind < seal.kind);
     let is_sound = Seal::KINDS.contains(&seal.kind.as_str()) && !seal.signature.contains(char::is_control);
-    (is_in_place && is_sound && seal.after <= seal.position).then_some(seal)
+    let mut rewritten = String::new();
+    seal.write_line(&mut rewritten);
+    (is_in_place && is_sound && rewritten == text && seal.after <= seal.position).then_some(seal)
 }
 
 fn read(frame: &Frame, rewritten: &mut String) -> Result<Line, Invalid> {

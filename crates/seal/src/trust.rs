@@ -92,6 +92,11 @@ impl Trust {
         Self { keys, adoptions: Adoptions::All }
     }
 
+    /// Whether it names neither a key nor an adoption, as for an audit that does not check seals.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && self.adoptions == Adoptions::None
+    }
+
     /// A key that is named both ways is retired.
     pub(crate) fn effective_keys(&self) -> impl Iterator<Item = &TrustedKey> {
         let is_retired =

@@ -84,7 +84,7 @@ interface AuditReport {
   ok: boolean;
   entries: number;
   head: { position: number; hash: string };
-  checks: Record<"chain" | "replay" | "head", { checked: number; unchecked: number } | null> & {
+  checks: Record<"chain" | "replay" | "head" | "seal", { checked: number; unchecked: number } | null> & {
     derived: { rows: number } | null;
   };
   fault_count: number;

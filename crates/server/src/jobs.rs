@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
-use turnlog::{AuditReport, Error, Progress, Timestamp};
+use turnlog::{AuditReport, Error, KeptHead, Progress, Timestamp};
 
 use crate::http::Problem;
 
@@ -27,8 +27,8 @@ pub(crate) struct Job {
     r#type: JobType,
     /// What is rebuilt, unless that is every read model.
     name: Option<String>,
-    /// The kept head that an audit was given.
-    head: Option<String>,
+    #[serde(flatten)]
+    terms: AuditTerms,
     state: JobState,
     started: Timestamp,
     /// When it stopped running.
@@ -45,6 +45,19 @@ pub(crate) struct Job {
     stop: CancellationToken,
     #[serde(skip)]
     ended: CancellationToken,
+}
+
+/// What an audit was given.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub(crate) struct AuditTerms {
+    /// The kept head that an audit was given.
+    pub(crate) head: Option<String>,
+    /// The keys that it trusts.
+    pub(crate) trust: Vec<String>,
+    /// The adopted head that it was given.
+    pub(crate) adopted: Option<String>,
+    #[serde(skip)]
+    pub(crate) heads: Arc<Vec<KeptHead>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -84,7 +97,7 @@ impl Jobs {
         &self,
         job_type: JobType,
         name: Option<String>,
-        head: Option<String>,
+        terms: AuditTerms,
         work: impl FnOnce(Report, WaitForCancellationFutureOwned) -> F,
     ) -> Result<Job, Problem> {
         // Not a counter, so that another server or a restarted one does not take the id for one of its own.
@@ -93,7 +106,7 @@ impl Jobs {
             id,
             r#type: job_type,
             name,
-            head,
+            terms,
             state: JobState::Running,
             started: SystemTime::now().into(),
             finished: None,
@@ -175,7 +188,7 @@ fn is_running(job: &Shared) -> bool {
 impl Job {
     fn does_the_work_of(&self, other: &Self) -> bool {
         let goes_on = self.state == JobState::Running && !self.cancelling;
-        goes_on && (self.r#type, &self.name, &self.head) == (other.r#type, &other.name, &other.head)
+        goes_on && (self.r#type, &self.name, &self.terms) == (other.r#type, &other.name, &other.terms)
     }
 
     fn end(&mut self, outcome: Outcome) {

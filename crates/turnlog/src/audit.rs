@@ -4,8 +4,11 @@ use std::{fmt, io::Read, path::PathBuf};
 
 use futures_util::future::{BoxFuture, pending};
 use turnlog_audit::Scope;
+use turnlog_seal::Adoptions;
 
-use crate::{AuditReport, Catalog, Error, Head, Invalid, Progress, StreamId, Task, World, WorldBuilder};
+use crate::{
+    AuditReport, Catalog, Error, Head, Invalid, KeptHead, Progress, StreamId, Task, TrustedKey, World, WorldBuilder,
+};
 
 /// An audit that has not begun. Await it for its [`AuditReport`]; dropping that future stops it.
 ///
@@ -15,6 +18,7 @@ pub struct Audit {
     task: Box<dyn FnOnce(Scope, Extent, String) -> Task<AuditReport> + Send>,
     scope: Scope,
     extent: Extent,
+    head: Option<Head>,
     rebuild_command: String,
     report: Box<dyn Fn(Progress) + Send + Sync>,
     stop: BoxFuture<'static, ()>,
@@ -94,6 +98,7 @@ impl Audit {
             task: Box::new(task),
             scope: Scope::default(),
             extent: Extent::Whole,
+            head: None,
             rebuild_command: "turnlog rebuild".to_owned(),
             report: Box::new(drop),
             stop: Box::pin(pending()),
@@ -102,7 +107,25 @@ impl Audit {
 
     /// Also checks that the log still holds this head, which was kept elsewhere, however it has grown since.
     pub fn head(mut self, kept: impl Into<Option<Head>>) -> Self {
-        self.scope.head = kept.into();
+        self.head = kept.into();
+        self
+    }
+
+    /// Like [`Audit::head`], for any number of heads. With [`Audit::trust`], those that are signed must be by a trusted key.
+    pub fn heads(mut self, kept: impl IntoIterator<Item = impl Into<KeptHead>>) -> Self {
+        self.scope.heads.extend(kept.into_iter().map(Into::into));
+        self
+    }
+
+    /// Also checks that a trusted key has [sealed](WorldBuilder::key) every entry. Call it for each such key.
+    pub fn trust(mut self, key: impl Into<TrustedKey>) -> Self {
+        self.scope.trust.keys.push(key.into());
+        self
+    }
+
+    /// Takes the entries up to `head` as sealed, and requires that a trusted key has [adopted](WorldBuilder::adopt) it.
+    pub fn adopted(mut self, head: impl Into<Option<Head>>) -> Self {
+        self.scope.trust.adoptions = head.into().map_or(Adoptions::None, Adoptions::At);
         self
     }
 
@@ -156,7 +179,8 @@ impl IntoFuture for Audit {
     type Output = Result<AuditReport, Error>;
     type IntoFuture = BoxFuture<'static, Self::Output>;
 
-    fn into_future(self) -> Self::IntoFuture {
+    fn into_future(mut self) -> Self::IntoFuture {
+        self.scope.heads.extend(self.head.map(KeptHead::from));
         (self.task)(self.scope, self.extent, self.rebuild_command)
             .on_progress(self.report)
             .stop_on(self.stop)

@@ -32,6 +32,7 @@
 //! | Read it | [`World::state`], [`World::query`], [`World::list`], [`World::log`] |
 //! | React to it | [`World::subscribe`], [`Consumer`] |
 //! | Prove it | [`World::audit`], [`WorldBuilder::audit_export`], [`AuditReport`] |
+//! | Seal it | [`SigningKey`], [`WorldBuilder::key`], [`Audit::trust`], [`World::keep_heads`] |
 //! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
 //! | Seat players, clocks and bots | [`Match`], [`Senders`], [`Timed`], [`Bot`], [`World::situation`], [`World::keep_time`] |
 //! | Serve players | [`World::live`], [`World::matches_of`], [`World::sight`], [`Submission::dry_run`] |
@@ -46,6 +47,7 @@ mod catalog;
 mod deadlines;
 mod document;
 mod follow;
+mod heads;
 mod live;
 mod location;
 mod matches;
@@ -58,13 +60,14 @@ mod task;
 mod transfer;
 mod world;
 
-/// For implementing [`Bot`].
+/// For implementing [`Bot`] and [`HeadKeeper`].
 pub use async_trait::async_trait;
 pub use audit::Audit;
 pub use builder::WorldBuilder;
 pub use catalog::{Catalog, CommandInfo};
 pub use document::from_json;
 pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription};
+pub use heads::{HeadFile, HeadKeeper, KeepHeads, KeeperError, KeepingHeads};
 pub use live::{Live, LiveRequest, LiveUpdate, LiveView};
 pub use location::Location;
 pub use matches::{Chances, HeldSeat, MatchCursor, MatchListing, SeatChances, Simulation, SituationRequest, Timer};

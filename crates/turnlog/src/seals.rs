@@ -17,6 +17,7 @@ impl WorldBuilder {
     /// let key = SigningKey::generate("example.org/arena")?; // or `SigningKey::read(path)`
     /// let world = World::builder().built_in().key(key.clone()).in_memory().await?;
     /// world.submit(game::Start::new("g1")?).await?;
+    /// assert!(world.audit().trust(key.public_key()).await?.is_clean());
     /// # Ok(()) }
     /// ```
     pub fn key(mut self, key: impl Into<Option<SigningKey>>) -> Self {
@@ -26,7 +27,7 @@ impl WorldBuilder {
 
     /// Lets heads and receipts be signed over what another key has sealed, such as an earlier one or another server's.
     ///
-    /// Writing needs no trust, and an audit has [its own](crate::Audit).
+    /// Writing needs no trust, and an audit has [its own](crate::Audit::trust).
     pub fn trust(mut self, key: impl Into<TrustedKey>) -> Self {
         self.settings.trusted.push(key.into());
         self
@@ -35,7 +36,7 @@ impl WorldBuilder {
     /// Vouches with the [key](Self::key) for a log that has entries without seals, and opens its world.
     ///
     /// `head` is where the log ends. Take it from a clean audit: this checks only the hashes. The adoption counts in
-    /// later audits only if they name that head.
+    /// later audits only if they [name](crate::Audit::adopted) that head.
     pub fn adopt(&self, location: impl Into<Location>, head: Head) -> Task<World> {
         let (builder, location) = (self.clone(), location.into());
         Task::new(move |observer| {

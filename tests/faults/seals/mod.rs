@@ -1,9 +1,11 @@
 //! Somebody who can write to the database, and has the program, but not the key.
 
+mod auditing;
+mod heads;
 mod writing;
 
 use turnlog::{Error, SigningKey, StorageErrorKind, SubmitError, World, WorldBuilder, character::Create};
-use turnlog_tests::Site;
+use turnlog_tests::{Site, eventually};
 
 use crate::support::{Answer, hit};
 
@@ -54,6 +56,15 @@ async fn slip_in(site: &Site) {
     let position = hit(&forger, 1).await.unwrap().position();
     forger.close().await.unwrap();
     forge(site, &format!("DELETE FROM seals WHERE position = {position}"));
+}
+
+async fn until(holds: impl AsyncFn() -> bool) {
+    eventually(async {
+        while !holds().await {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+        }
+    })
+    .await;
 }
 
 fn storage_failure(answer: Answer) -> Option<StorageErrorKind> {

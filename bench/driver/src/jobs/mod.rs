@@ -10,7 +10,7 @@ use turnlog_bench_work::{Figures, Load, Outcome};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Job {
-    Write { load: Load, keys: Keys, world: Option<String> },
+    Write { load: Load, keys: Keys, world: Option<String>, is_sealed: bool },
     RebuildLevels,
     RebuildAll,
     AuditChainAndReplay,
@@ -34,14 +34,16 @@ pub(crate) enum Keys {
 
 impl Job {
     pub(crate) fn write(load: Load, keys: Keys) -> Self {
-        Self::Write { load, keys, world: None }
+        Self::Write { load, keys, world: None, is_sealed: false }
     }
 }
 
 pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
     let runtime = tokio::runtime::Runtime::new()?;
     let mut figures = match job {
-        Job::Write { load, keys, world } => runtime.block_on(ours::write(place, world, load, keys)),
+        Job::Write { load, keys, world, is_sealed } => {
+            runtime.block_on(ours::write(place, world, load, keys, is_sealed))
+        }
         Job::RebuildLevels => runtime.block_on(ours::per_entry(place, ours::rebuild_levels)),
         Job::RebuildAll => runtime.block_on(ours::per_entry(place, async |world| Ok(world.rebuild_all().await?))),
         Job::AuditChainAndReplay => runtime.block_on(ours::per_entry(place, ours::audit_chain_and_replay)),

@@ -3,7 +3,7 @@
 use std::time::{Instant, SystemTime};
 
 use turnlog::{
-    HistoryLine, Id, Location, Submission, SubmitError, Timestamp, World,
+    HistoryLine, Id, Location, SigningKey, Submission, SubmitError, Timestamp, World,
     character::{Attack, Character, Create, Heal, Refusal},
     levels::Levels,
 };
@@ -12,8 +12,19 @@ use turnlog_bench_work::{AMOUNT, ATTACKER, Figures, Load, Move, Outcome, rate};
 use super::Keys;
 use crate::runner::median;
 
-pub(super) async fn write(place: &str, schema: Option<String>, load: Load, keys: Keys) -> Outcome<Figures> {
-    let world = World::open(schema.into_iter().fold(Location::from(place), Location::world)).await?;
+pub(super) async fn write(
+    place: &str,
+    schema: Option<String>,
+    load: Load,
+    keys: Keys,
+    is_sealed: bool,
+) -> Outcome<Figures> {
+    let key = is_sealed.then(|| SigningKey::generate("bench")).transpose()?;
+    let world = World::builder()
+        .built_in()
+        .key(key)
+        .open(schema.into_iter().fold(Location::from(place), Location::world))
+        .await?;
     prepare(&world, load).await?;
     let sender = world.clone();
     let send = move |next| {

@@ -15,7 +15,19 @@ pub(crate) fn writes(runner: &Runner) -> Outcome {
     row(runner, "1 caller", alone, Keys::None, 0)?;
     row(runner, "64 callers", BUSY, Keys::None, 0)?;
     row(runner, "64 callers, random keys", BUSY, Keys::Random, 0)?;
-    row(runner, "1 caller, on a stream of 10,000 events", Load { characters: 1, ..alone }, Keys::None, 10_000)
+    row(runner, "1 caller, on a stream of 10,000 events", Load { characters: 1, ..alone }, Keys::None, 10_000)?;
+
+    heading(&["Commands a second", "Without a key", "Sealed", "Ratio"]);
+    sealed_row(runner, "1 caller", alone)?;
+    sealed_row(runner, "64 callers", BUSY)
+}
+
+fn sealed_row(runner: &Runner, name: &str, load: Load) -> Outcome {
+    let write =
+        |is_sealed| run(&runner.scratch()?.path, &Job::Write { load, keys: Keys::None, world: None, is_sealed });
+    let [plain, sealed] = runner.in_turns([&|| write(false), &|| write(true)])?.map(|result| result.of("rate"));
+    println!("| {name} | {} | {} | {:.2} × |", rounded(plain), rounded(sealed), sealed / plain);
+    Ok(())
 }
 
 fn row(runner: &Runner, name: &str, load: Load, keys: Keys, prefill: usize) -> Outcome {

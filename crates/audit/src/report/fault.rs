@@ -7,7 +7,7 @@ use turnlog_runtime::DerivedData;
 
 use super::{Excerpt, excerpt::printable};
 
-/// One of the audit's four checks.
+/// One of the audit's checks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -20,6 +20,8 @@ pub enum Check {
     Derived,
     /// The log still holds an entry whose hash was kept elsewhere.
     Head,
+    /// A trusted key has sealed every entry.
+    Seal,
 }
 
 /// What is wrong.
@@ -56,6 +58,12 @@ pub enum FaultKind {
     NotCompared,
     /// The log lacks the kept head, or has another hash there.
     HeadLost,
+    /// A kept head has a signature, but not that of a trusted key.
+    UntrustedHead,
+    /// Entries have no seal, or were adopted at a head that the auditor did not name.
+    Unsealed,
+    /// A seal does not fit its entries, or is by a key that is not trusted for them.
+    UntrustedSeal,
 }
 
 impl FaultKind {
@@ -70,7 +78,8 @@ impl FaultKind {
             | Self::Unguarded => Check::Chain,
             Self::AgainstTheRules | Self::NotReplayed => Check::Replay,
             Self::WrongReadModel | Self::WrongSnapshot | Self::WrongIndex | Self::NotCompared => Check::Derived,
-            Self::HeadLost => Check::Head,
+            Self::HeadLost | Self::UntrustedHead => Check::Head,
+            Self::Unsealed | Self::UntrustedSeal => Check::Seal,
         }
     }
 }
@@ -151,6 +160,7 @@ impl fmt::Display for Check {
             Self::Replay => "replay",
             Self::Derived => "derived",
             Self::Head => "head",
+            Self::Seal => "seal",
         })
     }
 }

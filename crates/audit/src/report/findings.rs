@@ -22,6 +22,10 @@ impl Findings {
         kept.truncate(limit);
     }
 
+    pub(crate) fn count_unlisted(&mut self, faults: u64) {
+        self.count += faults;
+    }
+
     /// The fault of the most basic kind.
     pub(crate) fn first(&self) -> Option<&Fault> {
         self.kept.values().flatten().next()

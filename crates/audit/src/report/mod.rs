@@ -46,8 +46,10 @@ pub struct Checks {
     pub replay: Option<Coverage>,
     /// An export has no derived data.
     pub derived: Option<DerivedCoverage>,
-    /// The entries up to the kept head count as checked if it holds. It says nothing of later ones.
+    /// The entries up to the last kept head that holds count as checked. It says nothing of later ones.
     pub head: Option<Coverage>,
+    /// The entries that were held against the seals of the trusted keys.
+    pub seal: Option<Coverage>,
 }
 
 /// How many entries a check could and could not judge.

@@ -7,13 +7,13 @@ mod stream;
 
 use std::io::Read;
 
-use turnlog_core::Head;
 use turnlog_engine::{Error, Observer, Progress};
 use turnlog_runtime::{
     Registry,
     export::lines,
     store::{Access, Defect, PAGE_BYTES, PAGE_ENTRIES, Store, pages},
 };
+use turnlog_seal::{KeptHead, Trust};
 
 use self::pass::{Beginning, Pass};
 use crate::{
@@ -27,19 +27,21 @@ pub use self::{resumed::audit_resumed, stream::audit_stream};
 const TASK: &str = "audit";
 
 /// What to check beside the chain.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Scope {
     /// Whether to decide the commands again.
     pub replay: bool,
     /// Whether to compare the derived data, if there is any.
     pub derived: bool,
-    /// A head that was kept elsewhere.
-    pub head: Option<Head>,
+    /// Heads that were kept elsewhere.
+    pub heads: Vec<KeptHead>,
+    /// Whose seals count. With no key and no adoption, seals are not checked.
+    pub trust: Trust,
 }
 
 impl Default for Scope {
     fn default() -> Self {
-        Self { replay: true, derived: true, head: None }
+        Self { replay: true, derived: true, heads: Vec::new(), trust: Trust::default() }
     }
 }
 
@@ -60,11 +62,12 @@ pub fn audit_store(
         (reading.head()?.position(), reading.versions()?, reading.inspect_log()?, agenda)
     };
     let beginning = Beginning { derived: FromStates { snapshots, agenda }, ..Beginning::default() };
-    let mut outcome = Pass::run(registry, scope, Origin::Store, beginning, |pass| {
+    let mut outcome = Pass::run(registry, &scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of));
         pages(store, until).try_for_each(|page| {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
+            pass.expect(page.seals);
             for entry in page.entries {
                 pass.chain.check(&entry);
                 pass.take(entry)?;
@@ -97,13 +100,14 @@ pub fn audit_export(
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let scope = Scope { derived: false, ..scope };
-    let outcome = Pass::run(registry, scope, Origin::Export, Beginning::default(), |pass| {
+    let outcome = Pass::run(registry, &scope, Origin::Export, Beginning::default(), |pass| {
         let mut page_bytes = 0;
         for (count, line) in (1u64..).zip(lines(reader)) {
             match line? {
                 Ok(line) => {
                     page_bytes += line.bytes;
                     pass.chain.check_line(&line);
+                    pass.expect(line.seals);
                     pass.take(line.entry)?;
                 }
                 Err(cause) => pass.chain.pass_hole(&cause),

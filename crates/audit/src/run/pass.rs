@@ -7,17 +7,19 @@ use std::{
     thread,
 };
 
-use turnlog_core::{Hash, Head, Position};
+use turnlog_core::{Head, Position};
 use turnlog_engine::Error;
-use turnlog_runtime::{Entry, Registry, store::Versions};
+use turnlog_runtime::{Entry, Registry, Seal, store::Versions};
+use turnlog_seal::SealCheck;
 
 use super::Scope;
 use crate::{
-    AuditReport, Checks, Coverage, Fault, FaultKind,
+    AuditReport, Checks, Coverage,
     chain::{Chain, Keys, Origin, repeated_key},
     derived::FromStates,
     replay::{Folds, Replay},
     report::Findings,
+    vouched::{HeadCheck, check_for, judge_seals},
 };
 
 const PAGES_AHEAD: usize = 2;
@@ -32,14 +34,14 @@ pub(super) struct Beginning<'a> {
     pub(super) derived: FromStates,
 }
 
-pub(super) struct Pass {
+pub(super) struct Pass<'s> {
     start: Position,
     pub(super) chain: Chain,
-    scope: Scope,
+    scope: &'s Scope,
     keys: Keys,
     versions: Versions,
-    /// The hash that the log has at the kept head's position.
-    at_kept_head: Option<Hash>,
+    heads: HeadCheck<'s>,
+    seals: Option<SealCheck<'s>>,
     page: Vec<Entry>,
     to_replay: SyncSender<Vec<Entry>>,
 }
@@ -55,11 +57,11 @@ pub(super) struct Outcome<'a> {
     pub(super) snapshots: u64,
 }
 
-impl Pass {
+impl<'s> Pass<'s> {
     /// `feed` shows each entry to the chain, and then gives it to [`Pass::take`].
     pub(super) fn run<'a>(
         registry: &'a Registry,
-        scope: Scope,
+        scope: &'s Scope,
         origin: Origin,
         Beginning { head, rules, folds, derived }: Beginning<'a>,
         feed: impl FnOnce(&mut Self) -> Result<(), Error>,
@@ -77,7 +79,8 @@ impl Pass {
                 scope,
                 keys: Keys::default(),
                 versions: Versions::default(),
-                at_kept_head: scope.head.filter(|kept| kept.position() == Position::ZERO).map(|_| Hash::default()),
+                heads: HeadCheck::new(&scope.heads),
+                seals: check_for(head, &scope.trust),
                 page: Vec::new(),
                 to_replay,
             };
@@ -91,6 +94,13 @@ impl Pass {
         })
     }
 
+    /// Takes seals before the entries at which they stand.
+    pub(super) fn expect(&mut self, seals: Vec<Seal>) {
+        if let Some(check) = &mut self.seals {
+            check.expect(seals);
+        }
+    }
+
     pub(super) fn take(&mut self, entry: Entry) -> io::Result<()> {
         if let Some(key) = &entry.key {
             self.keys.note(key, entry.position)?;
@@ -99,15 +109,16 @@ impl Pass {
             self.versions.note(&entry);
         }
         self.see(entry.head());
+        if let Some(check) = &mut self.seals {
+            check.pass(entry.head());
+        }
         self.page.push(entry);
         Ok(())
     }
 
     /// Takes note of the hash that the log has at a position.
     pub(super) fn see(&mut self, head: Head) {
-        if self.scope.head.is_some_and(|kept| kept.position() == head.position()) {
-            self.at_kept_head.get_or_insert(head.hash());
-        }
+        self.heads.pass(head);
     }
 
     /// Hands the entries so far to the replay, and waits if that is behind.
@@ -123,35 +134,24 @@ impl Pass {
 
     fn finish<'a>(mut self) -> io::Result<Outcome<'a>> {
         self.end_page();
-        let head = self.scope.head.map(|kept| self.check_head(kept));
+        let (entries, trust) = (self.entries(), &self.scope.trust);
         let mut findings = self.chain.findings;
+        let head = self.heads.finish(trust, self.start..=self.chain.head.position(), entries, &mut findings);
+        let seal = self.seals.map(|check| {
+            judge_seals(check, self.start, trust, &mut findings);
+            Coverage { checked: entries, unchecked: 0 }
+        });
         self.keys.find_repeats(|position, first| findings.add(repeated_key(position, first)))?;
-        let checks = Checks { chain: self.chain.coverage, head, ..Checks::default() };
+        let checks = Checks { chain: self.chain.coverage, head, seal, ..Checks::default() };
         let (head, rules, folds) = (self.chain.head, self.chain.rules, Folds::default());
         Ok(Outcome { head, rules, folds, checks, findings, versions: self.versions, snapshots: 0 })
-    }
-
-    fn check_head(&mut self, kept: Head) -> Coverage {
-        let end = self.chain.head.position();
-        let cause = match self.at_kept_head {
-            Some(hash) if hash == kept.hash() => {
-                let checked = kept.position().since(self.start).min(self.entries());
-                return Coverage { checked, unchecked: self.entries() - checked };
-            }
-            Some(hash) => format!("the log has the hash {hash} here: it was rewritten at or before this entry"),
-            None if end < kept.position() => format!("the log ends at position {end}: it was cut short"),
-            None => "the log has no entry here".to_owned(),
-        };
-        let message = format!("the kept head {kept} does not hold; {cause}");
-        self.chain.findings.add(Fault::new(FaultKind::HeadLost, kept.position(), message));
-        Coverage { checked: 0, unchecked: self.entries() }
     }
 }
 
 /// Gives the replay, which has the faults of the derived data too, and the number of snapshots compared.
 fn replay<'a>(
     registry: &'a Registry,
-    scope: Scope,
+    scope: &Scope,
     pages: Receiver<Vec<Entry>>,
     folds: Folds<'a>,
     FromStates { mut snapshots, agenda }: FromStates,

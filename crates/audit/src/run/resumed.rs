@@ -9,6 +9,7 @@ use turnlog_runtime::{
     Entry, Registry,
     store::{Access, EntryFilter, Store, Stored, pages_after},
 };
+use turnlog_seal::{Adoptions, Trust};
 
 use super::{
     Scope, TASK, fault_of,
@@ -35,7 +36,7 @@ pub fn audit_resumed(
         );
     }
     let (scope, file) = (Scope { derived: false, ..scope }, ProgressFile::open(path)?);
-    let (mut earlier, terms) = (file.progress()?, terms_of(registry));
+    let (mut earlier, terms) = (file.progress()?, terms_of(registry, &scope.trust));
     // The last audit's head is a kept head too, also where the rest of its progress is of no use.
     let lost_head = (head_at(store, earlier.head.position())? != Some(earlier.head)).then_some(earlier.head);
     if lost_head.is_some() || earlier.terms != terms {
@@ -51,16 +52,17 @@ pub fn audit_resumed(
     let state_of = |stream: &StreamId| file.lock().state(stream, registry).map_err(|error| failure.set(error)).ok();
     let folds = if start == Position::ZERO { Folds::default() } else { Folds::after(&state_of) };
     let beginning = Beginning { head: earlier.head, rules: earlier.rules, folds, ..Beginning::default() };
-    let mut outcome = Pass::run(registry, scope, Origin::Store, beginning, |pass| {
+    let mut outcome = Pass::run(registry, &scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of).chain(lost_head.map(fault_of_lost)));
-        if let Some(kept) = scope.head.filter(|kept| kept.position() <= start)
-            && let Some(found) = head_at(store, kept.position())?
-        {
-            pass.see(found);
+        for kept in scope.heads.iter().map(|kept| kept.head().position()).filter(|&kept| kept <= start) {
+            if let Some(found) = head_at(store, kept)? {
+                pass.see(found);
+            }
         }
         for page in pages_after(store, start, until) {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
+            pass.expect(page.seals);
             for entry in page.entries {
                 recall(&file.lock(), &entry, start, pass)?;
                 pass.chain.check(&entry);
@@ -92,15 +94,20 @@ pub fn audit_resumed(
     failure.into_inner().map_or(Ok(report), Err)
 }
 
-/// A program that folds in another way begins again, since it cannot use the states.
-fn terms_of(registry: &Registry) -> String {
-    let mut kinds: Vec<_> = registry.kinds().map(|kind| format!("{} {}", kind.name, kind.state_version)).collect();
-    kinds.sort();
-    kinds.join(", ")
+/// A program that folds in another way begins again, since it cannot use the states. So does an auditor who trusts
+/// otherwise, since the earlier entries' seals were not checked in that way.
+fn terms_of(registry: &Registry, trust: &Trust) -> String {
+    let mut terms: Vec<_> = registry.kinds().map(|kind| format!("{} {}", kind.name, kind.state_version)).collect();
+    terms.extend(trust.keys.iter().map(|key| format!("trust {key}")));
+    if let Adoptions::At(head) = trust.adoptions {
+        terms.push(format!("adopted {head}"));
+    }
+    terms.sort();
+    terms.join(", ")
 }
 
 /// Tells the chain what the entries up to `start` hold of `entry`'s streams and key.
-fn recall(file: &ProgressFile, entry: &Entry, start: Position, pass: &mut Pass) -> Result<(), Error> {
+fn recall(file: &ProgressFile, entry: &Entry, start: Position, pass: &mut Pass<'_>) -> Result<(), Error> {
     for event in &entry.events {
         if start > Position::ZERO && !pass.chain.versions.contains_key(&event.stream) {
             pass.chain.versions.extend(file.version(&event.stream)?.map(|version| (event.stream.clone(), version)));

@@ -12,9 +12,10 @@ use turnlog_runtime::{
 
 use super::{Scope, TASK, fault_of};
 use crate::{
-    AuditReport, Checks, Fault, FaultKind,
+    AuditReport, Checks, Coverage, Fault, FaultKind,
     chain::{Chain, Origin},
     replay::{Folds, Replay},
+    vouched::check_seals_of,
 };
 
 /// Hashes each of the stream's entries, and decides it again.
@@ -25,7 +26,7 @@ pub fn audit_stream(
     stream: &StreamId,
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
-    if scope.head.is_some() {
+    if !scope.heads.is_empty() {
         return Err(Invalid::new(
             "a kept head vouches only through the whole chain, which an audit of one stream does not read",
         )
@@ -44,6 +45,9 @@ pub fn audit_stream(
     while after < until {
         let page = store.begin(Access::Read)?.entries(&filter, after, until, PAGE_ENTRIES)?;
         chain.findings.extend(page.defects.into_iter().map(fault_of));
+        if !scope.trust.is_empty() {
+            chain.findings.extend(check_seals_of(&page.entries, store, &scope.trust)?);
+        }
         for entry in &page.entries {
             check_between_neighbours(store, entry, stream, &mut chain)?;
             if scope.replay {
@@ -56,7 +60,9 @@ pub fn audit_stream(
         Progress::report(observer, TASK, entries, None)?;
     }
 
-    let checks = Checks { chain: chain.coverage, replay: scope.replay.then_some(replay.coverage), ..Checks::default() };
+    let seal = (!scope.trust.is_empty()).then_some(Coverage { checked: entries, unchecked: 0 });
+    let checks =
+        Checks { chain: chain.coverage, seal, replay: scope.replay.then_some(replay.coverage), ..Checks::default() };
     chain.findings.merge(replay.findings);
     let mut report = AuditReport::new(entries, chain.head, checks, chain.findings, "");
     report.left_out = vec![

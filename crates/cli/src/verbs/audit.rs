@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head, StreamId};
+use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head, KeptHead, StreamId, TrustedKey};
 
 use crate::{
-    failure::Outcome,
+    failure::{Failure, Outcome},
     input::Input,
     output::{Bar, Text, Tone, count, grouped},
     session::Session,
@@ -19,8 +19,17 @@ pub(crate) struct Audit {
     /// Also check that the log still holds this head, which you kept elsewhere
     #[arg(long, value_name = "POSITION:HASH")]
     head: Option<Head>,
+    /// Also check that it holds every head in this file, as `serve --keep-heads` writes one; repeat it for more
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    heads: Vec<Input>,
+    /// Also check that this key has sealed every entry; repeat it for more keys
+    #[arg(long, value_name = "PUBLIC_KEY[@POSITION:HASH]")]
+    trust: Vec<TrustedKey>,
+    /// Take the entries up to this head as sealed, if a trusted key has adopted it
+    #[arg(long, value_name = "POSITION:HASH", requires = "trust")]
+    adopted: Option<Head>,
     /// Check only the entries of one stream, as for a dispute
-    #[arg(long, value_name = "KIND/ID", conflicts_with_all = ["file", "head", "resume"])]
+    #[arg(long, value_name = "KIND/ID", conflicts_with_all = ["file", "head", "heads", "resume"])]
     stream: Option<StreamId>,
     /// Check only what is new since the last clean audit with this file, which keeps the progress
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with_all = ["file", "skip_replay"])]
@@ -35,6 +44,8 @@ pub(crate) struct Audit {
 
 impl Audit {
     pub(super) async fn run(self, session: &Session) -> Outcome {
+        // Read first, since a head that is kept meanwhile would lie past the end of what is audited.
+        let heads = self.heads.iter().map(heads_in).collect::<Result<Vec<_>, _>>()?;
         let mut audit = match &self.file {
             Some(file) => session.worlds().audit_export(file.open()?),
             None => session.open_read_only().await?.audit(),
@@ -45,6 +56,12 @@ impl Audit {
         if let Some(file) = self.resume {
             audit = audit.resume(file);
         }
+        audit = self
+            .trust
+            .into_iter()
+            .fold(audit, turnlog::Audit::trust)
+            .adopted(self.adopted)
+            .heads(heads.into_iter().flatten());
         if self.skip_replay {
             audit = audit.skip_replay();
         }
@@ -76,6 +93,12 @@ impl Audit {
     }
 }
 
+fn heads_in(file: &Input) -> Result<Vec<KeptHead>, Failure> {
+    let mut heads = Vec::new();
+    KeptHead::read_each(file.open()?, |kept| heads.push(kept)).map_err(|cause| file.unreadable(&cause))?;
+    if heads.is_empty() { Err(Failure::invalid(format!("{} holds no head", file.name()))) } else { Ok(heads) }
+}
+
 fn fault_lines(fault: &Fault) -> Vec<Text> {
     let place = fault.position.map(|position| format!(", position {position}")).unwrap_or_default();
     let excerpts = [
@@ -93,8 +116,8 @@ fn fault_lines(fault: &Fault) -> Vec<Text> {
     lines
 }
 
-/// A line for each of the four checks.
-pub(super) fn check_lines(report: &AuditReport) -> [Text; 4] {
+/// A line for each check, and for `seal` if it was asked for.
+pub(super) fn check_lines(report: &AuditReport) -> Vec<Text> {
     let checks = &report.checks;
     let line = |check: Check, covered: Option<String>, is_whole: bool| {
         let mark = match covered {
@@ -113,12 +136,14 @@ pub(super) fn check_lines(report: &AuditReport) -> [Text; 4] {
         // A kept head cannot vouch for later entries, so those do not make its check incomplete.
         line(check, covered, check == Check::Head || coverage.is_none_or(|coverage| coverage.unchecked == 0))
     };
-    [
+    let mut lines = vec![
         of_entries(Check::Chain, Some(checks.chain), "hashed again"),
         of_entries(Check::Replay, checks.replay, "decided again"),
         line(Check::Derived, checks.derived.as_ref().map(compared), true),
         of_entries(Check::Head, checks.head, "vouched for by the kept head"),
-    ]
+    ];
+    lines.extend(checks.seal.map(|seal| of_entries(Check::Seal, Some(seal), "held against their seals")));
+    lines
 }
 
 fn compared(derived: &DerivedCoverage) -> String {

@@ -10,6 +10,8 @@ use turnlog_server::{BindError, Limits, Server, SignIn, Token};
 
 use crate::{
     failure::{Failure, Outcome},
+    keepers::Keepers,
+    keys::OtherKeys,
     name::ProgramName,
     output::Tone,
     serving::Serving,
@@ -57,6 +59,10 @@ pub(crate) struct Serve {
     /// Close a connection that sends no request for this long [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
     idle_timeout: Option<u64>,
+    #[command(flatten)]
+    keepers: Keepers,
+    #[command(flatten)]
+    other_keys: OtherKeys,
 }
 
 impl Serve {
@@ -81,7 +87,8 @@ impl Serve {
         // The session does not hear of them, since a signal is a server's normal end, with status 0.
         let signals = Signals::listen()?;
         // Queries keep the program's timeout here, so that no request waits for ever.
-        let world = session.keep(session.builder.open(&session.location).await)?;
+        let world = session.keep(self.other_keys.add_to(session.builder.clone()).open(&session.location).await)?;
+        let keepers = self.keepers.start(&world).await?;
 
         let mut server = Server::new(world.clone(), host.clone()).viewer_token(viewer).limits(self.limits());
         server = server.sign_in(self.sign_in(session));
@@ -109,6 +116,9 @@ impl Serve {
         let mut tasks = serving.start_tasks(&world);
         server.run(async { _ = signals.wait().await }).await;
         tasks.shutdown().await;
+        for keeper in keepers {
+            keeper.stop().await;
+        }
         Ok(Status::Success)
     }
 

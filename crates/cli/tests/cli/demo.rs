@@ -13,6 +13,10 @@ fn the_demo_tours_everything_in_two_screens_and_leaves_nothing() {
     {
         done = done.prints(scene);
     }
+    let legal_forgery: Vec<_> = done.out.lines().skip_while(|line| !line.contains("within the rules")).collect();
+    let marks: Vec<_> =
+        legal_forgery.iter().skip(1).take(3).map(|line| line.chars().take(9).collect::<String>()).collect();
+    assert_eq!(marks, ["  ✓ chain", "  ✓ repla", "  ✗ seal "]);
     assert!(done.out.lines().count() <= 70 && done.out.lines().all(|line| line.chars().count() <= 100));
     assert!(folder.files().is_empty());
     assert_eq!(folder.rows("demo").last().unwrap()["ok"], true);

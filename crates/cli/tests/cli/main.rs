@@ -8,6 +8,7 @@ mod duels;
 mod hostile;
 mod reading;
 mod running;
+mod seals;
 #[cfg(all(unix, feature = "server"))]
 mod serving;
 #[cfg(unix)]

@@ -20,7 +20,12 @@ const TOKEN: &str = "a-token-from-the-environment";
 
 /// The server, and the line that it printed.
 fn serve(folder: &Folder, token: Option<&str>) -> (Running, Value) {
+    serve_with(folder, token, &[])
+}
+
+fn serve_with(folder: &Folder, token: Option<&str>, arguments: &[&str]) -> (Running, Value) {
     let mut command = folder.command("serve --json --listen 127.0.0.1:0 -vvv");
+    command.args(arguments);
     command.env_remove("TURNLOG_TOKEN").env_remove("TURNLOG_VIEWER_TOKEN");
     command.envs(token.map(|token| ("TURNLOG_TOKEN", token)));
     let log = std::fs::File::create(folder.path("log")).unwrap();
@@ -73,4 +78,25 @@ fn a_taken_address_or_an_empty_token_is_explained() {
     let mut command = folder.command(&words);
     command.env("TURNLOG_TOKEN", "");
     Done::of(command, "").exits(2).tells("TURNLOG_TOKEN");
+}
+
+#[test]
+fn it_keeps_heads_and_does_not_write_to_a_log_that_is_behind_them() {
+    let folder = Folder::new();
+    let public = crate::seals::keygen(&folder, "key");
+    let keeping =
+        |command| ["--key", "key", "--keep-heads", "heads", "--keep-heads-with", command, "--keep-every", "0.1"];
+    let read = |name| std::fs::read_to_string(folder.path(name)).unwrap();
+    let (mut server, printed) = serve_with(&folder, Some(TOKEN), &keeping("cat >> piped; echo chatter; exit 7"));
+    assert!(start_a_game(&printed, TOKEN).starts_with("HTTP/1.1 200"));
+    assert!(!signal(&mut server, Signal::TERM).ends().exits(0).out.contains("chatter"));
+    assert!(read("log").contains("exit status: 7") && !read("log").contains("PRIVATE"));
+    assert!(read("heads") == folder.call("head --signed --key key").out && read("piped").starts_with(&read("heads")));
+
+    std::fs::remove_file(folder.path("turnlog.db")).unwrap();
+    let (mut server, printed) = serve_with(&folder, Some(TOKEN), &keeping("cat"));
+    assert!(start_a_game(&printed, TOKEN).starts_with("HTTP/1.1 50"));
+    signal(&mut server, Signal::TERM).ends().exits(0);
+    assert!(read("log").contains("no longer has its entry 1"));
+    folder.call(&format!("audit --trust {public} --heads heads")).exits(1).prints("it was cut short");
 }

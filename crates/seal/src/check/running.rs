@@ -95,6 +95,11 @@ impl<'a> SealCheck<'a> {
         self.recent.back().copied().unwrap_or(self.start)
     }
 
+    /// Where the last adoption that counts stands, or zero.
+    pub fn adopted(&self) -> Position {
+        self.adopted
+    }
+
     /// Whether trusted seals cover every entry so far, whatever follows.
     pub fn is_settled(&self) -> bool {
         self.breaches.count == 0 && self.owed.is_empty() && self.judged == self.head().position()

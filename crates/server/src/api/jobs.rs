@@ -1,15 +1,17 @@
 //! Rebuilds and audits, which outlast the request that starts them.
 
+use std::{str::FromStr, sync::Arc};
+
 use axum::http::{Method, StatusCode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use turnlog::{Catalog, Head, Invalid};
+use turnlog::{Catalog, Head, Invalid, KeptHead, TrustedKey};
 
 use super::page::Page;
 use crate::{
     access::Audience,
     http::{Call, Content, Problem, Reply, Route, json},
-    jobs::{Job, JobType},
+    jobs::{AuditTerms, Job, JobType},
 };
 
 pub(super) fn routes() -> Vec<Route> {
@@ -47,6 +49,13 @@ enum NewJob {
         /// A head that was kept elsewhere, as `POSITION:HASH`, which the log must still hold.
         #[serde(default, deserialize_with = "unless_empty")]
         head: Option<String>,
+        /// More such heads. Each text holds any number of them, signed or not, as a file of kept heads does.
+        heads: Option<Vec<String>>,
+        /// Public keys, one of which must have sealed each entry. A retired one is `KEY@POSITION:HASH`.
+        trust: Option<Vec<String>>,
+        /// The head up to which a trusted key has adopted the log.
+        #[serde(default, deserialize_with = "unless_empty")]
+        adopted: Option<String>,
     },
 }
 
@@ -58,23 +67,47 @@ fn unless_empty<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D
 async fn start(call: Call) -> Reply {
     let (world, jobs) = (call.app.world.clone(), &call.app.jobs);
     let job = match call.json_body()? {
-        NewJob::Rebuild { name: None } => jobs.start(JobType::Rebuild, None, None, async move |report, stop| {
-            world.rebuild_all().on_progress(report).stop_on(stop).await.map(|()| None)
-        }),
+        NewJob::Rebuild { name: None } => {
+            jobs.start(JobType::Rebuild, None, AuditTerms::default(), async move |report, stop| {
+                world.rebuild_all().on_progress(report).stop_on(stop).await.map(|()| None)
+            })
+        }
         NewJob::Rebuild { name: Some(name) } => {
             ensure_derived(&call.app.catalog, &name)?;
-            jobs.start(JobType::Rebuild, Some(name.clone()), None, async move |report, stop| {
+            jobs.start(JobType::Rebuild, Some(name.clone()), AuditTerms::default(), async move |report, stop| {
                 world.rebuild_named(name).on_progress(report).stop_on(stop).await.map(|_| None)
             })
         }
-        NewJob::Audit { head } => {
-            let head = head.map(|head| head.parse::<Head>()).transpose().map_err(|cause| cause.in_field("head"))?;
-            jobs.start(JobType::Audit, None, head.map(|head| head.to_string()), async move |report, stop| {
-                world.audit().head(head).on_progress(report).stop_on(stop).await.map(Some)
+        NewJob::Audit { head, heads, trust, adopted } => {
+            let (head, adopted) = (parse::<Head>("head", head)?.pop(), parse::<Head>("adopted", adopted)?.pop());
+            let trust = parse::<TrustedKey>("trust", trust.into_iter().flatten())?;
+            let terms = AuditTerms {
+                head: head.map(|head| head.to_string()),
+                trust: trust.iter().map(ToString::to_string).collect(),
+                adopted: adopted.map(|head| head.to_string()),
+                heads: Arc::new(kept_heads(&heads.unwrap_or_default())?),
+            };
+            let audit = world.audit().head(head).heads(terms.heads.iter().cloned()).adopted(adopted);
+            let audit = trust.into_iter().fold(audit, turnlog::Audit::trust);
+            jobs.start(JobType::Audit, None, terms, async move |report, stop| {
+                audit.on_progress(report).stop_on(stop).await.map(Some)
             })
         }
     };
     json(&job?)
+}
+
+fn parse<T: FromStr<Err = Invalid>>(field: &str, texts: impl IntoIterator<Item = String>) -> Result<Vec<T>, Invalid> {
+    texts.into_iter().map(|text| text.parse::<T>().map_err(|cause| cause.in_field(field))).collect()
+}
+
+fn kept_heads(texts: &[String]) -> Result<Vec<KeptHead>, Invalid> {
+    let mut heads = Vec::new();
+    for text in texts {
+        KeptHead::read_each(text.as_bytes(), |kept| heads.push(kept))
+            .map_err(|cause| Invalid::new(cause).in_field("heads"))?;
+    }
+    Ok(heads)
 }
 
 fn ensure_derived(catalog: &Catalog, name: &str) -> Result<(), Invalid> {

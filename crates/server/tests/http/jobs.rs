@@ -36,6 +36,26 @@ async fn an_audit_names_the_entry_that_was_tampered_with() {
 }
 
 #[tokio::test]
+async fn an_audit_takes_keys_and_kept_heads() {
+    let [key, other] = ["host", "other"].map(|name| turnlog::SigningKey::generate(name).unwrap());
+    let world = World::builder().built_in().key(key.clone()).in_memory().await.unwrap();
+    let server = Running::on(world, |server| server).await;
+    server.duel("d1").await;
+    let signed = server.world.signed_head().await.unwrap();
+    let audit = |key: &turnlog::SigningKey| json!({ "type": "audit", "trust": [key.public_key().to_string()], "heads": [signed.to_string()] });
+    let report = finished(&server, audit(&key)).await["report"].clone();
+    assert_eq!(
+        [&report["fault_count"], &report["checks"]["seal"]["checked"], &report["checks"]["head"]["checked"]],
+        [0, 3, 3]
+    );
+    assert_eq!(finished(&server, audit(&other)).await["report"]["fault_count"], 4);
+    let mut not_adopted = audit(&key);
+    not_adopted["adopted"] = signed.head().to_string().into();
+    assert_eq!(finished(&server, not_adopted).await["report"]["faults"][0]["kind"], "untrusted_seal");
+    server.host.post("/v1/jobs", json!({ "type": "audit", "trust": ["host"] })).await.fails(400, "invalid");
+}
+
+#[tokio::test]
 async fn a_rebuild_reports_its_progress() {
     let server = Running::new().await;
     server.duel("d1").await;

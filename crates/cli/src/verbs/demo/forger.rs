@@ -11,12 +11,19 @@ struct Line<'a> {
     entry: &'a RawValue,
 }
 
-/// An export of `world` in which the first `genuine` reads `forged`, and whose chain is whole.
-pub(super) async fn forge(world: &World, genuine: &str, forged: &str) -> Result<String, Error> {
-    let export = String::from_utf8_lossy(&world.export(Vec::new()).await?).replacen(genuine, forged, 1);
+/// An export of `world` in which `genuine` reads `forged` up to so many `times`, and whose chain is whole.
+pub(super) async fn forge(world: &World, (genuine, forged): (&str, &str), mut times: usize) -> Result<String, Error> {
+    let export = String::from_utf8_lossy(&world.export(Vec::new()).await?).into_owned();
     let (mut forgery, mut hash) = (String::new(), Hash::default());
     for line in export.lines() {
-        let line: Line<'_> = serde_json::from_str(line).map_err(Invalid::new)?;
+        if line.starts_with(r#"{"seal":"#) {
+            forgery.extend([line, "\n"]);
+            continue;
+        }
+        let found = line.matches(genuine).count().min(times);
+        times -= found;
+        let line = line.replacen(genuine, forged, found);
+        let line: Line<'_> = serde_json::from_str(&line).map_err(Invalid::new)?;
         hash = Hash::of(&[hash.as_bytes(), line.entry.get().as_bytes()]);
         forgery += &format!("{{\"hash\":\"{hash}\",\"entry\":{}}}\n", line.entry);
     }

@@ -6,7 +6,7 @@ mod story;
 use std::io::Cursor;
 
 use turnlog::{
-    Accepted, Error, HistoryLine, Id, Location, World,
+    Accepted, AuditReport, Error, HistoryLine, Id, Location, SigningKey, World,
     duel::{Duel, DuelEvent},
     levels::LevelRow,
 };
@@ -31,8 +31,12 @@ struct Demo<'a> {
 
 pub(super) async fn run(session: &Session) -> Outcome {
     // The variable for `--db` is ignored here, since it probably names a real world.
-    let location = if session.options.names_db { session.location.clone() } else { Location::memory() };
-    let world = session.keep(session.worlds().open(&location).await)?;
+    // So is the key, or that world's log could be replaced by the demo's.
+    let (location, worlds) = match session.options.names_db {
+        true => (session.location.clone(), session.worlds()),
+        false => (Location::memory(), session.worlds().key(None)),
+    };
+    let world = session.keep(worlds.open(&location).await)?;
     if world.head().await?.position().get() > 0 {
         let occupied = Error::Occupied(format!("{location} holds entries, and the demo plays only in an empty world"));
         return Err(Failure::from(occupied).hint("name a new one with --db, or leave --db out"));
@@ -42,7 +46,7 @@ pub(super) async fn run(session: &Session) -> Outcome {
     demo.character().await?;
     demo.duel().await?;
     demo.read_models().await?;
-    let status = demo.audit().await?;
+    let status = demo.audit().await?.max(demo.seals().await?);
     demo.what_next();
     Ok(status)
 }
@@ -113,17 +117,36 @@ impl Demo<'_> {
         self.say_all(audit::check_lines(&report));
 
         let (genuine, forged) = story::FORGERY;
-        let forgery = forger::forge(&self.world, genuine, forged).await?;
+        let forgery = forger::forge(&self.world, story::FORGERY, 1).await?;
         let exposure = self.session.worlds().audit_export(Cursor::new(forgery)).await?;
         self.out.line("");
         self.say(format!("In a copy, a cheat turns Ann's {genuine} into {forged} and redoes every hash:").into());
-        let [chain, ..] = audit::check_lines(&exposure);
-        self.say(chain);
-        for fault in &exposure.faults {
+        self.expose(&exposure, 1);
+        Ok(Status::of_check(report.is_clean() && !exposure.is_clean()))
+    }
+
+    /// In a world of its own, so that the demo's stays one that can be played in without a key.
+    async fn seals(&self) -> Outcome {
+        let key = SigningKey::generate("demo")?;
+        let sealed = self.session.keep(self.session.worlds().key(key.clone()).in_memory().await)?;
+        for command in story::GAME {
+            sealed.submit_json(command).await?;
+        }
+        let (genuine, forged) = story::LEGAL_FORGERY;
+        let forgery = forger::forge(&sealed, story::LEGAL_FORGERY, usize::MAX).await?;
+        let exposure = self.session.worlds().audit_export(Cursor::new(forgery)).trust(key.public_key()).await?;
+        self.say(format!("In a sealed copy, another gives {genuine}'s game to {forged}, all within the rules:").into());
+        self.expose(&exposure, 2);
+        Ok(Status::of_check(!exposure.is_clean()))
+    }
+
+    /// Shows the first checks, which a forger has got past, and the first fault.
+    fn expose(&self, report: &AuditReport, checks: usize) {
+        self.say_all(audit::check_lines(report).into_iter().take(checks));
+        if let Some(fault) = report.faults.first() {
             let place = fault.position.map(|position| format!("#{position}: ")).unwrap_or_default();
             self.say(Tone::Bad.of("✗ ") + Tone::Strong.of(fault.check).left_in(9) + place + &fault.message);
         }
-        Ok(Status::of_check(report.is_clean() && !exposure.is_clean()))
     }
 
     fn what_next(&self) {

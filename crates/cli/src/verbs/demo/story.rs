@@ -38,5 +38,8 @@ pub(super) const DUEL: &[&str] = &[
     r#"{"type":"duel.play","duel":"fancheng","auto":true}"#,
 ];
 
-/// What the forger changes: the first of these in the log, into the second.
+/// What a forger changes: the first of these in the log, into the second.
 pub(super) const FORGERY: (&str, &str) = (r#""count":7"#, r#""count":70"#);
+
+/// What a forger changes who minds the rules: each of these, into the second.
+pub(super) const LEGAL_FORGERY: (&str, &str) = ("Ann", "Eve");

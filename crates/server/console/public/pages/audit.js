@@ -7,7 +7,7 @@ import { banner, empty } from "../ui/notices.js";
 import { badge, card, heading, json, prose } from "../ui/parts.js";
 
 /** @type {(report: AuditReport) => Child} */
-function checks({ checks: { chain, replay, derived, head }, faults }) {
+function checks({ checks: { chain, replay, derived, head, seal }, faults }) {
   /** @type {(check: string, covered: string, unchecked?: number) => Child} */
   function tile(check, covered, unchecked = 0) {
     const hasFailed = faults.some((fault) => fault.check === check);
@@ -26,6 +26,7 @@ function checks({ checks: { chain, replay, derived, head }, faults }) {
     replay && tile("replay", `${count(replay.checked, "command")} decided again`, replay.unchecked),
     derived && tile("derived", `${count(derived.rows, "row")} compared with the log`),
     head && tile("head", `${count(head.checked, "entry", "entries")} covered by the kept head`),
+    seal && tile("seal", `${count(seal.checked, "entry", "entries")} held against their seals`),
   );
 }
 

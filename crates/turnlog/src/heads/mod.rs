@@ -1,0 +1,10 @@
+//! Keeping heads outside the database, so that the log's end cannot be cut off unnoticed.
+
+mod file;
+mod keeper;
+mod keeping;
+mod rounds;
+
+pub use file::HeadFile;
+pub use keeper::{HeadKeeper, KeeperError};
+pub use keeping::{KeepHeads, KeepingHeads};
