@@ -65,7 +65,8 @@ CHANGES: list[tuple[str, list[str], list[str]]] = [
         EVENT,
         ["", EVENT.replace("toy", "t_9"), EVENT.replace("toy", "_t")]
         + [EVENT + "," + EVENT.replace('"version":1', '"version":2')],
-        [EVENT.replace("toy", kind) for kind in ["Toy", "9t", "t-y", " toy", "", "_", "__t"]] + [f"{EVENT},{EVENT}", f"{EVENT},"],
+        [EVENT.replace("toy", kind) for kind in ["Toy", "9t", "t-y", " toy", "", "_", "__t"]]
+        + [f"{EVENT},{EVENT}", f"{EVENT},"],
     ),
     ('"version":1', [], ['"version":0', '"version":2']),
     ("toy.spun", ["toy.Spun 2.é", "toy.a\x85"], ["toy.", "toy", "top.spun", "toy.a\x7f", r"toy.a\u0001"]),

@@ -1,6 +1,7 @@
 """Verifies an export's chain by docs/format.md alone. It shares no code with turnlog, and can be copied from here.
 
-With FOLDER, it also requires that seals cover every entry, and writes each there as a signed note, for any tool to open.
+With FOLDER, it also requires that seals cover every entry, and writes each there as a signed note.
+The last adoption is among those notes: see that it is the one that you were told of.
 
 usage: python3 verifier.py EXPORT [FOLDER]
 """
