@@ -44,6 +44,7 @@ mod power;
 mod processes;
 mod queue;
 mod races;
+mod receipts;
 mod restores;
 mod rules;
 mod seals;

@@ -7,9 +7,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use turnlog::Error;
+use turnlog::{Error, Invalid, MatchReceipt};
 
 use crate::{failure::Failure, output};
+
+const LARGEST_RECEIPT: u64 = 256 << 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Input(PathBuf);
@@ -39,6 +41,18 @@ impl Input {
             Ok(found) if found.is_dir() => Err(self.unreadable(&io::ErrorKind::IsADirectory.into())),
             _ => Ok(Box::new(file)),
         }
+    }
+
+    pub(crate) fn receipt(&self) -> Result<MatchReceipt, Failure> {
+        let (mut reader, mut bytes) = (self.open()?.take(LARGEST_RECEIPT), Vec::new());
+        reader.read_to_end(&mut bytes).map_err(|cause| self.unreadable(&cause))?;
+        if reader.limit() == 0 {
+            return Err(self.blame(Invalid::too_large("a receipt must be smaller than 256 MiB")));
+        }
+        MatchReceipt::from_saved(&bytes).map_err(|invalid| match turnlog::from_json::<turnlog::duel::Receipt>(&bytes) {
+            Ok(_) => self.blame(invalid).hint("it is a duel's unsigned receipt, which `duel verify` checks"),
+            Err(_) => self.blame(invalid),
+        })
     }
 
     pub(crate) fn unreadable(&self, cause: &io::Error) -> Failure {

@@ -79,6 +79,9 @@ pub enum Error {
         /// Why.
         cause: String,
     },
+    /// The match is still being played, so it has no receipt.
+    #[error("{} {} has not ended, so it has no receipt yet", .0.kind(), .0.id())]
+    NotEnded(StreamId),
     /// The work was stopped before its end.
     #[error("the work was interrupted")]
     Interrupted,

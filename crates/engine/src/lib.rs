@@ -11,6 +11,7 @@ mod matches;
 mod progress;
 mod read_models;
 mod reads;
+mod receipts;
 mod repairs;
 mod retry;
 mod seen;

@@ -239,6 +239,8 @@ export class Client {
     query?: { seat?: string },
     options?: CallOptions,
   ): Promise<Situation<View>>;
+  /** A finished match as a signed note, to save as it is and to check with `verifyReceipt`. */
+  receipt(stream: string, query?: { seat?: string }, options?: CallOptions): Promise<string>;
   /** A player's own matches, running ones first. */
   matches(
     query?: { player?: string; after?: number | string; limit?: number },
@@ -260,3 +262,60 @@ export class Client {
 
 /** The move with a fresh nonce, if it takes one and has none: for a player who wants to keep what was sent. */
 export function withNonce(situation: Pick<Situation, "nonces">, move: Command): Command;
+
+/**
+ * Checks who signed a receipt, and that each draw of its fair dice follows from a committed seed and the nonces. The rest
+ * is the host's signed word. It rejects only if a key is malformed, or WebCrypto lacks Ed25519.
+ */
+export function verifyReceipt(receipt: string, options: VerifyOptions): Promise<VerifiedReceipt | FailedReceipt>;
+
+export interface VerifyOptions {
+  /** The host's public keys, each as `keygen` printed it. */
+  trust: string | readonly string[];
+  /** Commitments that the player saw before sending a nonce. The dice must have each. */
+  commitments?: readonly string[];
+  /** Nonces that the player sent. The dice must have each. */
+  nonces?: readonly string[];
+}
+
+export interface FailedReceipt {
+  ok: false;
+  message: string;
+}
+
+export interface VerifiedReceipt {
+  ok: true;
+  /** The one of `trust` that signed it. */
+  signer: string;
+  stream: string;
+  seat: string | null;
+  outcome: NonNullable<Situation["outcome"]>;
+  events: ReceiptEvent[];
+  /** Each seed that was drawn from. Other chance is not checked. */
+  dice: CheckedDice[];
+}
+
+export interface ReceiptEvent {
+  version: number;
+  position: number;
+  time: string;
+  type: string;
+  schema: number;
+  text: string;
+  data: Record<string, unknown>;
+}
+
+export interface CheckedDice {
+  commitment: string;
+  /** Each seat's nonce, which is empty if it gave none. */
+  nonces: Record<string, string>;
+  draws: CheckedDraw[];
+}
+
+export interface CheckedDraw {
+  /** For whose eyes it was, unless it was for all. */
+  seat: string | null;
+  values: number[];
+  /** Whether the events showed these values to this viewer. Otherwise they showed none. */
+  was_shown: boolean;
+}

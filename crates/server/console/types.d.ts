@@ -85,6 +85,7 @@ interface AuditReport {
   entries: number;
   head: { position: number; hash: string };
   checks: Record<"chain" | "replay" | "head" | "seal", { checked: number; unchecked: number } | null> & {
+    receipt?: { checked: number; unchecked: number };
     derived: { rows: number } | null;
   };
   fault_count: number;

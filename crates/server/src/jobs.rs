@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::timeout;
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
-use turnlog::{AuditReport, Error, KeptHead, Progress, Timestamp};
+use turnlog::{AuditReport, Error, KeptHead, MatchReceipt, Progress, Timestamp};
 
 use crate::http::Problem;
 
@@ -58,6 +58,8 @@ pub(crate) struct AuditTerms {
     pub(crate) adopted: Option<String>,
     #[serde(skip)]
     pub(crate) heads: Arc<Vec<KeptHead>>,
+    #[serde(skip)]
+    pub(crate) receipts: Arc<Vec<MatchReceipt>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

@@ -7,7 +7,8 @@ use turnlog_audit::Scope;
 use turnlog_seal::Adoptions;
 
 use crate::{
-    AuditReport, Catalog, Error, Head, Invalid, KeptHead, Progress, StreamId, Task, TrustedKey, World, WorldBuilder,
+    AuditReport, Catalog, Error, Head, Invalid, KeptHead, MatchReceipt, Progress, StreamId, Task, TrustedKey, World,
+    WorldBuilder,
 };
 
 /// An audit that has not begun. Await it for its [`AuditReport`]; dropping that future stops it.
@@ -141,6 +142,14 @@ impl Audit {
     /// who can write to the world cannot. Derived data is not checked.
     pub fn resume(self, file: impl Into<PathBuf>) -> Self {
         Self { extent: Extent::Resumed(file.into()), ..self }
+    }
+
+    /// Also checks that the log still says what this receipt says. Call it again for more.
+    ///
+    /// Its signature is checked only if a key is [trusted](Self::trust).
+    pub fn receipt(mut self, receipt: MatchReceipt) -> Self {
+        self.scope.receipts.push(receipt);
+        self
     }
 
     /// Leaves out the replay, as for a log whose rules this program lacks. The report shows that it did not run.

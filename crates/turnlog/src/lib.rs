@@ -53,6 +53,7 @@ mod location;
 mod matches;
 mod read;
 mod rebuild;
+mod receipts;
 mod revocations;
 mod seals;
 mod submit;
@@ -72,6 +73,7 @@ pub use live::{Live, LiveRequest, LiveUpdate, LiveView};
 pub use location::Location;
 pub use matches::{Chances, HeldSeat, MatchCursor, MatchListing, SeatChances, Simulation, SituationRequest, Timer};
 pub use read::{Listing, Moment, Page, Ranked, State, StateRequest, TableQuery};
+pub use receipts::ReceiptRequest;
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};
 pub use task::Task;
 #[doc(inline)]
@@ -107,6 +109,8 @@ pub use turnlog_runtime::{
 };
 #[doc(inline)]
 pub use turnlog_seal::{KeptHead, Note, PublicKey, SigningKey, TrustedKey};
+#[doc(inline)]
+pub use turnlog_seal::{MatchReceipt, VerifiedReceipt};
 #[doc(inline)]
 pub use turnlog_standings as standings;
 pub use world::World;

@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use turnlog::{Aggregate, Event, Id, Impossible, Name, Secret, Viewer};
+use turnlog::{Aggregate, DiceEvent, Event, FairDice, Id, Impossible, Name, Secret, Viewer};
 
-pub type Card = u8;
+pub type Card = u32;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RoundEvent {
     Opened { round: Id<Round>, leader: Name },
     Dealt { round: Id<Round>, player: Name, cards: Secret<Vec<Card>> },
+    Dice(DiceEvent),
     Played { player: Name, card: Card },
     TrickTaken { player: Name },
     Won { player: Name },
@@ -20,6 +21,7 @@ impl Event for RoundEvent {
         match self {
             Self::Opened { leader, .. } => format!("The round began, with {leader} to lead"),
             Self::Dealt { player, .. } => format!("{player} was dealt a hand"),
+            Self::Dice(step) => step.to_string(),
             Self::Played { player, card } => format!("{player} played the {card}"),
             Self::TrickTaken { player } => format!("{player} took the trick"),
             Self::Won { player } => format!("{player} won the round"),
@@ -27,7 +29,11 @@ impl Event for RoundEvent {
     }
 
     fn confidant(&self) -> Option<&Name> {
-        if let Self::Dealt { player, .. } = self { Some(player) } else { None }
+        match self {
+            Self::Dealt { player, .. } => Some(player),
+            Self::Dice(step) => step.confidant(),
+            _ => None,
+        }
     }
 }
 
@@ -40,25 +46,38 @@ pub struct Round {
     pub leader: Name,
     pub led: Option<Card>,
     pub winner: Option<Name>,
+    pub dice: FairDice,
+}
+
+impl Round {
+    fn hand_out(&mut self, player: &Name, cards: &[Card]) {
+        self.hands.insert(player.clone(), cards.iter().copied().map(Some).collect());
+        self.tricks.insert(player.clone(), 0);
+    }
 }
 
 impl Aggregate for Round {
     const KIND: &'static str = "round";
+    const VERSION: u32 = 2;
     type Event = RoundEvent;
     type View = Self;
 
     fn begin(event: &RoundEvent) -> Result<Self, Impossible> {
         let RoundEvent::Opened { round, leader } = event else { return Err(Impossible::new("it is not open")) };
-        let (hands, tricks) = Default::default();
-        Ok(Self { id: round.clone(), hands, tricks, leader: leader.clone(), led: None, winner: None })
+        let (hands, tricks, dice) = Default::default();
+        Ok(Self { id: round.clone(), hands, tricks, leader: leader.clone(), led: None, winner: None, dice })
     }
 
     fn evolve(&mut self, event: &RoundEvent) -> Result<(), Impossible> {
         match event {
             RoundEvent::Opened { .. } => return Err(Impossible::new("it is open already")),
-            RoundEvent::Dealt { player, cards, .. } => {
-                self.hands.insert(player.clone(), cards.require()?.iter().copied().map(Some).collect());
-                self.tricks.insert(player.clone(), 0);
+            RoundEvent::Dealt { player, cards, .. } => self.hand_out(player, cards.require()?),
+            RoundEvent::Dice(step) => {
+                self.dice.apply(step)?;
+                self.hands.extend(self.dice.waiting_for().iter().map(|player| (player.clone(), Vec::new())));
+                if let Some((player, cards)) = step.hand() {
+                    self.hand_out(player, cards);
+                }
             }
             RoundEvent::Played { player, card } => {
                 self.hands.entry(player.clone()).or_default().retain(|held| *held != Some(*card));

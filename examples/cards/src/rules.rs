@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use turnlog::{
-    Changes, Command, Context, Id, LoadError, Loaded, Loader, Match, MatchOutcome, Moves, Name, Place, PlayerId,
-    Registrar, RuleSet, Seat, Secret, Senders, Vacant,
+    Changes, Command, Context, DiceRefusal, FairDice, Id, LoadError, Loaded, Loader, Match, MatchOutcome, Move, Moves,
+    Name, Nonce, Place, PlayerId, Registrar, RuleSet, Seat, Secret, Senders, Vacant,
 };
 
 use crate::round::{Card, Round, RoundEvent};
@@ -10,11 +10,11 @@ pub struct Cards;
 
 impl RuleSet for Cards {
     const NAME: &'static str = "cards";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {
-        rules.matches::<Round>().command::<Deal>().command::<Play>();
+        rules.matches::<Round>().command::<Deal>().command::<Cut>().command::<Play>();
     }
 }
 
@@ -31,6 +31,8 @@ pub enum Refusal {
     NotYourTurn(Name),
     #[error("{0} does not hold the {1}")]
     NotInHand(Name, Card),
+    #[error(transparent)]
+    Dice(#[from] DiceRefusal),
 }
 
 impl Match for Round {
@@ -39,10 +41,15 @@ impl Match for Round {
     }
 
     fn waiting_for(&self) -> Vec<Name> {
-        self.hands.keys().filter(|player| (**player == self.leader) == self.led.is_none()).cloned().collect()
+        let to_play = self.hands.keys().filter(|player| (**player == self.leader) == self.led.is_none());
+        if self.tricks.is_empty() { self.dice.waiting_for().to_vec() } else { to_play.cloned().collect() }
     }
 
     fn moves(view: &Self, seat: &Seat) -> Moves {
+        if view.dice.waiting_for().contains(seat.name()) {
+            let cut = Cut { round: view.id.clone(), player: seat.name().clone(), nonce: Nonce::default() };
+            return Moves::from_iter([Move::new(cut).with_nonce_in("nonce")]);
+        }
         let hand = view.hands.get(seat.name()).filter(|_| view.waiting_for().contains(seat.name()));
         let play = |&card| Play { round: view.id.clone(), player: seat.name().clone(), card };
         hand.into_iter().flatten().flatten().map(play).collect()
@@ -73,13 +80,51 @@ impl Command for Deal {
         if leader == other {
             return Err(Refusal::SamePlayer(other));
         }
+        let mut round = round.draft(RoundEvent::Opened { round: self.round.clone(), leader });
+        if context.rules_version() >= 2 {
+            round.record(RoundEvent::Dice(FairDice::commit(context, &self.players)));
+            return Ok(round.into());
+        }
         let mut deck: Vec<Card> = (1..=10).collect();
         context.shuffle(&mut deck);
-        let mut round = round.draft(RoundEvent::Opened { round: self.round.clone(), leader });
         for (player, hand) in self.players.clone().into_iter().zip(deck.chunks(3)) {
             round.record(RoundEvent::Dealt { round: self.round.clone(), player, cards: Secret::new(hand.to_vec()) });
         }
         Ok(round.into())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Cut {
+    pub round: Id<Round>,
+    pub player: Name,
+    #[serde(default)]
+    pub nonce: Nonce,
+}
+
+impl Command for Cut {
+    const TYPE: &'static str = "cards.cut";
+    type Rules = Cards;
+    type Scene = Loaded<Round>;
+
+    fn senders(&self, _: u32) -> Senders {
+        Senders::seat(&self.round, &self.player)
+    }
+
+    fn load(&self, streams: &Loader<'_>) -> Result<Self::Scene, LoadError> {
+        streams.get(&self.round)
+    }
+
+    fn decide(&self, round: &Self::Scene, _: &Context) -> Result<Changes, Refusal> {
+        let mut after = round.draft();
+        after.record(RoundEvent::Dice(after.dice.add_nonce(&self.player, &self.nonce)?));
+        if after.dice.is_ready() {
+            after.record(RoundEvent::Dice(after.dice.shuffle(10)?));
+            for player in round.hands.keys() {
+                after.record(RoundEvent::Dice(after.dice.deal_to(player, 3)?));
+            }
+        }
+        Ok(after.into())
     }
 }
 
@@ -121,6 +166,7 @@ impl Command for Play {
             after.record(RoundEvent::TrickTaken { player: taker.clone() });
             if after.tricks.get(taker) == Some(&2) {
                 after.record(RoundEvent::Won { player: taker.clone() });
+                return Ok(after.merge(Changes::to(round, round.dice.open().ok().map(RoundEvent::Dice))));
             }
         }
         Ok(after.into())

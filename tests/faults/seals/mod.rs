@@ -30,7 +30,7 @@ async fn played(site: &Site, builder: WorldBuilder) -> World {
 }
 
 /// Runs `sql` past the guards, and leaves them in place.
-fn forge(site: &Site, sql: &str) {
+pub(crate) fn forge(site: &Site, sql: &str) {
     if site.is_file() {
         let connection = site.connect();
         connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();

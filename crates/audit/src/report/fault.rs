@@ -22,6 +22,8 @@ pub enum Check {
     Head,
     /// A trusted key has sealed every entry.
     Seal,
+    /// The log still says what a receipt says.
+    Receipt,
 }
 
 /// What is wrong.
@@ -64,6 +66,10 @@ pub enum FaultKind {
     Unsealed,
     /// A seal does not fit its entries, or is by a key that is not trusted for them.
     UntrustedSeal,
+    /// The log lacks an event of a receipt, or has it otherwise.
+    ReceiptContradicted,
+    /// No trusted key has signed a receipt, or this program cannot read its events.
+    ReceiptNotCompared,
 }
 
 impl FaultKind {
@@ -80,6 +86,7 @@ impl FaultKind {
             Self::WrongReadModel | Self::WrongSnapshot | Self::WrongIndex | Self::NotCompared => Check::Derived,
             Self::HeadLost | Self::UntrustedHead => Check::Head,
             Self::Unsealed | Self::UntrustedSeal => Check::Seal,
+            Self::ReceiptContradicted | Self::ReceiptNotCompared => Check::Receipt,
         }
     }
 }
@@ -161,6 +168,7 @@ impl fmt::Display for Check {
             Self::Derived => "derived",
             Self::Head => "head",
             Self::Seal => "seal",
+            Self::Receipt => "receipt",
         })
     }
 }

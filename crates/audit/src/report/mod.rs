@@ -50,6 +50,9 @@ pub struct Checks {
     pub head: Option<Coverage>,
     /// The entries that were held against the seals of the trusted keys.
     pub seal: Option<Coverage>,
+    /// This one counts receipts, and not entries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Coverage>,
 }
 
 /// How many entries a check could and could not judge.

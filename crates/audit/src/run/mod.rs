@@ -13,7 +13,7 @@ use turnlog_runtime::{
     export::lines,
     store::{Access, Defect, PAGE_BYTES, PAGE_ENTRIES, Store, pages},
 };
-use turnlog_seal::{KeptHead, Trust};
+use turnlog_seal::{KeptHead, MatchReceipt, Trust};
 
 use self::pass::{Beginning, Pass};
 use crate::{
@@ -35,13 +35,15 @@ pub struct Scope {
     pub derived: bool,
     /// Heads that were kept elsewhere.
     pub heads: Vec<KeptHead>,
+    /// Receipts that the log must bear out.
+    pub receipts: Vec<MatchReceipt>,
     /// Whose seals count. With no key and no adoption, seals are not checked.
     pub trust: Trust,
 }
 
 impl Default for Scope {
     fn default() -> Self {
-        Self { replay: true, derived: true, heads: Vec::new(), trust: Trust::default() }
+        Self { replay: true, derived: true, heads: Vec::new(), receipts: Vec::new(), trust: Trust::default() }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     derived::FromStates,
     replay::{Folds, Replay},
     report::Findings,
-    vouched::{HeadCheck, check_for, judge_seals},
+    vouched::{HeadCheck, ReceiptCheck, check_for, judge_seals},
 };
 
 const PAGES_AHEAD: usize = 2;
@@ -42,6 +42,7 @@ pub(super) struct Pass<'s> {
     versions: Versions,
     heads: HeadCheck<'s>,
     seals: Option<SealCheck<'s>>,
+    pub(super) receipts: ReceiptCheck<'s>,
     page: Vec<Entry>,
     to_replay: SyncSender<Vec<Entry>>,
 }
@@ -81,11 +82,12 @@ impl<'s> Pass<'s> {
                 versions: Versions::default(),
                 heads: HeadCheck::new(&scope.heads),
                 seals: check_for(head, &scope.trust),
+                receipts: ReceiptCheck::new(&scope.receipts),
                 page: Vec::new(),
                 to_replay,
             };
             feed(&mut pass)?;
-            let mut outcome = pass.finish()?;
+            let mut outcome = pass.finish(registry)?;
             let (replay, snapshots) = replaying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             (outcome.checks.replay, outcome.snapshots) = (scope.replay.then_some(replay.coverage), snapshots);
             outcome.findings.merge(replay.findings);
@@ -112,6 +114,7 @@ impl<'s> Pass<'s> {
         if let Some(check) = &mut self.seals {
             check.pass(entry.head());
         }
+        self.receipts.take(&entry);
         self.page.push(entry);
         Ok(())
     }
@@ -132,7 +135,7 @@ impl<'s> Pass<'s> {
         self.chain.coverage.checked + self.chain.coverage.unchecked
     }
 
-    fn finish<'a>(mut self) -> io::Result<Outcome<'a>> {
+    fn finish<'a>(mut self, registry: &Registry) -> io::Result<Outcome<'a>> {
         self.end_page();
         let (entries, trust) = (self.entries(), &self.scope.trust);
         let mut findings = self.chain.findings;
@@ -142,7 +145,8 @@ impl<'s> Pass<'s> {
             Coverage { checked: entries, unchecked: 0 }
         });
         self.keys.find_repeats(|position, first| findings.add(repeated_key(position, first)))?;
-        let checks = Checks { chain: self.chain.coverage, head, seal, ..Checks::default() };
+        let receipt = self.receipts.finish(registry, trust, &mut findings);
+        let checks = Checks { chain: self.chain.coverage, head, seal, receipt, ..Checks::default() };
         let (head, rules, folds) = (self.chain.head, self.chain.rules, Folds::default());
         Ok(Outcome { head, rules, folds, checks, findings, versions: self.versions, snapshots: 0 })
     }

@@ -59,6 +59,7 @@ pub fn audit_resumed(
                 pass.see(found);
             }
         }
+        pass.receipts.recall(store, start)?;
         for page in pages_after(store, start, until) {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));

@@ -9,13 +9,14 @@ use turnlog_runtime::{
     Entry, Folded, Registry,
     store::{Access, EntryFilter, PAGE_ENTRIES, Store, Stored},
 };
+use turnlog_seal::MatchReceipt;
 
 use super::{Scope, TASK, fault_of};
 use crate::{
     AuditReport, Checks, Coverage, Fault, FaultKind,
     chain::{Chain, Origin},
     replay::{Folds, Replay},
-    vouched::check_seals_of,
+    vouched::{ReceiptCheck, check_seals_of},
 };
 
 /// Hashes each of the stream's entries, and decides it again.
@@ -32,6 +33,10 @@ pub fn audit_stream(
         )
         .into());
     }
+    if let Some(other) = scope.receipts.iter().map(MatchReceipt::stream).find(|other| *other != stream) {
+        return Err(Invalid::new(format!("a receipt is of {other}, which an audit of {stream} does not read")).into());
+    }
+    let mut receipts = ReceiptCheck::new(&scope.receipts);
     let (others, failure) = (Mutex::new(OtherStreams::default()), OnceLock::new());
     let state_of = |asked: &StreamId| {
         if asked == stream {
@@ -50,6 +55,7 @@ pub fn audit_stream(
         }
         for entry in &page.entries {
             check_between_neighbours(store, entry, stream, &mut chain)?;
+            receipts.take(entry);
             if scope.replay {
                 others.lock().at = entry.position.previous();
                 replay.check(entry);
@@ -61,8 +67,14 @@ pub fn audit_stream(
     }
 
     let seal = (!scope.trust.is_empty()).then_some(Coverage { checked: entries, unchecked: 0 });
-    let checks =
-        Checks { chain: chain.coverage, seal, replay: scope.replay.then_some(replay.coverage), ..Checks::default() };
+    let receipt = receipts.finish(registry, &scope.trust, &mut chain.findings);
+    let checks = Checks {
+        chain: chain.coverage,
+        seal,
+        receipt,
+        replay: scope.replay.then_some(replay.coverage),
+        ..Checks::default()
+    };
     chain.findings.merge(replay.findings);
     let mut report = AuditReport::new(entries, chain.head, checks, chain.findings, "");
     report.left_out = vec![

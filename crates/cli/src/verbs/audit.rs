@@ -28,6 +28,9 @@ pub(crate) struct Audit {
     /// Take the entries up to this head as sealed, if a trusted key has adopted it
     #[arg(long, value_name = "POSITION:HASH", requires = "trust")]
     adopted: Option<Head>,
+    /// Also check that the log still says what this receipt says; repeat it for more
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    receipt: Vec<Input>,
     /// Check only the entries of one stream, as for a dispute
     #[arg(long, value_name = "KIND/ID", conflicts_with_all = ["file", "head", "heads", "resume"])]
     stream: Option<StreamId>,
@@ -50,6 +53,10 @@ impl Audit {
             Some(file) => session.worlds().audit_export(file.open()?),
             None => session.open_read_only().await?.audit(),
         };
+        for file in &self.receipt {
+            audit = audit.receipt(file.receipt()?);
+        }
+        let is_signature_unchecked = !self.receipt.is_empty() && self.trust.is_empty();
         if let Some(stream) = &self.stream {
             audit = audit.stream(stream.clone());
         }
@@ -85,6 +92,9 @@ impl Audit {
         out.line("");
         out.line(verdict(&report));
         out.lines(report.left_out.iter().map(|sentence| Tone::Warning.of(sentence)));
+        if is_signature_unchecked {
+            out.line(Tone::Warning.of("Without --trust, nobody has checked who signed a receipt."));
+        }
         if report.is_clean() && self.stream.is_none() {
             out.line(Tone::Faint.of("Keep this head elsewhere, and give it to the next audit with --head:"));
             out.line(report.head);
@@ -116,7 +126,7 @@ fn fault_lines(fault: &Fault) -> Vec<Text> {
     lines
 }
 
-/// A line for each check, and for `seal` if it was asked for.
+/// A line for each check, and for `seal` and `receipt` if they were asked for.
 pub(super) fn check_lines(report: &AuditReport) -> Vec<Text> {
     let checks = &report.checks;
     let line = |check: Check, covered: Option<String>, is_whole: bool| {
@@ -143,6 +153,10 @@ pub(super) fn check_lines(report: &AuditReport) -> Vec<Text> {
         of_entries(Check::Head, checks.head, "vouched for by the kept head"),
     ];
     lines.extend(checks.seal.map(|seal| of_entries(Check::Seal, Some(seal), "held against their seals")));
+    lines.extend(checks.receipt.map(|receipts| {
+        let compared = format!("{} held against the log", count(receipts.checked, "receipt", "receipts"));
+        line(Check::Receipt, Some(compared), receipts.unchecked == 0)
+    }));
     lines
 }
 

@@ -17,12 +17,14 @@ mod paging;
 mod projections;
 mod query;
 mod rebuild;
+mod receipt;
 mod run;
 mod seal;
 #[cfg(feature = "server")]
 pub(crate) mod serve;
 mod show;
 mod standings;
+mod verify;
 
 use clap::Subcommand;
 use turnlog::{Catalog, Command, Row, character, factions::Membership, game, levels::LevelRow, standings::Standing};
@@ -78,6 +80,10 @@ pub(crate) enum BuiltIn {
     Keygen(seal::Keygen),
     /// Vouch with --key for entries that have no seals
     Seal(seal::Seal),
+    /// Print a finished match as a note that is signed with --key
+    Receipt(receipt::Receipt),
+    /// Check a receipt's signature and dice, without a database
+    Verify(verify::Verify),
     /// Write the whole log to standard output, or to a file
     Export(export::Export),
     /// Read an export into an empty world
@@ -119,6 +125,8 @@ impl BuiltIn {
             Self::Audit(verb) => verb.run(session).await,
             Self::Keygen(verb) => verb.run(session),
             Self::Seal(verb) => verb.run(session).await,
+            Self::Receipt(verb) => verb.run(session).await,
+            Self::Verify(verb) => verb.run(session),
             Self::Export(verb) => verb.run(session).await,
             Self::Import(verb) => verb.run(session).await,
             Self::Fork(verb) => verb.run(session).await,
@@ -143,6 +151,7 @@ pub(crate) fn is_offered(verb: &str, catalog: &Catalog) -> bool {
         }
         "moves" | "play" | "simulate" => catalog.matches().next().is_some(),
         "duel" => has_duels(),
+        "receipt" => catalog.matches().next().is_some(),
         "levels" => has_table::<LevelRow>(catalog),
         "factions" => has_table::<Membership>(catalog),
         "standings" => has_table::<Standing>(catalog),

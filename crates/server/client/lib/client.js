@@ -114,6 +114,11 @@ export class Client {
     return this.request("GET", `${streamPath(stream)}/moves`, { ...options, query });
   }
 
+  /** @type {Api.Client["receipt"]} */
+  async receipt(stream, query, options) {
+    return this.request("GET", `${streamPath(stream)}/receipt`, { ...options, query, parse: String });
+  }
+
   /** @type {Api.Client["matches"]} */
   matches(query, options) {
     return this.request("GET", "v1/matches", { ...options, query });

@@ -56,6 +56,8 @@ enum NewJob {
         /// The head up to which a trusted key has adopted the log.
         #[serde(default, deserialize_with = "unless_empty")]
         adopted: Option<String>,
+        /// Signed receipts, each of which the log must bear out.
+        receipts: Option<Vec<String>>,
     },
 }
 
@@ -78,7 +80,7 @@ async fn start(call: Call) -> Reply {
                 world.rebuild_named(name).on_progress(report).stop_on(stop).await.map(|_| None)
             })
         }
-        NewJob::Audit { head, heads, trust, adopted } => {
+        NewJob::Audit { head, heads, trust, adopted, receipts } => {
             let (head, adopted) = (parse::<Head>("head", head)?.pop(), parse::<Head>("adopted", adopted)?.pop());
             let trust = parse::<TrustedKey>("trust", trust.into_iter().flatten())?;
             let terms = AuditTerms {
@@ -86,9 +88,11 @@ async fn start(call: Call) -> Reply {
                 trust: trust.iter().map(ToString::to_string).collect(),
                 adopted: adopted.map(|head| head.to_string()),
                 heads: Arc::new(kept_heads(&heads.unwrap_or_default())?),
+                receipts: Arc::new(parse("receipts", receipts.into_iter().flatten())?),
             };
             let audit = world.audit().head(head).heads(terms.heads.iter().cloned()).adopted(adopted);
             let audit = trust.into_iter().fold(audit, turnlog::Audit::trust);
+            let audit = terms.receipts.iter().cloned().fold(audit, turnlog::Audit::receipt);
             jobs.start(JobType::Audit, None, terms, async move |report, stop| {
                 audit.on_progress(report).stop_on(stop).await.map(Some)
             })

@@ -8,6 +8,7 @@ mod jobs;
 mod key;
 mod live;
 mod log;
+mod match_receipts;
 mod matches;
 mod operations;
 mod page;
@@ -31,6 +32,9 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     routes.extend(tokens::routes());
     routes.extend(matches::routes());
     routes.push(live::route());
+    if catalog.matches().next().is_some() {
+        routes.push(match_receipts::route());
+    }
     if has_duels(catalog) {
         routes.push(receipts::route());
     }

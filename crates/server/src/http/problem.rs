@@ -113,6 +113,8 @@ impl From<Error> for Problem {
         match &error {
             Error::Invalid(invalid) => invalid.clone().into(),
             Error::NotFound(_) | Error::PastHead { .. } | Error::Rewound { .. } => Self::not_found(error),
+            Error::NotEnded(_) => Self::new(StatusCode::CONFLICT, "not_ended", error),
+            Error::NotSealed { .. } => Self::private(broken, "not_sealed", error),
             Error::Behind { .. } => Self::new(later, "behind", error),
             Error::Closed | Error::Interrupted => Self::new(later, "closed", error),
             Error::Storage(cause) => Self::private(status_of(cause), "storage", error),

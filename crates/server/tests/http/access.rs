@@ -26,6 +26,7 @@ pub(crate) const ROUTES: &[(&str, &str, &str, [u16; 4])] = &[
     ("GET", "/v1/matches", "/v1/matches?player=p1", [200, 403, 403, 401]),
     ("GET", "/v1/live", "/v1/live", [200, 200, 200, 401]),
     ("GET", "/v1/live", "/v1/live?watch=troop/shu-d1", [200, 200, 403, 401]),
+    ("GET", "/v1/streams/{kind}/{id}/receipt", "/v1/streams/duel/d1/receipt?seat=defender", [404, 403, 403, 401]),
     ("GET", "/v1/receipts/{id}", "/v1/receipts/d1", [200, 200, 200, 401]),
     ("GET", "/v1/receipts/{id}", "/v1/receipts/none", [404, 404, 403, 401]),
     ("GET", "/v1/events", "/v1/events", [200, 200, 200, 401]),

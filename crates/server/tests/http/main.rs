@@ -19,6 +19,7 @@ mod openapi;
 mod own_game;
 mod players;
 mod reading;
+mod receipts;
 mod seats;
 mod secrets;
 mod shares;

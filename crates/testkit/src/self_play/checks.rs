@@ -1,7 +1,8 @@
 //! What must hold at each step of any match.
 
-use turnlog_core::{Seed, StreamId, Viewer};
-use turnlog_runtime::{Folded, Halt, Request, Sandbox, StoredEvent};
+use serde_json::Value;
+use turnlog_core::{Seat, Seed, StreamId, Viewer, erased::check_dice};
+use turnlog_runtime::{Chance, Entry, Folded, Halt, Request, Sandbox, StoredEvent};
 
 use crate::difference::ROLLED_AND_REFUSED;
 
@@ -76,5 +77,28 @@ pub(super) fn seats_are_known(world: &Sandbox, stream: &StreamId) -> Result<(), 
     match state.waiting_for()?.into_iter().chain(ranked).find(|name| places.iter().all(|place| place.name() != name)) {
         Some(name) => Err(Mistake(format!("{name} is waited for or ranked, but is not among the seats"))),
         None => Ok(()),
+    }
+}
+
+/// The fair dice of a finished match, as one seat's receipt would show them.
+pub(super) fn dice_verify(
+    world: &Sandbox,
+    log: &[Entry],
+    played: &StreamId,
+    chance: &mut Chance,
+) -> Result<(), Mistake> {
+    let places = world.as_match(played)?.seats()?;
+    let Some(place) = chance.pick(&places) else { return Ok(()) };
+    let viewer = Viewer::Seat(Seat::new(played.clone(), place.name().clone()));
+    let mut shown: Vec<Value> = Vec::new();
+    for logged in log.iter().flat_map(Entry::logged_events) {
+        if logged.event.stream == *played && logged.event.data.contains("fair_dice") {
+            let event = world.registry.read_event(&logged, &viewer).map_err(|cause| Mistake(cause.to_string()))?;
+            shown.extend(serde_json::from_str::<Value>(event.data().get()).ok());
+        }
+    }
+    match check_dice(&shown) {
+        Ok(_) => Ok(()),
+        Err(cause) => Err(Mistake(format!("{}'s receipt would not verify: {cause}", place.name()))),
     }
 }

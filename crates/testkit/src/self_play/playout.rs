@@ -82,6 +82,7 @@ impl<'a> Playout<'a> {
             checks::seats_are_known(&self.world, self.stream)?;
             let next = self.world.next_in(self.stream)?;
             if matches!(next, Next::Over) {
+                checks::dice_verify(&self.world, &self.log, self.stream, &mut self.chance)?;
                 return Ok(Ending::Finished);
             }
             leaks::probe(&self.world, &self.log, self.stream, &mut self.chance)?;

@@ -2,5 +2,6 @@
 
 mod docs;
 mod program;
+mod receipts;
 mod rules;
 mod storage;

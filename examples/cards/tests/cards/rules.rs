@@ -70,10 +70,12 @@ fn nobody_takes_both_seats() {
 #[test]
 fn a_deal_shows_a_hand_to_its_seat_and_not_to_a_namesake_in_another_round() {
     let mut scenario = Scenario::new::<Cards>();
-    let outcome = scenario.when_json(json!({"type": "cards.deal", "round": "r1", "players": ["Ann", "Bob"]}));
+    scenario.given_json(json!({"type": "cards.deal", "round": "r1", "players": ["Ann", "Bob"]}));
+    scenario.given_json(json!({"type": "cards.cut", "round": "r1", "player": "Bob", "nonce": "tails"}));
+    let outcome = scenario.when_json(json!({"type": "cards.cut", "round": "r1", "player": "Ann"}));
     let hands_shown = |viewer| -> Vec<bool> {
         let events = outcome.events_seen_by(&viewer);
-        events[1..].iter().map(|event| !event.data().get().contains(r#""cards":null"#)).collect()
+        events[2..].iter().map(|event| !event.data().get().contains(r#""values":null"#)).collect()
     };
     assert_eq!(hands_shown(Viewer::Public), [false, false]);
     assert_eq!(hands_shown(Viewer::seat(&r1(), Name::literal("Bob"))), [false, true]);

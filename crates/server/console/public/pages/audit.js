@@ -7,7 +7,7 @@ import { banner, empty } from "../ui/notices.js";
 import { badge, card, heading, json, prose } from "../ui/parts.js";
 
 /** @type {(report: AuditReport) => Child} */
-function checks({ checks: { chain, replay, derived, head, seal }, faults }) {
+function checks({ checks: { chain, replay, derived, head, seal, receipt }, faults }) {
   /** @type {(check: string, covered: string, unchecked?: number) => Child} */
   function tile(check, covered, unchecked = 0) {
     const hasFailed = faults.some((fault) => fault.check === check);
@@ -27,6 +27,7 @@ function checks({ checks: { chain, replay, derived, head, seal }, faults }) {
     derived && tile("derived", `${count(derived.rows, "row")} compared with the log`),
     head && tile("head", `${count(head.checked, "entry", "entries")} covered by the kept head`),
     seal && tile("seal", `${count(seal.checked, "entry", "entries")} held against their seals`),
+    receipt && tile("receipt", `${count(receipt.checked, "receipt")} held against the log`, receipt.unchecked),
   );
 }
 
