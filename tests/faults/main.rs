@@ -55,6 +55,7 @@ mod snapshots;
 mod support;
 mod tail;
 mod till;
+mod timers;
 mod times;
 mod typed;
 mod upkeep;

@@ -94,13 +94,6 @@ pub enum Refusal {
         /// The side.
         side: Side,
     },
-    /// The duel was started without `may_forfeit`, so only the host can forfeit for a side.
-    #[error("duel {duel} does not let its players forfeit")]
-    #[non_exhaustive]
-    MayNotForfeit {
-        /// The duel.
-        duel: Id<Duel>,
-    },
     /// A player has still to choose.
     #[error("duel {duel} waits for {} to choose", Side::list(waiting_for))]
     #[non_exhaustive]

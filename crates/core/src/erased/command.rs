@@ -1,5 +1,7 @@
 use std::{
     any::{Any, TypeId},
+    fmt,
+    panic::RefUnwindSafe,
     sync::Arc,
 };
 
@@ -23,9 +25,28 @@ pub trait StateSource {
 /// One way to be among a command's [`Senders`](crate::Senders). Where a name is absent, any will do.
 #[derive(Debug, Clone)]
 pub enum Right {
-    Seat { stream: StreamId, name: Option<Name>, is_confined: bool },
+    Seat {
+        stream: StreamId,
+        name: Option<Name>,
+        is_confined: bool,
+    },
     Player(Option<PlayerId>),
     Role(&'static str),
+    /// One of `rights`, while the state of `stream` meets `condition`.
+    OnlyIf {
+        stream: StreamId,
+        condition: Condition,
+        rights: Vec<Right>,
+    },
+}
+
+#[derive(Clone)]
+pub struct Condition(pub Arc<dyn Fn(&dyn AnyState) -> bool + Send + Sync + RefUnwindSafe>);
+
+impl fmt::Debug for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Condition(..)")
+    }
 }
 
 type StateAt = (Arc<dyn AnyState>, Version);

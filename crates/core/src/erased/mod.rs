@@ -13,7 +13,7 @@ mod query;
 mod view;
 
 pub use aggregate::{AggregateType, AnyState};
-pub use command::{AnyCommand, CommandType, Halt, Right, StateSource};
+pub use command::{AnyCommand, CommandType, Condition, Halt, Right, StateSource};
 pub use event::{AnyEvent, EventLabel};
 pub use matches::{MatchType, OwnedType, TimerType};
 pub use projection::{ColumnType, Handle, Handler, ProjectionType, RowStore, TableType, Wanted};

@@ -1,4 +1,9 @@
-use crate::{Id, Name, PlayerId, erased::Right};
+use std::{any::Any, sync::Arc};
+
+use crate::{
+    Aggregate, Id, Name, PlayerId,
+    erased::{AnyState, Condition, Right},
+};
 
 /// Who may send a command, beside the host. A caller needs one of these rights, and uses the first that fits.
 ///
@@ -49,15 +54,31 @@ impl Senders {
 
     /// Lets these seats' command change other streams too, as a last move does that pays out.
     pub fn beyond_the_match(mut self) -> Self {
-        for right in &mut self.rights {
-            if let Right::Seat { is_confined, .. } = right {
-                *is_confined = false;
-            }
-        }
+        unconfine(&mut self.rights);
         self
+    }
+
+    /// These, but only while the aggregate `id` exists and meets `condition`, as for a move that is an option of the match.
+    pub fn only_if<A: Aggregate>(self, id: &Id<A>, condition: fn(&A) -> bool) -> Self {
+        let holds = move |state: &dyn AnyState| (state as &dyn Any).downcast_ref().is_some_and(condition);
+        Self::one(Right::OnlyIf {
+            stream: id.stream().clone(),
+            condition: Condition(Arc::new(holds)),
+            rights: self.rights,
+        })
     }
 
     fn one(right: Right) -> Self {
         Self { rights: vec![right] }
+    }
+}
+
+fn unconfine(rights: &mut [Right]) {
+    for right in rights {
+        match right {
+            Right::Seat { is_confined, .. } => *is_confined = false,
+            Right::OnlyIf { rights, .. } => unconfine(rights),
+            Right::Player(_) | Right::Role(_) => {}
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
 /// A duel and its two troops.
 #[derive(Debug)]
 pub struct Arena {
-    pub(super) duel: Loaded<Duel>,
+    duel: Loaded<Duel>,
     troops: Pair<Loaded<Troop>>,
 }
 

@@ -31,15 +31,14 @@ impl Command for Forfeit {
         Arena::load(&self.duel, streams)
     }
 
-    fn decide(&self, arena: &Arena, context: &Context) -> Result<Changes, Refusal> {
-        if !context.caller().is_host() && !arena.duel.terms.may_forfeit {
-            return Err(Refusal::MayNotForfeit { duel: self.duel.clone() });
-        }
+    fn decide(&self, arena: &Arena, _: &Context) -> Result<Changes, Refusal> {
         arena.break_off(Ending::forfeited_by(self.side))
     }
 
     fn senders(&self, _: u32) -> Senders {
-        Senders::seat(&self.duel, &self.side.seat()).beyond_the_match()
+        Senders::seat(&self.duel, &self.side.seat())
+            .beyond_the_match()
+            .only_if(&self.duel, |duel| duel.terms.may_forfeit)
     }
 
     /// Version 1 had no such command, so an entry that claims so is forged.

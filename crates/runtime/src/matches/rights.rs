@@ -31,12 +31,8 @@ impl Registry {
             return Ok(Permit::unconfined(Caller::timer_of(stream.clone())));
         }
         let rights = crate::contain(|| command.typed.rights(context.rules_version())).map_err(Halt::Bug)?;
-        for right in rights {
-            if let Some(permit) = self.use_right(right, caller, states)? {
-                return Ok(permit);
-            }
-        }
-        Err(Halt::Forbidden(format!("{caller} may not send this `{}`", command.command_type.name)))
+        let permit = self.use_first_right(rights, caller, states)?;
+        permit.ok_or_else(|| Halt::Forbidden(format!("{caller} may not send this `{}`", command.command_type.name)))
     }
 
     fn ensure_due(
@@ -59,12 +55,32 @@ impl Registry {
         Ok(())
     }
 
+    fn use_first_right(
+        &self,
+        rights: Vec<Right>,
+        caller: &Caller,
+        states: &dyn States,
+    ) -> Result<Option<Permit>, Halt> {
+        for right in rights {
+            if let Some(permit) = self.use_right(right, caller, states)? {
+                return Ok(Some(permit));
+            }
+        }
+        Ok(None)
+    }
+
     fn use_right(&self, right: Right, caller: &Caller, states: &dyn States) -> Result<Option<Permit>, Halt> {
         let player = caller.player().cloned();
         Ok(match right {
             Right::Seat { stream, name, is_confined } => {
                 let seated = self.take_seat(&stream, name.as_ref(), caller, states)?;
                 seated.map(|caller| Permit { caller, confined_to: is_confined.then_some(stream) })
+            }
+            Right::OnlyIf { stream, condition, rights } => {
+                let Some(permit) = self.use_first_right(rights, caller, states)? else { return Ok(None) };
+                let state = states.folded(&stream)?.state;
+                let holds = crate::contain(|| state.as_deref().is_some_and(|state| condition.0(state)));
+                holds.map_err(Halt::Bug)?.then_some(permit)
             }
             Right::Player(named) => {
                 let admitted = player.filter(|player| named.is_none_or(|named| named == *player));

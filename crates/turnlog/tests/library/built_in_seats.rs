@@ -68,7 +68,7 @@ async fn two_owners_play_a_duel_by_its_listed_moves() -> Test {
 async fn a_seat_forfeits_only_for_itself_and_only_where_the_duel_allows_it() -> Test {
     let forfeit = json!({"type": "duel.forfeit", "duel": "d", "side": "defender"});
     let world = duel(false).await?;
-    assert_eq!(answer(&world, "seat:duel/d:defender", &forfeit).await?, "may_not_forfeit");
+    assert_eq!(answer(&world, "seat:duel/d:defender", &forfeit).await?, "forbidden");
     assert_eq!(answer(&world, "host", &forfeit).await?, "accepted");
 
     let world = duel(true).await?;

@@ -49,7 +49,7 @@ async fn redone_hashes_do_not_hide_what_turnlog_would_never_write() -> Test {
     let victim = Victim::new().await?;
     let cases = [
         ("DROP INDEX entries_by_key; UPDATE entries SET key = 'first' WHERE position = 8", (KeyRepeated, 8)),
-        ("UPDATE entries SET rules = 2 WHERE position = 4", (RulesFell, 9)),
+        ("UPDATE entries SET rules = rules + 1 WHERE position = 4", (RulesFell, 9)),
         ("UPDATE events SET version = 7 WHERE position = 8", (WrongVersion, 8)),
         ("UPDATE entries SET time = '2026-01-05' WHERE position = 2", (Malformed, 2)),
         ("UPDATE entries SET actor = '' WHERE position = 2", (Malformed, 2)),
