@@ -4,7 +4,9 @@ use futures_util::future::join_all;
 use turnlog::{Accepted, StreamId, SubmitError};
 
 use super::{
-    Engine, Simulation, commands, invariants,
+    Engine, Simulation,
+    callers::Sender,
+    commands, invariants,
     model::{Answer, Order},
 };
 use crate::{Fault, eventually};
@@ -20,7 +22,8 @@ impl Simulation<'_> {
         let Engine { world, faults } = &self.engines[engine];
         let hold = faults.hold_writer(world).await;
         fault.inspect(|&fault| faults.fail(fault));
-        let results: Vec<_> = batch.iter().map(|(order, _)| world.submit_json(order.to_json()).try_enqueue()).collect();
+        let send = |order: &Order| world.submit_json(order.to_json()).sent_by(order.sender.to_caller()).try_enqueue();
+        let results: Vec<_> = batch.iter().map(|(order, _)| send(order)).collect();
         drop(hold);
         let results = eventually(join_all(results)).await;
         faults.clear();
@@ -30,7 +33,7 @@ impl Simulation<'_> {
         struck.inspect(|fault| self.tally.add(format!("fault {fault:?}"), 1));
         for ((order, answer), result) in batch.into_iter().zip(results) {
             let expected = expected(&answer, struck.and_then(Fault::code));
-            assert_eq!(summary(&result), expected, "{} under {struck:?} gave {result:?}", order.to_json());
+            assert_eq!(summary(&result), expected, "{order:?} under {struck:?} gave {result:?}");
             self.count(&order, &answer, &result, is_kept);
             match result.as_ref().map_err(SubmitError::status) {
                 _ if order.key.is_none() => {}
@@ -78,7 +81,8 @@ impl Simulation<'_> {
             let version = self.model.version(&stream).saturating_sub((self.dice.u8(..4) == 0).into());
             (stream, version)
         });
-        Order { command, key, expect, is_valid: true }
+        let sender = Sender::pick(&command, &self.model, &mut self.dice);
+        Order { command, sender, key, expect, is_valid: true }
     }
 
     fn count(&mut self, order: &Order, answer: &Answer, result: &Result<Accepted, SubmitError>, is_kept: bool) {
@@ -87,6 +91,7 @@ impl Simulation<'_> {
         self.tally.add(format!("answer {}", result.as_ref().map_or_else(SubmitError::code, name)), 1);
         if let (Answer::New(entry), true) = (answer, is_kept) {
             self.tally.add(format!("accepted {}", order.command["type"].as_str().unwrap()), 1);
+            self.tally.add(format!("sent by {}", order.sender.sort()), 1);
             for event in &entry.events {
                 self.tally.add(format!("event {}", event.event_type), 1);
                 invariants::milestone(event).inspect(|milestone| self.tally.add(format!("reached {milestone}"), 1));

@@ -11,7 +11,10 @@ use turnlog::{
     game::Game,
 };
 
-use super::model::{Model, Order};
+use super::{
+    callers::PLAYERS,
+    model::{Model, Order},
+};
 
 const SURVIVORS: [&str; 5] = ["Ann", "ANN", "Bob", "Cy", "Dée"];
 const ITEMS: [&str; 6] = ["Axe", "sword", "Torch", "Shield", "Dragon's bile", "Amulet"];
@@ -64,15 +67,32 @@ impl Player<'_> {
         }
     }
 
+    fn owner(&mut self) -> Option<&'static str> {
+        self.dice.choice(PLAYERS).filter(|_| !self.one_in(3))
+    }
+
+    fn seat_bot(&mut self, stream: &str, seat: &str) -> Value {
+        let seat = if self.one_in(10) { "Nobody" } else { seat };
+        json!({"type": "_bots.seat", "stream": stream, "seat": seat, "bot": (!self.one_in(4)).then_some("random")})
+    }
+
     fn in_a_game(&mut self) -> Attempt {
         let (id, game) =
-            self.pick::<Game>(3, |game| game.ended).map_err(|id| json!({"type": "game.start", "game": id}))?;
+            self.pick::<Game>(3, |game| game.ended).map_err(|id| {
+json!({"type": "game.start", "game": id, "turn_seconds": self.dice.choice([None, Some(1), Some(60)]).flatten()})
+})?;
         let careless = self.one_in(10);
         let candidates: Vec<_> = game.survivors.iter().filter(|survivor| survivor.alive || careless).collect();
         let Some(survivor) = self.dice.choice(candidates).filter(|_| !self.one_in(50)) else {
             let (name, special) = (self.dice.choice(SURVIVORS), self.dice.bool().then_some("Amulet"));
-            return Ok(json!({"type": "game.add_survivor", "game": id, "survivor": name, "special": special}));
+            let owner = self.owner();
+            return Ok(
+                json!({"type": "game.add_survivor", "game": id, "survivor": name, "special": special, "owner": owner}),
+            );
         };
+        if self.one_in(40) {
+            return Ok(self.seat_bot(&format!("game/{id}"), survivor.name.as_str()));
+        }
         let (item, slot) = (self.dice.choice(ITEMS), self.dice.choice(SLOTS));
         let packed = self.dice.choice(&survivor.backpack).map(|item| item.as_str()).filter(|_| !careless).or(item);
         let turn = game.turn + u64::from(careless);
@@ -148,7 +168,8 @@ impl Player<'_> {
     fn troop(&mut self) -> Attempt<String> {
         let (id, troop) = self.pick::<Troop>(10, |troop| troop.eliminated).map_err(|id| {
             let (force, player) = (self.dice.choice(["Shu", "Wei", "Wu", "Han", "WU"]), !self.one_in(3));
-            json!({"type": "troop.muster", "troop": id, "force": force, "general": self.general(), "player": player})
+let (general, owner) = (self.general(), self.owner().filter(|_| player));
+            json!({"type": "troop.muster", "troop": id, "force": force, "general": general, "player": player, "owner": owner})
         })?;
         match troop.general.is_none() != self.one_in(20) {
             true => Err(json!({"type": "troop.appoint", "troop": id, "general": self.general()})),
@@ -171,10 +192,18 @@ impl Player<'_> {
             "type": "duel.start", "duel": id, "attacker": self.troop()?, "defender": self.troop()?, "tuning": tuning,
             "seed": self.one_in(4).then(|| format!("{:064x}", self.dice.u128(..))),
             "decision_seconds": self.dice.choice([None, Some(1), Some(60)]).flatten(),
+            "may_forfeit": self.dice.bool(),
         }))
     }
 
     fn fight(&mut self, id: &str, duel: &DuelView) -> Value {
+        let side = self.dice.choice(["attacker", "defender"]).unwrap();
+        match self.dice.u8(..60) {
+            0 => return json!({"type": "duel.cancel", "duel": id}),
+            1..3 => return json!({"type": "duel.forfeit", "duel": id, "side": side}),
+            3..7 => return self.seat_bot(&format!("duel/{id}"), side),
+            _ => {}
+        }
         let sides = [("attacker", duel.attacker.waiting), ("defender", duel.defender.waiting)];
         let careless = self.one_in(10);
         let choosers: Vec<_> = sides.into_iter().filter(|(_, is_waiting)| *is_waiting || careless).collect();
@@ -190,7 +219,7 @@ impl Player<'_> {
 
 /// Makes a command invalid, whichever it is.
 pub(super) fn spoil(mut order: Order, dice: &mut Rng) -> Order {
-    let ids = ["game", "character", "attacker", "healer", "object", "duel", "troop"];
+    let ids = ["game", "character", "attacker", "healer", "object", "duel", "troop", "stream"];
     let id = ids.into_iter().find(|id| order.command.get(id).is_some()).unwrap();
     let (field, value) = match dice.u8(..6) {
         0 => ("type", json!("game.cheat")),

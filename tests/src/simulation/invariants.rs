@@ -3,7 +3,7 @@
 use serde_json::Value;
 use turnlog::{
     character::{Character, Object},
-    duel::{Duel, DuelResult, Side, Troop},
+    duel::{Duel, DuelResult, EndedBy, Side, Troop},
     game::{Game, Level},
 };
 use turnlog_runtime::StoredEvent;
@@ -18,7 +18,8 @@ pub(super) fn check(model: &Model, entry: &Entry) {
             "character" => holds_for_character(model, stream.id()),
             "object" => holds_for_object(model, stream.id()),
             "troop" => holds_for_troop(model, stream.id()),
-            _ => holds_for_duel(model, stream.id()),
+            "duel" => holds_for_duel(model, stream.id()),
+            _ => true,
         };
         assert!(holds, "{entry:?} leaves {}", model.view_as_json(stream));
     }
@@ -68,12 +69,19 @@ fn holds_for_troop(model: &Model, id: &str) -> bool {
 
 fn holds_for_duel(model: &Model, id: &str) -> bool {
     let duel = model.view::<Duel>(id).unwrap();
-    let result = match (duel.attacker.health, duel.defender.health) {
+    let fought = match (duel.attacker.health, duel.defender.health) {
         (0, _) => Some(DuelResult::DefenderWon),
         (_, 0) => Some(DuelResult::AttackerWon),
         _ => (duel.turn == duel.tuning.max_turns.get()).then_some(DuelResult::Draw),
     };
-    duel.result == result
+    let result = duel.result;
+    let has_right_result = match duel.ended_by {
+        Some(EndedBy::Forfeit) => fought.is_none() && result.and_then(DuelResult::winner).is_some(),
+        Some(EndedBy::Cancel) => fought.is_none() && result == Some(DuelResult::Draw),
+        _ => result == fought,
+    };
+    has_right_result
+        && duel.ended_by.is_some() == result.is_some()
         && duel.seed.is_some() == result.is_some()
         && duel.attacker.force != duel.defender.force
         && Side::BOTH.into_iter().all(|side| {
@@ -91,7 +99,7 @@ pub(super) fn milestone(event: &StoredEvent) -> Option<&'static str> {
         "game.survivor_leveled_up" if has("/level", "red".into()) => "a red survivor",
         "character.leveled_up" if has("/level", 10.into()) => "a character of level 10",
         "duel.decisions_revealed" if has("/attacker/origin", "timed_out".into()) => "a missed deadline",
-        "duel.ended" if has("/result", "draw".into()) => "a draw",
+        "duel.ended" if has("/result", "draw".into()) && !has("/ended_by", "cancel".into()) => "a draw",
         _ => return None,
     })
 }

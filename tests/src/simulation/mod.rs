@@ -3,12 +3,15 @@
 //! Threads are real, so the simulation takes away their choices: it waits for one step to end before it begins the
 //! next, forms each batch while the writer is held, and stops an engine at a chosen write when the other is to race it.
 
+mod agenda;
 mod batch;
+mod callers;
 mod commands;
 mod invariants;
 mod model;
 mod reads;
 mod tally;
+mod timekeeping;
 mod upsets;
 
 use std::{collections::VecDeque, sync::Arc, thread};
@@ -84,14 +87,16 @@ pub async fn run(site: &Site, seed: u64, tally: &mut Tally) -> Head {
 impl Simulation<'_> {
     async fn step(&mut self) {
         let engine = self.dice.usize(..2);
-        match self.dice.u8(..100) {
+        match self.dice.u8(..125) {
             0..60 => self.send_batch(engine).await,
             60..78 => self.read_something(engine).await,
             78..90 => self.move_clock(),
             90..94 => self.restart(engine).await,
             94..96 => self.rebuild(engine).await,
             96..99 => self.race(engine).await,
-            _ => self.delete_derived_data().await,
+            99 => self.delete_derived_data().await,
+            100..112 => self.keep_time(engine).await,
+            _ => self.move_bot(engine).await,
         }
     }
 

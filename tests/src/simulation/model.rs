@@ -1,5 +1,5 @@
 //! What a world must hold and answer. It shares the rules with the engine, and nothing else: it decides one command at
-//! a time, keeps every state, and does its own keys, expectations, entries and hashes.
+//! a time, keeps every state, and does its own keys, rights, timers, expectations, entries and hashes.
 
 use std::{any::Any, collections::BTreeMap, fmt::Write, sync::Arc};
 
@@ -7,10 +7,13 @@ use serde_json::{Value, json};
 use turnlog::{Aggregate, Context, Hash, Head, Position, Seed, StreamId, Timestamp, Viewer, character, duel, game};
 use turnlog_runtime::{Folded, Halt, Registry, States, StoredEvent};
 
+use super::{agenda::Agenda, callers::Sender};
+
 /// A command with what its caller says about it.
 #[derive(Debug, Clone)]
 pub(super) struct Order {
     pub(super) command: Value,
+    pub(super) sender: Sender,
     pub(super) key: Option<String>,
     pub(super) expect: Option<(StreamId, u64)>,
     /// False if it was spoiled on purpose.
@@ -48,6 +51,7 @@ pub(super) struct Model {
     by_key: BTreeMap<String, Arc<Entry>>,
     head: Head,
     last_changed: Vec<StreamId>,
+    pub(super) agenda: Agenda,
 }
 
 impl States for Model {
@@ -62,8 +66,8 @@ impl Model {
         registry.add_rules::<game::Rules>();
         registry.add_rules::<character::Rules>();
         registry.add_rules::<duel::Rules>();
-        let (folds, by_key, head, last_changed) = Default::default();
-        Self { registry: Arc::new(registry), folds, by_key, head, last_changed }
+        let (folds, by_key, head, last_changed, agenda) = Default::default();
+        Self { registry: Arc::new(registry), folds, by_key, head, last_changed, agenda }
     }
 
     pub(super) fn head(&self) -> Head {
@@ -98,12 +102,18 @@ impl Model {
         }
         let command = self.registry.request_from_json(&order.command.to_string(), 1).unwrap().command;
         let refused = |code: &str| Answer::Refused(code.to_owned());
-        if let Some(first) = order.key.as_ref().and_then(|key| self.by_key.get(key)) {
+        let key = order.key.as_ref().map(|key| order.sender.stored_key(key));
+        if let Some(first) = key.as_ref().and_then(|key| self.by_key.get(key)) {
             return if first.command == command.json { Answer::Repeat(first.clone()) } else { refused("key_reused") };
         }
+        let sender = match order.sender.admit(&order.command, self) {
+            Ok(sender) => sender,
+            Err(code) => return refused(code),
+        };
         if order.expect.as_ref().is_some_and(|(stream, version)| self.version(stream) != *version) {
             return refused("version_conflict");
         }
+        // As the host, so that the engine's check of rights has no say here.
         let rules = command.command_type.rules_version;
         let proposal = match self.registry.decide(&command, self, Context::new(now, rules, seed)) {
             Ok(proposal) => proposal,
@@ -119,10 +129,11 @@ impl Model {
             self.last_changed = changed.iter().map(|(stream, _)| stream.clone()).collect();
         }
         self.folds.extend(changed);
-        self.by_key.extend(order.key.clone().map(|key| (key, entry.clone())));
+        entry.events.iter().for_each(|event| self.agenda.note(event, now));
+        self.by_key.extend(key.clone().map(|key| (key, entry.clone())));
 
-        let mut json = format!(r#"{{"position":{position},"time":"{now}""#);
-        json.extend(order.key.iter().map(|key| format!(r#","key":"{key}""#)));
+        let mut json = format!(r#"{{"position":{position},"time":"{now}"{sender}"#);
+        json.extend(key.iter().map(|key| format!(r#","key":"{key}""#)));
         json.extend(proposal.seed.map(|seed| format!(r#","seed":"{}""#, seed.to_hex())));
         let events: Vec<_> = entry.events.iter().map(as_in_an_entry).collect();
         write!(json, r#","rules":{rules},"command":{},"events":[{}]}}"#, entry.command, events.join(",")).unwrap();

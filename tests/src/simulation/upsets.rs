@@ -9,7 +9,8 @@ use crate::{Clock, Fault, eventually};
 
 const READ_MODELS: [&str; 4] = ["history", "levels", "factions", "standings"];
 
-const DERIVED_DATA: [&str; 8] = [
+const DERIVED_DATA: [&str; 9] = [
+    "TABLE IF EXISTS agenda",
     "TABLE IF EXISTS snapshots",
     "TABLE IF EXISTS versions",
     "TABLE IF EXISTS projections",

@@ -43,6 +43,18 @@ pub(super) async fn play(world: &World, name: &BotName, bot: &Arc<dyn Bot>) {
     }
 }
 
+impl World {
+    /// One move as [`World::keep_time`] would have it made, for a test that must know the order of all things. The inner
+    /// error says why the bot did not move.
+    #[doc(hidden)]
+    pub async fn move_bot(&self, name: BotName, seat: Seat) -> Result<Result<(), String>, Error> {
+        let Some((_, bot)) = self.engine().settings().bots.iter().find(|(known, _)| **known == name) else {
+            return Ok(Err("this program lacks the bot".to_owned()));
+        };
+        Turn { world: self.clone(), name, bot: bot.clone(), seat }.try_to_move().await
+    }
+}
+
 struct Turn {
     world: World,
     name: BotName,

@@ -47,6 +47,15 @@ impl World {
             tokio::join!(keep_agenda_complete(&world), fire_timers(&world), join_all(bots));
         }
     }
+
+    /// One round of [`World::keep_time`]'s timers, for a test that must know the order of all things. When it returns, they
+    /// are enqueued in the order of their streams.
+    #[doc(hidden)]
+    pub async fn send_due_timers(&self) -> Result<impl Future<Output = Result<bool, Error>>, Error> {
+        let (now, mut due) = Lookout::new(self, None).look(TIMERS_AT_ONCE).await?;
+        due.sort_by(|one, other| one.stream.cmp(&other.stream));
+        Ok(send_timers(self, now, due))
+    }
 }
 
 async fn keep_agenda_complete(world: &World) {
@@ -84,34 +93,43 @@ async fn fire_next(world: &World, lookout: &mut Lookout, last_look: &mut Option<
     }
     *last_look = Some(now);
 
-    let send = |timer| request_of(world, timer).map(|request| world.send_in_background(request, Some(timer)));
-    let sent: Vec<_> = due.iter().map(send).collect();
-    let (mut has_fired, mut failed) = (false, Vec::new());
-    for (timer, sent) in due.into_iter().zip(sent) {
-        let reply = match sent {
-            Ok(reply) => reply.await,
-            Err(invalid) => Err(invalid.into()),
-        };
-        match reply {
-            Ok(_) => has_fired = true,
-            Err(SubmitError::Closed) => return Err(Error::Closed),
-            Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause)) => return Err(cause.into()),
-            Err(SubmitError::Outdated(_) | SubmitError::Invalid(_)) if now.since(timer.wake) < LEFT_TO_OTHERS => {}
-            Err(error) => {
-                // These two mostly mean that a move or another process came first, which leaves nothing to back off.
-                if !matches!(error, SubmitError::VersionConflict { .. } | SubmitError::Forbidden { .. }) {
-                    tracing::warn!(stream = %timer.stream, %error, "a timer failed");
-                }
-                failed.push((timer, error.to_string()));
-            }
-        }
-    }
-    if !failed.is_empty() {
-        world.on_agenda(move |engine| engine.back_off(failed)).await?;
-    } else if !has_fired {
+    if send_timers(world, now, due).await? {
         lookout.wait().await;
     }
     Ok(())
+}
+
+/// Enqueues at once. The future backs off those that fail, and tells whether there was nothing to do.
+fn send_timers(world: &World, now: Timestamp, due: Vec<Appointment>) -> impl Future<Output = Result<bool, Error>> {
+    let send = |timer| request_of(world, timer).map(|request| world.send_in_background(request, Some(timer)));
+    let sent: Vec<_> = due.iter().map(send).collect();
+    async move {
+        let (mut has_fired, mut failed) = (false, Vec::new());
+        for (timer, sent) in due.into_iter().zip(sent) {
+            let reply = match sent {
+                Ok(reply) => reply.await,
+                Err(invalid) => Err(invalid.into()),
+            };
+            match reply {
+                Ok(_) => has_fired = true,
+                Err(SubmitError::Closed) => return Err(Error::Closed),
+                Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause)) => return Err(cause.into()),
+                Err(SubmitError::Outdated(_) | SubmitError::Invalid(_)) if now.since(timer.wake) < LEFT_TO_OTHERS => {}
+                Err(error) => {
+                    // These two mostly mean that a move or another process came first, which leaves nothing to back off.
+                    if !matches!(error, SubmitError::VersionConflict { .. } | SubmitError::Forbidden { .. }) {
+                        tracing::warn!(stream = %timer.stream, %error, "a timer failed");
+                    }
+                    failed.push((timer, error.to_string()));
+                }
+            }
+        }
+        let is_idle = !has_fired && failed.is_empty();
+        if !failed.is_empty() {
+            world.on_agenda(move |engine| engine.back_off(failed)).await?;
+        }
+        Ok(is_idle)
+    }
 }
 
 fn request_of(world: &World, timer: &Appointment) -> Result<Request, Invalid> {
