@@ -85,7 +85,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
             Error::Invalid(_) => Status::Invalid,
-            Error::NotEnded(_) => Status::Refused,
+            Error::NotEnded(_) | Error::Forbidden(_) => Status::Refused,
             Error::NotFound(_) | Error::PastHead { .. } | Error::Occupied(_) | Error::NotSealed { .. } => {
                 Status::Refused
             }

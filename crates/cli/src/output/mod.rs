@@ -16,7 +16,7 @@ use std::{
 
 pub(crate) use bar::Bar;
 pub(crate) use colours::choose_colours;
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, Layout};
 use serde::Serialize;
 pub(crate) use text::{Text, Tone, count, gauge, grouped, is_unprintable, printable, to_the_second};
 pub(crate) use tree::Tree;

@@ -1,7 +1,7 @@
 use clap::Args;
 use turnlog::{Id, Name, Query, character::Character, factions::Membership};
 
-use super::paging::Paging;
+use super::rows::Paging;
 use crate::{
     failure::Outcome,
     output::{Grid, Tone},

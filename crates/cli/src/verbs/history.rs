@@ -1,11 +1,11 @@
 use clap::Args;
 use turnlog::{Error, HistoryLine};
 
-use super::{paging::Paging, show::StreamArgs};
+use super::{rows::Paging, show::StreamArgs};
 use crate::{
     failure::Outcome,
     output::{Grid, Tone, to_the_second},
-    session::Session,
+    session::{Session, with_progress},
 };
 
 #[derive(Debug, Args)]
@@ -19,14 +19,18 @@ pub(crate) struct History {
 impl History {
     pub(super) async fn run(self, session: &Session) -> Outcome {
         let stream = self.stream.id(session)?;
-        let lines = self.paging.fetch(session, HistoryLine::of(stream.clone())).await?;
-        if lines.is_empty() && self.paging.offset == 0 {
+        let (world, lines) = (session.open_existing().await?, HistoryLine::of(stream.clone()));
+        if with_progress(&world, world.query(lines.clone().limit(1))).await?.is_empty() {
             return Err(Error::NotFound(stream).into());
         }
-        self.paging.print(session, &lines, |lines| {
-            Grid::new([">entry", "time", "event"]).with_rows(lines.iter().map(|line| {
-                [Tone::Accent.of(line.position()), Tone::Faint.of(to_the_second(line.time())), line.text().into()]
-            }))
-        })
+        self.paging.list_in(session, &world, world.query_json(lines), table).await
     }
+}
+
+fn table(lines: &[HistoryLine]) -> Grid {
+    Grid::new([">entry", "time", "event"]).with_rows(
+        lines.iter().map(|line| {
+            [Tone::Accent.of(line.position()), Tone::Faint.of(to_the_second(line.time())), line.text().into()]
+        }),
+    )
 }

@@ -5,7 +5,7 @@ use turnlog::{
     levels::{LevelKind, LevelRow},
 };
 
-use super::paging::Paging;
+use super::rows::Paging;
 use crate::{
     failure::Outcome,
     output::{Grid, Text, Tone},

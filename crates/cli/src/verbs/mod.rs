@@ -18,11 +18,13 @@ mod projections;
 mod query;
 mod rebuild;
 mod receipt;
+mod rows;
 mod run;
 mod seal;
 #[cfg(feature = "server")]
 pub(crate) mod serve;
 mod show;
+mod spool;
 mod standings;
 mod verify;
 

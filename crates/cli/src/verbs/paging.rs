@@ -2,12 +2,11 @@
 
 use clap::Args;
 use serde::Serialize;
-use turnlog::{Query, Row};
 
 use crate::{
-    failure::{Failure, Outcome},
+    failure::Outcome,
     output::{self, Grid, Tone},
-    session::{Session, with_progress},
+    session::Session,
     status::Status,
 };
 
@@ -21,7 +20,12 @@ pub(super) struct PageSize {
 }
 
 impl PageSize {
-    fn rows(self, session: &Session) -> u64 {
+    /// Without "all" as its default.
+    pub(super) fn bounded(self) -> Self {
+        Self { limit: self.limit.or(Some(ROWS_ON_A_TERMINAL)) }
+    }
+
+    pub(super) fn rows(self, session: &Session) -> u64 {
         let is_watched = session.out.is_terminal() && !session.out.is_json();
         self.limit.unwrap_or(if is_watched { ROWS_ON_A_TERMINAL } else { u64::MAX })
     }
@@ -48,42 +52,17 @@ impl PageSize {
             output::tell(Tone::Faint.of("Nothing to list."));
         } else {
             out.lines(table(rows));
-            out.flush();
-            if rows.len() < fetched.len() && !out.is_closed() {
-                output::tell(Tone::Faint.of(format!("There is more: go on with {}", next_page(rows))));
+            if rows.len() < fetched.len() {
+                tell_of_more(session, &next_page(rows));
             }
         }
         Ok(Status::Success)
     }
 }
 
-#[derive(Debug, Clone, Copy, Args)]
-pub(super) struct Paging {
-    #[command(flatten)]
-    pub(super) limit: PageSize,
-    /// Skip this many rows first
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(super) offset: u64,
-}
-
-impl Paging {
-    pub(super) async fn fetch<R: Row>(self, session: &Session, query: Query<R>) -> Result<Vec<R>, Failure> {
-        let world = session.open_existing().await?;
-        let page = query.offset(self.offset).limit(self.limit.to_fetch(session));
-        Ok(with_progress(&world, world.query(page)).await?)
-    }
-
-    pub(super) fn print<R: Serialize>(
-        self,
-        session: &Session,
-        fetched: &[R],
-        table: impl FnOnce(&[R]) -> Grid,
-    ) -> Outcome {
-        let next_page = |rows: &[R]| format!("--offset {}", self.offset.saturating_add(rows.len() as u64));
-        self.limit.print(session, fetched, table, next_page)
-    }
-
-    pub(super) async fn list<R: Row>(self, session: &Session, query: Query<R>, table: fn(&[R]) -> Grid) -> Outcome {
-        self.print(session, &self.fetch(session, query).await?, table)
+pub(super) fn tell_of_more(session: &Session, next_page: &str) {
+    session.out.flush();
+    if !session.out.is_closed() {
+        output::tell(Tone::Faint.of(format!("There is more: go on with {next_page}")));
     }
 }

@@ -2,13 +2,13 @@ use std::str::FromStr;
 
 use clap::Args;
 use serde_json::value::RawValue;
-use turnlog::{Invalid, TableQuery};
+use turnlog::{Caller, Invalid, TableQuery};
 
-use super::paging::Paging;
+use super::rows::{Paging, print_rank};
 use crate::{
     failure::Outcome,
     output::{Grid, Tree},
-    session::{Session, with_progress},
+    session::Session,
 };
 
 type Comparison = fn(TableQuery, &str, &str) -> TableQuery;
@@ -33,8 +33,19 @@ pub(crate) struct Query {
     /// Order by these columns, such as wins:desc,losses
     #[arg(long, value_name = "COLUMN[:desc]", value_delimiter = ',')]
     order: Vec<Order>,
+    /// Print the rank of the row with this key, such as troop=shu1. Repeat it for each column of the key
+    #[arg(long, value_name = "COLUMN=VALUE", value_parser = key_part, conflicts_with_all = ["count", "cursor", "offset"])]
+    rank: Vec<(String, String)>,
+    /// Ask with the rights of player:ID, staff:ROLE:ID or seat:KIND/ID:NAME
+    #[arg(long = "as", value_name = "CALLER")]
+    caller: Option<Caller>,
     #[command(flatten)]
     paging: Paging,
+}
+
+fn key_part(text: &str) -> Result<(String, String), Invalid> {
+    let (column, value) = text.split_once('=').ok_or_else(|| Invalid::new("write a column, then =, then a value"))?;
+    Ok((column.trim().to_ascii_lowercase(), value.trim().to_owned()))
 }
 
 #[derive(Debug, Clone)]
@@ -89,8 +100,15 @@ impl Query {
         for Order { column, apply } in &self.order {
             query = apply(query, column);
         }
-        let page = query.offset(self.paging.offset).limit(self.paging.limit.to_fetch(session));
-        self.paging.print(session, &with_progress(&world, page).await?, table)
+        let (query, paging) = match self.caller.filter(|caller| !caller.is_host()) {
+            Some(caller) => (query.read_by(caller), self.paging.bounded()),
+            None => (query, self.paging),
+        };
+        if self.rank.is_empty() {
+            return paging.list_in(session, &world, query, table).await;
+        }
+        let key: Vec<_> = self.rank.iter().map(|(column, value)| (column.as_str(), value.as_str())).collect();
+        print_rank(session, &world, query, &key, table).await
     }
 }
 

@@ -5,7 +5,7 @@ use turnlog::{
     standings::{Standing, WaitingDuel},
 };
 
-use super::paging::Paging;
+use super::rows::{Paging, print_rank};
 use crate::{
     failure::Outcome,
     output::{Grid, Text, Tone, to_the_second},
@@ -20,6 +20,9 @@ pub(crate) struct Standings {
     /// Only this troop
     #[arg(long, value_name = "ID")]
     troop: Option<Id<Troop>>,
+    /// Print where this troop stands: among all, or within --force
+    #[arg(long, value_name = "ID", conflicts_with_all = ["troop", "waiting", "count", "cursor", "offset"])]
+    rank: Option<Id<Troop>>,
     /// List the duels that wait for a player instead, with their deadlines
     #[arg(long, conflicts_with_all = ["force", "troop"])]
     waiting: bool,
@@ -36,7 +39,9 @@ impl Standings {
         if let Some(troop) = &self.troop {
             query = query.equal("troop", troop);
         }
-        self.paging.list(session, query, table).await
+        let Some(troop) = self.rank else { return self.paging.list(session, query, table).await };
+        let world = session.open_existing().await?;
+        print_rank(session, &world, world.query_json(query), &[("troop", &troop.to_string())], table).await
     }
 }
 

@@ -15,6 +15,7 @@ mod serving;
 mod stopping;
 mod support;
 #[cfg(unix)]
+mod tables;
 mod terminal;
 mod untidy;
 mod usage;
