@@ -1,6 +1,5 @@
 //! What all requests share.
 
-use axum::body::Bytes;
 use tokio_util::sync::CancellationToken;
 use turnlog::{Catalog, World};
 
@@ -9,6 +8,7 @@ use crate::{
     access::{EventStreams, Grants, Keyring, RequestRates, Seating},
     jobs::Jobs,
     metrics::Metrics,
+    openapi::Documents,
 };
 
 #[derive(Debug)]
@@ -24,6 +24,6 @@ pub(crate) struct App {
     pub(crate) request_rates: RequestRates,
     pub(crate) jobs: Jobs,
     pub(crate) metrics: Metrics,
-    pub(crate) openapi: Bytes,
+    pub(crate) openapi: Documents,
     pub(crate) stopping: CancellationToken,
 }

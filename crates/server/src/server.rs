@@ -13,7 +13,6 @@ use turnlog::{Aggregate, World};
 use crate::{
     Limits, Seats, SignIn, Staff, Token,
     access::{EventStreams, Grants, Keyring, RequestRates, Seating},
-    api,
     app::App,
     http,
     jobs::Jobs,
@@ -121,7 +120,7 @@ impl Server {
         let Self { world, keyring, seating, grants, origins, limits } = self;
         let (catalog, stopping) = (world.catalog(), CancellationToken::new());
         App {
-            openapi: openapi::document(&catalog, api::routes(&catalog)).to_string().into(),
+            openapi: openapi::Documents::new(catalog.clone()),
             event_streams: EventStreams::new(limits),
             request_rates: RequestRates::new(limits.requests_per_second),
             jobs: Jobs::new(limits.jobs, stopping.clone()),

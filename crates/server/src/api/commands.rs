@@ -19,7 +19,7 @@ pub(super) fn route() -> Route {
         )])
         .header(Parameter::text(key::HEADER, "The command's `key`, which makes it safe to send again."))
         .takes(Content::Json(openapi::any_command))
-        .gives(Content::json::<Accepted>())
+        .gives(Content::Json(openapi::command_result))
 }
 
 async fn submit(call: Call) -> Reply {

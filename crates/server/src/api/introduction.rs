@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use turnlog::{Column, PlayerId, Role, Table, Timestamp};
 
-use super::seats::SeatName;
+use super::{seats::SeatName, tables::tables_known_to};
 use crate::{
     access::{Audience, BearerKind},
     http::{Call, Content, Reply, Route, json},
@@ -99,6 +99,6 @@ async fn catalog(call: Call) -> Reply {
             .filter(|kind| call.app.seating.has(kind) || catalog.matches().any(|known| known == *kind))
             .collect(),
         commands: catalog.commands().map(|command| command.name()).collect(),
-        tables: catalog.tables().map(table).collect(),
+        tables: tables_known_to(catalog, &call.bearer).into_iter().map(table).collect(),
     })
 }

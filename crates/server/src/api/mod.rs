@@ -19,7 +19,7 @@ mod tables;
 mod tokens;
 mod viewpoint;
 
-pub(crate) use tables::{FILTER_PREFIX, TABLE_PATH};
+pub(crate) use tables::{COMPARISONS, FILTER_PREFIX, RANK_PREFIX, TABLE_PATH, tables_known_to};
 use turnlog::Catalog;
 
 use crate::{access::has_duels, http::Route};

@@ -53,5 +53,5 @@ async fn metrics(call: Call) -> Reply {
 }
 
 async fn openapi(call: Call) -> Reply {
-    Ok(([(CONTENT_TYPE, "application/json")], call.app.openapi.clone()).into_response())
+    Ok(([(CONTENT_TYPE, "application/json")], call.app.openapi.shown_to(&call.bearer)).into_response())
 }

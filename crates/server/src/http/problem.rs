@@ -115,6 +115,7 @@ impl From<Error> for Problem {
             Error::NotFound(_) | Error::PastHead { .. } | Error::Rewound { .. } => Self::not_found(error),
             Error::NotEnded(_) => Self::new(StatusCode::CONFLICT, "not_ended", error),
             Error::NotSealed { .. } => Self::private(broken, "not_sealed", error),
+            Error::Forbidden(cause) => Self::forbidden(cause),
             Error::Behind { .. } => Self::new(later, "behind", error),
             Error::Closed | Error::Interrupted => Self::new(later, "closed", error),
             Error::Storage(cause) => Self::private(status_of(cause), "storage", error),

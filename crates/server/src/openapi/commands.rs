@@ -2,15 +2,28 @@
 
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
-use turnlog::{Actor, Catalog, CommandInfo, Key};
+use turnlog::{Accepted, Actor, Catalog, CommandInfo, Key};
 
-pub(super) const SCHEMAS: &str = "#/components/schemas/";
+use super::operation::{SCHEMAS, add_properties, define};
+
 /// No Rust type has a dot in its name, so this cannot be a game's own schema.
 const ANY_COMMAND: &str = "turnlog.Command";
 
 /// Stands for the commands of whatever world the document is made for.
 pub(crate) fn any_command(_: &mut SchemaGenerator) -> Schema {
     Schema::new_ref(format!("{SCHEMAS}{ANY_COMMAND}"))
+}
+
+/// What a command that is not refused gives, whether it was sent or only tried.
+pub(crate) fn command_result(generator: &mut SchemaGenerator) -> Schema {
+    let tried = json!({
+        "type": "object",
+        "description": "A dry run of a command that would be accepted.",
+        "required": ["status"],
+        "properties": { "status": { "type": "string", "const": "would_accept" } },
+    });
+    let tried = define("turnlog.WouldAccept".to_owned(), tried, generator);
+    json_schema!({ "oneOf": [generator.subschema_for::<Accepted>(), tried] })
 }
 
 pub(super) fn schemas(catalog: &Catalog, generator: &mut SchemaGenerator) -> Map<String, Value> {
@@ -43,13 +56,7 @@ fn schema(command: CommandInfo, generator: &mut SchemaGenerator) -> Schema {
             }),
         ),
     ];
-    let fields = schema.ensure_object();
-    if let Value::Object(properties) = fields.entry("properties").or_insert(json!({})) {
-        properties.extend(envelope.map(|(name, schema)| (name.to_owned(), schema)));
-    }
-    if let Value::Array(required) = fields.entry("required").or_insert(json!([])) {
-        required.insert(0, "type".into());
-    }
+    add_properties(&mut schema, envelope, "type");
     schema
 }
 

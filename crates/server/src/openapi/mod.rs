@@ -2,37 +2,67 @@
 
 mod commands;
 mod operation;
+mod plain;
+mod states;
 mod tables;
 
 use std::collections::BTreeMap;
 
-use schemars::generate::SchemaSettings;
+use axum::body::Bytes;
+use parking_lot::Mutex;
+use schemars::{Schema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
-use turnlog::Catalog;
+use turnlog::{Catalog, Table};
 
-use self::commands::SCHEMAS;
-pub(crate) use self::commands::any_command;
-use crate::{api, http::Route};
+pub(crate) use self::commands::{any_command, command_result};
+use self::operation::SCHEMAS;
+use crate::{access::Bearer, api};
 
-pub(crate) fn document(catalog: &Catalog, routes: Vec<Route>) -> Value {
+/// One document for each set of tables that some bearer may learn of. Without private projections there is just one.
+#[derive(Debug)]
+pub(crate) struct Documents {
+    catalog: Catalog,
+    made: Mutex<BTreeMap<Vec<&'static str>, Bytes>>,
+}
+
+impl Documents {
+    pub(crate) fn new(catalog: Catalog) -> Self {
+        Self { catalog, made: Mutex::default() }
+    }
+
+    pub(crate) fn shown_to(&self, bearer: &Bearer) -> Bytes {
+        let tables = api::tables_known_to(&self.catalog, bearer);
+        let make = || document(&self.catalog, &tables).to_string().into();
+        self.made.lock().entry(tables.iter().map(Table::name).collect()).or_insert_with(make).clone()
+    }
+}
+
+fn document(catalog: &Catalog, tables: &[Table]) -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = SCHEMAS.into());
     let mut generator = settings.into_generator();
 
     let mut paths = BTreeMap::<String, Map<String, Value>>::new();
-    for route in routes {
-        let operations = match route.path {
+    for route in api::routes(catalog) {
+        let mut operations = Vec::new();
+        match route.path {
             api::TABLE_PATH => {
-                catalog.tables().map(|table| tables::describe(&route, table, catalog, &mut generator)).collect()
+                operations.extend(tables.iter().map(|&table| tables::describe(&route, table, catalog, &mut generator)));
             }
-            path => vec![(path.to_owned(), operation::describe(&route, catalog, &mut generator))],
-        };
+            path => operations.push((path.to_owned(), operation::describe(&route, catalog, &mut generator))),
+        }
+        if route.path == states::STATE_PATH {
+            operations
+                .extend(catalog.kinds().filter_map(|kind| states::describe(&route, kind, catalog, &mut generator)));
+        }
         for (path, operation) in operations {
             paths.entry(path).or_default().insert(route.method.as_str().to_ascii_lowercase(), operation);
         }
     }
     let commands = commands::schemas(catalog, &mut generator);
     let mut schemas = generator.take_definitions(true);
+    each_schema(&mut schemas, plain::allow_hidden_secrets);
     schemas.extend(commands);
+    each_schema(&mut schemas, plain::reword);
     json!({
         "openapi": "3.1.0",
         "info": {
@@ -45,4 +75,8 @@ pub(crate) fn document(catalog: &Catalog, routes: Vec<Route>) -> Value {
         "paths": paths,
         "components": { "securitySchemes": { "bearer": { "type": "http", "scheme": "bearer" } }, "schemas": schemas },
     })
+}
+
+fn each_schema(schemas: &mut Map<String, Value>, change: fn(&mut Schema)) {
+    schemas.values_mut().filter_map(|schema| <&mut Schema>::try_from(schema).ok()).for_each(change);
 }

@@ -1,11 +1,14 @@
-use schemars::SchemaGenerator;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 use turnlog::Catalog;
 
+use super::plain;
 use crate::{
     access::Audience,
     http::{Content, Parameter, Problem, Route},
 };
+
+pub(super) const SCHEMAS: &str = "#/components/schemas/";
 
 const ERRORS: [(&str, &str); 2] = [
     (
@@ -47,9 +50,56 @@ pub(super) fn describe(route: &Route, catalog: &Catalog, generator: &mut SchemaG
     operation.into()
 }
 
+/// The route with one value for one of its path's segments, for which it gives `answer`.
+pub(super) fn describe_one(
+    route: &Route,
+    (segment, value): (&str, &str),
+    answer: Value,
+    catalog: &Catalog,
+    generator: &mut SchemaGenerator,
+) -> Value {
+    let mut operation = describe(route, catalog, generator);
+    if let Some(Value::Array(parameters)) = operation.get_mut("parameters") {
+        parameters.retain(|parameter| parameter.get("name").is_some_and(|name| name != segment));
+    }
+    if let Some(name) = operation.get_mut("operationId") {
+        *name = format!("{}_{value}", route.name).into();
+    }
+    if let Some(schema) = operation.pointer_mut("/responses/200/content/application~1json/schema") {
+        *schema = answer;
+    }
+    operation
+}
+
+/// Gives a reference to `schema`.
+pub(super) fn define(name: String, schema: Value, generator: &mut SchemaGenerator) -> Value {
+    let reference = json!({ "$ref": format!("{SCHEMAS}{name}") });
+    generator.definitions_mut().insert(name, schema);
+    reference
+}
+
+pub(super) fn add_properties<'a>(
+    schema: &mut Schema,
+    added: impl IntoIterator<Item = (&'a str, Value)>,
+    required: &str,
+) {
+    let fields = schema.ensure_object();
+    if let Value::Object(properties) = fields.entry("properties").or_insert(json!({})) {
+        properties.extend(added.into_iter().map(|(name, schema)| (name.to_owned(), schema)));
+    }
+    if let Value::Array(names) = fields.entry("required").or_insert(json!([])) {
+        names.retain(|name| name != required);
+        names.insert(0, required.into());
+    }
+}
+
 fn content(body: Content, generator: &mut SchemaGenerator) -> Value {
     match body {
-        Content::Json(describe) => json!({ "application/json": { "schema": describe(generator) } }),
+        Content::Json(describe) => {
+            let mut schema = describe(generator);
+            plain::reword(&mut schema);
+            json!({ "application/json": { "schema": schema } })
+        }
         Content::Text(media_type) => json!({ media_type: { "schema": { "type": "string" } } }),
     }
 }

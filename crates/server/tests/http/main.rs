@@ -26,4 +26,5 @@ mod shares;
 mod sign_in;
 mod spellings;
 mod support;
+mod tables;
 mod token_lives;

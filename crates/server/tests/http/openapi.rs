@@ -22,7 +22,10 @@ async fn the_document_holds_every_route_and_no_other() {
     for (path, operations) in document["paths"].as_object().unwrap() {
         documented.extend(operations.as_object().unwrap().keys().map(|method| (method.to_uppercase(), path.as_str())));
     }
-    assert_eq!(documented, ROUTES.iter().map(|&(method, path, ..)| (method.to_owned(), path)).collect());
+    let typed_states: Vec<_> =
+        server.world.catalog().kinds().map(|kind| format!("/v1/streams/{kind}/{{id}}")).collect();
+    let routes = ROUTES.iter().map(|&(method, path, ..)| (method.to_owned(), path));
+    assert_eq!(documented, routes.chain(typed_states.iter().map(|path| ("GET".to_owned(), path.as_str()))).collect());
     assert_references_resolve(&document, &document);
 }
 
@@ -40,4 +43,16 @@ async fn each_command_has_a_schema_with_its_fields_and_the_envelope() {
         assert!(schemas["turnlog.Command"]["discriminator"]["mapping"][command.name()].is_string());
     }
     assert_eq!(schemas["duel.choose"]["required"], json!(["type", "duel", "side", "decision"]));
+}
+
+#[tokio::test]
+async fn schemas_are_worded_as_generators_need_them() {
+    let server = Running::new().await;
+    let schemas = &server.viewer.get("/openapi.json").await.ok()["components"]["schemas"];
+
+    assert_eq!(schemas["Side"]["enum"], json!(["attacker", "defender"]));
+    assert_eq!(schemas["duel.play"]["properties"]["meta"]["additionalProperties"], true);
+    assert!(!schemas.to_string().contains(r#""default":"#));
+    assert_eq!(schemas["turnlog.state.duel"]["required"][0], "version");
+    assert_eq!(schemas["LevelValue"]["anyOf"][1]["type"], "integer");
 }

@@ -1,0 +1,62 @@
+//! Says what `schemars` has said in the words that client generators understand.
+
+use std::mem;
+
+use schemars::{Schema, json_schema, transform::transform_subschemas};
+use serde_json::{Value, json};
+
+/// Rewrites `schema` and all within it.
+pub(super) fn reword(schema: &mut Schema) {
+    list_constants(schema);
+    // Some generators take a field with a default for one that is always there, and demand it of a request.
+    if let Some(default) = schema.remove("default").filter(|default| !default.is_null()) {
+        describe_further(schema, &format!("By default `{default}`."));
+    }
+    // Some take an object without properties for one that must be empty.
+    let is_object =
+        |types: &Value| types == "object" || types.as_array().is_some_and(|types| types.contains(&"object".into()));
+    if schema.get("type").is_some_and(is_object) && schema.get("properties").is_none() {
+        schema.ensure_object().entry("additionalProperties").or_insert(true.into());
+    }
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().filter(|property| **property == true).for_each(|anything| *anything = json!({}));
+    }
+    transform_subschemas(&mut reword, schema);
+}
+
+/// An enum whose variants have comments comes as a `oneOf` of constants.
+fn list_constants(schema: &mut Schema) {
+    let Some(Value::Array(variants)) = schema.get("oneOf") else { return };
+    let (mut constants, mut meanings) = (Vec::new(), Vec::new());
+    for variant in variants {
+        match (variant.get("const"), variant.get("enum")) {
+            (Some(Value::String(name)), _) => {
+                constants.push(name.as_str().into());
+                meanings.extend(
+                    variant.get("description").and_then(Value::as_str).map(|about| format!("- `{name}`: {about}")),
+                );
+            }
+            (_, Some(Value::Array(names))) if names.iter().all(Value::is_string) => constants.extend_from_slice(names),
+            _ => return,
+        }
+    }
+    schema.remove("oneOf");
+    schema.insert("type".to_owned(), "string".into());
+    schema.insert("enum".to_owned(), constants.into());
+    describe_further(schema, &meanings.join("\n"));
+}
+
+fn describe_further(schema: &mut Schema, more: &str) {
+    let so_far = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+    schema.insert("description".to_owned(), format!("{so_far}\n\n{more}").trim().into());
+}
+
+/// In an answer, a secret is null for those who may not see it.
+pub(super) fn allow_hidden_secrets(schema: &mut Schema) {
+    transform_subschemas(&mut allow_hidden_secrets, schema);
+    if schema.remove("x-secret").is_some() {
+        let (description, shown) = (schema.remove("description"), mem::take(schema));
+        *schema = json_schema!({ "anyOf": [shown, { "type": "null" }], "x-secret": true });
+        schema.ensure_object().extend(description.map(|text| ("description".to_owned(), text)));
+    }
+}
