@@ -46,6 +46,8 @@ enum Part {
     Clocks,
     /// What changes as the log grows
     Growth,
+    /// A rank, a count and pages of a leaderboard with --entries rows; with --postgres on both stores
+    Ranks,
     /// Peak memory, and bytes on disk
     Size,
     /// One and four processes, on one and four worlds
@@ -65,6 +67,7 @@ fn main() -> Outcome {
         Part::Audits => parts::audits(&runner, options.entries),
         Part::Clocks => parts::clocks(&runner),
         Part::Growth => parts::growth(&runner, options.entries),
+        Part::Ranks => parts::ranks(&runner, options.entries, options.postgres.as_deref()),
         Part::Size => parts::size(&runner, options.entries),
         Part::Postgres => parts::postgres(&runner, options.postgres.as_deref().ok_or("give --postgres URL")?),
     })

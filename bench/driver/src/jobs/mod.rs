@@ -4,6 +4,7 @@ mod audits;
 mod clocks;
 mod ours;
 mod plain;
+mod ranks;
 
 use serde::{Deserialize, Serialize};
 use turnlog_bench_work::{Figures, Load, Outcome};
@@ -19,6 +20,7 @@ pub(crate) enum Job {
     Clocks(u32),
     Export,
     LookUp,
+    Ranks { rows: usize, is_granted: bool, world: Option<String> },
     PlainWrite(Load),
     PlainReadModels,
     PlainScan,
@@ -52,6 +54,7 @@ pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
         Job::Clocks(duels) => runtime.block_on(clocks::lateness(place, duels)),
         Job::Export => runtime.block_on(ours::per_entry(place, ours::export)),
         Job::LookUp => runtime.block_on(ours::look_up(place)),
+        Job::Ranks { rows, is_granted, world } => runtime.block_on(ranks::measure(place, world, rows, is_granted)),
         Job::PlainWrite(load) => plain::write(place, load),
         Job::PlainReadModels => plain::write_read_models(place),
         Job::PlainScan => plain::scan(place),
