@@ -44,6 +44,7 @@ mod power;
 mod processes;
 mod queue;
 mod races;
+mod readiness;
 mod receipts;
 mod restores;
 mod rules;

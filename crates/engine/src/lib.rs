@@ -10,6 +10,7 @@ mod error;
 mod matches;
 mod progress;
 mod read_models;
+mod readiness;
 mod reads;
 mod receipts;
 mod repairs;

@@ -10,7 +10,10 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use turnlog_engine::Engine;
 
-use crate::{Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, live::hub::Door, task};
+use crate::{
+    Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, live::hub::Door, readiness::Readiness,
+    task,
+};
 
 /// How many reads, and how many queries of each read model, take a thread and a connection at once.
 const READERS: usize = 8;
@@ -30,6 +33,7 @@ pub(crate) struct Shared {
     /// Starts what supplies the tail.
     pub(crate) watching: Once,
     pub(crate) live: Door,
+    pub(crate) readiness: Readiness,
     reads: Arc<Semaphore>,
     /// Health checks read the head, and must not queue behind all the other reads.
     head_reads: Arc<Semaphore>,
@@ -46,6 +50,7 @@ impl World {
             tail: Arc::default(),
             watching: Once::new(),
             live: Door::default(),
+            readiness: Readiness::default(),
             reads,
             head_reads: Arc::new(Semaphore::new(HEAD_READERS)),
             derived: Mutex::default(),

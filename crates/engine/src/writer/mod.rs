@@ -11,7 +11,10 @@ mod sealing;
 use std::{
     collections::VecDeque,
     io,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -36,7 +39,7 @@ pub use agenda::LOOK_EVERY;
 pub(crate) use dry_run::dry_run;
 pub(crate) use queue::Queue;
 pub use queue::{Committed, OnCommit, Queued, Reply, Sequence};
-pub(crate) use sealing::{Floor, require_kept, require_sealable};
+pub(crate) use sealing::{Floor, require_admitted, require_kept, require_sealable};
 
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
@@ -54,6 +57,8 @@ pub(crate) struct Listeners {
     /// Changes when a commit has made something due soon.
     pub(crate) agenda: watch::Sender<()>,
     pub(crate) floor: Floor,
+    /// Whether the store has failed a batch since it was last found to take writes.
+    pub(crate) has_failed: AtomicBool,
 }
 
 pub(crate) struct Writer {
@@ -134,11 +139,13 @@ impl Writer {
                 Err(Failure::Certain(cause)) if self.may_retry(&cause, start) => thread::sleep(RETRY_PAUSE),
                 Err(Failure::Certain(cause)) => {
                     tracing::warn!(%cause, "a batch failed");
+                    self.listeners.has_failed.store(true, Ordering::Relaxed);
                     return commands.iter().map(|_| Err(SubmitError::Storage(cause.clone()))).collect();
                 }
                 Err(Failure::Broken(invariant)) => return self.recover(commands, invariant),
                 Err(Failure::Uncertain(cause, replies)) => {
                     tracing::warn!(%cause, "a commit's outcome is unknown");
+                    self.listeners.has_failed.store(true, Ordering::Relaxed);
                     // A refusal may rest on a neighbour that was never stored, so it does not stand either.
                     let doubt = |reply: &Reply| match reply {
                         Ok(_) => Err(SubmitError::OutcomeUnknown(cause.clone())),

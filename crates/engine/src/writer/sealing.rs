@@ -63,6 +63,11 @@ impl Sealing {
     }
 }
 
+/// Fails as a writer with this key and this floor would on the locked `log`.
+pub(crate) fn require_admitted(log: &dyn Log, key: Option<SigningKey>, floor: Floor) -> Stored<()> {
+    Sealing { has_warned: true, ..Sealing::new(key, floor) }.admit(log)
+}
+
 /// Without this, a forger need only delete the seals and wait.
 pub(crate) fn require_sealable(log: &dyn Log) -> Stored<()> {
     let has_seals = match log.last_seal()? {

@@ -1,18 +1,22 @@
 //! What monitoring and tools ask.
 
+use std::time::Duration;
+
 use axum::{
     http::{Method, StatusCode, header::CONTENT_TYPE},
     response::IntoResponse,
 };
+use tokio::time::timeout;
 use turnlog::{Error, ProjectionStatus, StorageErrorKind};
 
 use super::page::Page;
 use crate::{
-    access::Audience,
+    access::{Audience, Bearer},
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const TIME_TO_CHECK_HEALTH: Duration = Duration::from_secs(3);
 
 pub(super) fn routes() -> Vec<Route> {
     vec![
@@ -20,6 +24,8 @@ pub(super) fn routes() -> Vec<Route> {
             .named("list_projections", "Each read model's position, lag and health")
             .gives(Content::json::<Page<ProjectionStatus, ()>>()),
         Route::new(Method::GET, "/healthz", Audience::Open, health).named("get_health", "Whether the log can be read"),
+        Route::new(Method::GET, "/readyz", Audience::Open, readiness)
+            .named("get_readiness", "Whether commands can be stored, timers run and no read model is stalled"),
         Route::new(Method::GET, "/metrics", Audience::Viewers, metrics)
             .named("get_metrics", "Metrics for Prometheus")
             .gives(Content::Text(OPEN_METRICS)),
@@ -32,7 +38,9 @@ async fn projections(call: Call) -> Reply {
 }
 
 async fn health(call: Call) -> Reply {
-    call.app.world.head().await.map_err(|error| {
+    let unhealthy = |message| Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", message);
+    let head = timeout(TIME_TO_CHECK_HEALTH, call.app.world.head()).await;
+    head.map_err(|_| unhealthy("the log cannot be read: the database did not answer in time"))?.map_err(|error| {
         tracing::warn!(%error, "the health check failed");
         // Anybody may ask, so the error's own message, which names paths and hosts, goes only to the server's log.
         let message = match error {
@@ -41,7 +49,18 @@ async fn health(call: Call) -> Reply {
             }
             _ => "the log cannot be read",
         };
-        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "unhealthy", message)
+        unhealthy(message)
+    })?;
+    json(&serde_json::json!({ "status": "ok" }))
+}
+
+async fn readiness(call: Call) -> Reply {
+    call.app.world.ensure_ready().await.map_err(|cause| {
+        let message = match call.bearer {
+            Bearer::Host => cause.to_string(),
+            _ => "this server is not ready; ask with the host token to learn why".to_owned(),
+        };
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, "not_ready", message)
     })?;
     json(&serde_json::json!({ "status": "ok" }))
 }

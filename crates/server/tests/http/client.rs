@@ -1,7 +1,8 @@
 //! A small HTTP client: one connection for each request.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
+use futures_util::future::BoxFuture;
 use http_body_util::{BodyExt, Full};
 use hyper::{
     HeaderMap, Request, Response,
@@ -10,7 +11,10 @@ use hyper::{
 };
 use hyper_util::rt::TokioIo;
 use serde_json::Value;
-use tokio::net::TcpStream;
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::TcpStream,
+};
 
 use crate::support::eventually;
 
@@ -18,7 +22,15 @@ use crate::support::eventually;
 pub(crate) struct Client {
     address: SocketAddr,
     headers: Vec<(&'static str, String)>,
+    pub(crate) connect: Option<Connect>,
 }
+
+pub(crate) trait Socket: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
+
+/// Another way to the server than its own port.
+pub(crate) type Connect = Arc<dyn Fn() -> BoxFuture<'static, Box<dyn Socket>> + Send + Sync>;
 
 #[derive(Debug)]
 pub(crate) struct Answer {
@@ -30,7 +42,7 @@ pub(crate) struct Answer {
 
 impl Client {
     pub(crate) fn new(address: SocketAddr) -> Self {
-        Self { address, headers: vec![("host", address.to_string())] }
+        Self { address, headers: vec![("host", address.to_string())], connect: None }
     }
 
     pub(crate) fn with(&self, header: &'static str, value: &str) -> Self {
@@ -40,7 +52,10 @@ impl Client {
     }
 
     pub(crate) async fn begin(&self, method: &str, path: &str, body: &str) -> Response<Incoming> {
-        let socket = TcpStream::connect(self.address).await.unwrap();
+        let socket = match &self.connect {
+            Some(connect) => connect().await,
+            None => Box::new(TcpStream::connect(self.address).await.unwrap()),
+        };
         let (mut sender, connection) = http1::handshake(TokioIo::new(socket)).await.unwrap();
         tokio::spawn(connection);
         let request = Request::builder().method(method).uri(path);

@@ -18,8 +18,12 @@ mod live;
 mod openapi;
 mod own_game;
 mod players;
+#[cfg(unix)]
+mod proxy;
+mod readiness;
 mod reading;
 mod receipts;
+mod routes;
 mod seats;
 mod secrets;
 mod shares;

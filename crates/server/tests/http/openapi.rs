@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::{access::ROUTES, support::Running};
+use crate::{routes::ROUTES, support::Running};
 
 /// Fails unless every `$ref` within `part` leads somewhere in `document`.
 pub(crate) fn assert_references_resolve(document: &Value, part: &Value) {
@@ -24,7 +24,7 @@ async fn the_document_holds_every_route_and_no_other() {
     }
     let typed_states: Vec<_> =
         server.world.catalog().kinds().map(|kind| format!("/v1/streams/{kind}/{{id}}")).collect();
-    let routes = ROUTES.iter().map(|&(method, path, ..)| (method.to_owned(), path));
+    let routes = ROUTES.iter().map(|&(_, method, path, _)| (method.to_owned(), path));
     assert_eq!(documented, routes.chain(typed_states.iter().map(|path| ("GET".to_owned(), path.as_str()))).collect());
     assert_references_resolve(&document, &document);
 }

@@ -76,11 +76,14 @@ async fn keep_agenda_complete(world: &World) {
 
 async fn fire_timers(world: &World) {
     let (mut lookout, mut last_look) = (Lookout::new(world, None), None);
+    world.0.readiness.note_that_timers_run();
     loop {
-        if let Err(error) = fire_next(world, &mut lookout, &mut last_look).await
-            && !outlast(world, "timers could not be sent", error).await
-        {
-            return;
+        if let Err(error) = fire_next(world, &mut lookout, &mut last_look).await {
+            if !outlast(world, "timers could not be sent", error).await {
+                return;
+            }
+        } else {
+            world.0.readiness.note_that_timers_run();
         }
     }
 }

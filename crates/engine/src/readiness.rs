@@ -1,0 +1,63 @@
+//! Finds out whether a command could be stored, without storing one.
+
+use std::sync::atomic::Ordering;
+
+use turnlog_core::{StreamId, Timestamp, Version};
+use turnlog_runtime::{
+    Appointment, Errand,
+    store::{Access, StorageError, Transaction, Versions},
+};
+
+use crate::{Engine, Error, writer::require_admitted};
+
+/// Together they take more room than the longest command, so that a disk with a few pages left is not called usable.
+const TRIAL_ROWS: usize = 256;
+const TRIAL_BYTES_PER_ROW: usize = 1000;
+
+impl Engine {
+    /// Says why no command could be stored now, or not every one. It holds the write lock for a moment.
+    ///
+    /// Only a write tells of a full disk, so after a commit has failed it makes one, which leaves nothing behind.
+    pub fn obstacle_to_writing(&self) -> Result<Option<String>, Error> {
+        let writing = self.store.begin(Access::Append)?;
+        require_admitted(&*writing, self.settings.key.clone(), self.listeners.floor.clone())?;
+        if let Some(newer) = self.newer_than_this_program(&writing.versions()?) {
+            return Ok(Some(format!("the world has {newer}, which is newer than this program's: upgrade it")));
+        }
+        if self.listeners.has_failed.load(Ordering::Relaxed) {
+            write_and_take_back(&*writing)?;
+            writing.commit().map_err(StorageError::from)?;
+            self.listeners.has_failed.store(false, Ordering::Relaxed);
+        }
+        Ok(None)
+    }
+
+    fn newer_than_this_program(&self, Versions { rules, schemas }: &Versions) -> Option<String> {
+        for (command_type, &version) in rules {
+            if let Some(ours) = self.registry.relative_of(command_type).filter(|ours| ours.rules_version < version) {
+                return Some(format!("version {version} of the rules `{}`", ours.rule_set));
+            }
+        }
+        let is_newer =
+            |(name, schema): &(&String, &u32)| self.registry.schema_of(name).is_some_and(|ours| ours < **schema);
+        schemas.iter().find(is_newer).map(|(event_type, schema)| format!("`{event_type}` in schema {schema}"))
+    }
+}
+
+/// The agenda serves, since it is written under the same lock and takes any text.
+fn write_and_take_back(writing: &dyn Transaction) -> Result<(), Error> {
+    let mut rows = Vec::new();
+    for number in 0..TRIAL_ROWS {
+        rows.push(Appointment {
+            stream: StreamId::new("_trial", number.to_string())?,
+            version: Version::default(),
+            errand: Errand::Unknown,
+            due: None,
+            wake: Timestamp::default(),
+            tries: 0,
+            trouble: Some("-".repeat(TRIAL_BYTES_PER_ROW)),
+        });
+    }
+    writing.replace_appointments(&[], &[], &rows)?;
+    Ok(writing.replace_appointments(&Vec::from_iter(rows.iter().map(|row| &row.stream)), &[], &[])?)
+}
