@@ -6,6 +6,8 @@ use crate::{Choose, Decision, Duel, DuelView, EndedBy, Forfeit, Play, Side, Turn
 
 impl Match for Duel {
     const SPECTATORS: bool = true;
+    // The last turn tells what became of the troops.
+    const SEATS_SEE_WHOLE_RESULTS: bool = true;
 
     fn seats(&self) -> Vec<Place> {
         let place = |side: Side| {

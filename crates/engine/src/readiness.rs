@@ -49,7 +49,7 @@ fn write_and_take_back(writing: &dyn Transaction) -> Result<(), Error> {
     let mut rows = Vec::new();
     for number in 0..TRIAL_ROWS {
         rows.push(Appointment {
-            stream: StreamId::new("_trial", number.to_string())?,
+            stream: StreamId::new("_trial", &number.to_string())?,
             version: Version::default(),
             errand: Errand::Unknown,
             due: None,

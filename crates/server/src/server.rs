@@ -49,11 +49,10 @@ impl Server {
     ///
     /// The tokens that it gives seats and players are signed with it, so they are good on every server that has the same host token.
     pub fn new(world: World, host_token: Token) -> Self {
-        let seating = Seating::built_in(&world.catalog());
         Self {
             world,
             keyring: Keyring::new(host_token),
-            seating,
+            seating: Seating::default(),
             grants: Grants::default(),
             origins: Vec::new(),
             limits: Limits::default(),
@@ -84,7 +83,7 @@ impl Server {
         self
     }
 
-    /// Lets the host hand out seats at aggregates of type `A`. Duels have seats without this.
+    /// Lets the host hand out seats at aggregates of type `A`. A [`Match`](turnlog::Match) has seats without this.
     pub fn seats<A: Aggregate>(mut self, seats: Seats<A>) -> Self {
         self.seating.add(seats);
         self

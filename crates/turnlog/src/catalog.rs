@@ -72,6 +72,11 @@ impl Catalog {
         self.0.allows_spectators(kind)
     }
 
+    /// What the matches of this kind say in [`Match::SEATS_SEE_WHOLE_RESULTS`](crate::Match::SEATS_SEE_WHOLE_RESULTS).
+    pub fn seats_see_whole_results(&self, kind: &str) -> bool {
+        self.0.match_type(kind).is_some_and(|known| known.seats_see_whole_results)
+    }
+
     /// The events' types, such as `game.started`.
     pub fn event_types(&self) -> impl Iterator<Item = &str> {
         let kinds = self.0.kinds().filter(|kind| kind.rule_set != TokenRules::NAME);

@@ -11,6 +11,7 @@ pub struct MatchType {
     pub kind: &'static str,
     pub may_wait_for_host: bool,
     pub allows_spectators: bool,
+    pub seats_see_whole_results: bool,
     pub seats: fn(&dyn AnyState) -> Option<Vec<Place>>,
     pub waiting_for: fn(&dyn AnyState) -> Option<Vec<Name>>,
     /// Makes the seat's view once, for its JSON and for its moves.
@@ -24,6 +25,7 @@ impl MatchType {
             kind: A::KIND,
             may_wait_for_host: A::MAY_WAIT_FOR_HOST,
             allows_spectators: A::SPECTATORS,
+            seats_see_whole_results: A::SEATS_SEE_WHOLE_RESULTS,
             seats: |state| typed(state).map(A::seats),
             waiting_for: |state| typed(state).map(A::waiting_for),
             view_and_moves: |state, seat| {

@@ -12,6 +12,10 @@ pub trait Match: Aggregate {
     /// Whether any player may look on. A spectator gets the [public](crate::Viewer::Public) view and events.
     const SPECTATORS: bool = false;
 
+    /// Whether the result of a seat token's command holds the public events of every stream that it changed. If not, it
+    /// holds only the match's, so that a payout shows nobody's wallet.
+    const SEATS_SEE_WHOLE_RESULTS: bool = false;
+
     /// Its seats, and who holds them.
     ///
     /// The audit asks again whose an old entry's seat was, so like a fold this uses no rule constant.

@@ -15,6 +15,8 @@ pub(crate) struct Attribution {
     caller: Caller,
     seat: Option<Seat>,
     actor: String,
+    /// If not, the result holds only the events of streams that the bearer may read.
+    pub(crate) sees_whole_result: bool,
 }
 
 impl Attribution {
@@ -28,7 +30,7 @@ impl Attribution {
             _ => {
                 let actor = command.actor().map_or("host", |actor| actor.as_str());
                 ensure_no_seats("actor", actor, SEAT_ACTORS)?;
-                return Ok(Self { caller, seat: None, actor: actor.to_owned() });
+                return Ok(Self { caller, seat: None, actor: actor.to_owned(), sees_whole_result: true });
             }
         };
         if command.actor().is_some() || command.meta().is_some() {
@@ -39,12 +41,10 @@ impl Attribution {
             app.seating.ensure_allows(seat, command)?;
             caller = Caller::host();
         }
-        Ok(Self { caller, seat: bearer.seat().cloned(), actor: actor.chars().take(ACTOR_CHARACTERS).collect() })
-    }
-
-    /// Whether the result is to hold only the events of streams that the bearer may read.
-    pub(crate) fn is_callers_own(&self) -> bool {
-        !self.caller.is_host()
+        let seat = bearer.seat().cloned();
+        let sees_whole_result = caller.is_host()
+            || seat.as_ref().is_some_and(|seat| app.catalog.seats_see_whole_results(seat.stream().kind()));
+        Ok(Self { caller, seat, actor: actor.chars().take(ACTOR_CHARACTERS).collect(), sees_whole_result })
     }
 
     /// `key` is the one that the bearer gave.
@@ -61,7 +61,7 @@ impl Attribution {
         Ok(match key {
             None => submission,
             // The library keeps each caller's keys apart.
-            Some(key) if self.is_callers_own() => submission.key(key),
+            Some(key) if !self.caller.is_host() => submission.key(key),
             Some(key) => submission.key(self.released_key(key)?),
         })
     }

@@ -1,6 +1,6 @@
 //! Whether a bearer may read a stream, and with whose secrets. Every route that shows a stream asks here.
 
-use turnlog::{Error, Name, PlayerId, Seat, StreamId, Viewer, World};
+use turnlog::{Error, Seat, Sight, StreamId, Viewer};
 
 use super::{Bearer, staff::Depth};
 use crate::{app::App, http::Problem};
@@ -29,7 +29,12 @@ impl Clearance {
         let granted = Self::for_all(app, bearer, Some(stream.kind()));
         let held = match bearer {
             Bearer::Seat(claim) => (claim.seat.stream() == stream).then(|| vec![claim.seat.clone()]),
-            Bearer::Player(claim) => seats_of(&app.world, &claim.id, stream).await?,
+            Bearer::Player(claim) => match app.world.sight(stream.clone(), &claim.id).await? {
+                Sight::Seats(seats) => Some(seats),
+                Sight::Owner => Some(Vec::new()),
+                // Spectators look on through `/v1/live`, which has no history to search.
+                _ => None,
+            },
             Bearer::Host | Bearer::Viewer | Bearer::Stranger => None,
         };
         Ok(match held {
@@ -58,15 +63,4 @@ impl Clearance {
             _ => self.has_all_secrets,
         }
     }
-}
-
-/// The seats that `player` holds at `stream`, if they may read it.
-async fn seats_of(world: &World, player: &PlayerId, stream: &StreamId) -> Result<Option<Vec<Seat>>, Error> {
-    let places = match world.seats(stream.clone()).await {
-        Err(Error::NotFound(_) | Error::Invalid(_)) => return Ok(None),
-        places => places?,
-    };
-    let held = places.iter().filter(|place| place.player() == Some(player));
-    let seats: Vec<_> = held.map(|place| Seat::new(stream.clone(), Name::clone(place.name()))).collect();
-    Ok((!seats.is_empty()).then_some(seats))
 }

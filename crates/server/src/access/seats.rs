@@ -3,10 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use futures_util::future::BoxFuture;
-use turnlog::{
-    Aggregate, Catalog, Command, Error, Id, Invalid, JsonCommand, Name, Seat, World,
-    duel::{Choose, Duel, Play, Side, Turn},
-};
+use turnlog::{Aggregate, Command, Error, Id, Invalid, JsonCommand, Name, Seat, World};
 
 use crate::http::Problem;
 
@@ -14,6 +11,8 @@ type Roster<A> = Box<dyn Fn(&<A as Aggregate>::View) -> Vec<Name> + Send + Sync>
 type Permit<A> = Box<dyn Fn(&JsonCommand, &Id<A>, &Name) -> bool + Send + Sync>;
 
 /// The seats at each aggregate of type `A`, and what their players may do.
+///
+/// A [`Match`](turnlog::Match) needs none of this. If its kind is given some, they replace its own for seat tokens.
 ///
 /// A seat token lets its holder read one stream as [`Viewer::Seat`](turnlog::Viewer::Seat), so with the secrets that
 /// the rules confide to that seat, and send the commands that are allowed here.
@@ -80,14 +79,6 @@ impl<A: Aggregate> AnySeats for Seats<A> {
 pub(crate) struct Seating(BTreeMap<&'static str, Box<dyn AnySeats>>);
 
 impl Seating {
-    pub(crate) fn built_in(catalog: &Catalog) -> Self {
-        let mut seating = Self::default();
-        if has_duels(catalog) {
-            seating.add(duel_seats());
-        }
-        seating
-    }
-
     pub(crate) fn add<A: Aggregate>(&mut self, seats: Seats<A>) {
         self.0.insert(A::KIND, Box::new(seats));
     }
@@ -110,17 +101,4 @@ impl Seating {
             None => Err(Problem::forbidden(format!("a seat may not send `{command_type}`"))),
         }
     }
-}
-
-/// Goes by the commands' Rust type, since a world's own rules may use the name `duel` too.
-pub(crate) fn has_duels(catalog: &Catalog) -> bool {
-    catalog.commands().any(|command| command.is::<Choose>())
-}
-
-/// A seat may send `Turn` and `Play` only without `auto`, which would choose for a player who still has time.
-fn duel_seats() -> Seats<Duel> {
-    Seats::<Duel>::new(|_| Side::BOTH.iter().flat_map(|side| Name::new(side.to_string())).collect())
-        .may::<Choose>(|choose, duel, seat| choose.duel() == duel && seat.as_str().parse() == Ok(choose.side()))
-        .may::<Turn>(|turn, duel, _| Turn::new(duel).is_ok_and(|plain| plain == *turn))
-        .may::<Play>(|play, duel, _| Play::new(duel).is_ok_and(|plain| plain == *play))
 }

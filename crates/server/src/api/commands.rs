@@ -42,7 +42,7 @@ async fn submit(call: Call) -> Reply {
     call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
 
     let accepted = result.map_err(|error| explain(error, key))?;
-    json(&if attribution.is_callers_own() { as_far_as_readable(&call, accepted).await } else { accepted })
+    json(&if attribution.sees_whole_result { accepted } else { as_far_as_readable(&call, accepted).await })
 }
 
 fn explain(error: SubmitError, key: Option<Key>) -> Problem {

@@ -22,7 +22,7 @@ mod viewpoint;
 pub(crate) use tables::{COMPARISONS, FILTER_PREFIX, RANK_PREFIX, TABLE_PATH, tables_known_to};
 use turnlog::Catalog;
 
-use crate::{access::has_duels, http::Route};
+use crate::http::Route;
 
 pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     let mut routes = vec![commands::route(), events::route(), tables::route(), seats::route()];
@@ -35,8 +35,6 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     if catalog.matches().next().is_some() {
         routes.push(match_receipts::route());
     }
-    if has_duels(catalog) {
-        routes.push(receipts::route());
-    }
+    routes.extend(receipts::route(catalog));
     routes
 }

@@ -1,7 +1,7 @@
 use axum::http::{Method, StatusCode};
 use turnlog::{
-    Id,
-    duel::{Duel, DuelState, Receipt},
+    Catalog, Id,
+    duel::{Choose, Duel, DuelState, Receipt},
 };
 
 use crate::{
@@ -9,10 +9,13 @@ use crate::{
     http::{Call, Content, Problem, Reply, Route, json},
 };
 
-pub(super) fn route() -> Route {
-    Route::new(Method::GET, "/v1/receipts/{id}", Audience::AnyToken, receipt)
-        .named("get_receipt", "A finished duel as one document, which anybody can check")
-        .gives(Content::json::<Receipt>())
+/// Goes by a command's Rust type, since a world's own rules may use the name `duel` too.
+pub(super) fn route(catalog: &Catalog) -> Option<Route> {
+    catalog.commands().any(|command| command.is::<Choose>()).then(|| {
+        Route::new(Method::GET, "/v1/receipts/{id}", Audience::AnyToken, receipt)
+            .named("get_receipt", "A finished duel as one document, which anybody can check")
+            .gives(Content::json::<Receipt>())
+    })
 }
 
 async fn receipt(call: Call) -> Reply {

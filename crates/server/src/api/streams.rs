@@ -61,11 +61,16 @@ async fn list(call: Call) -> Reply {
 async fn state(call: Call) -> Reply {
     let stream = stream_of(&call)?;
     let viewer = viewpoint::of(&call, Some(&stream)).await?;
-    let mut state = call.app.world.state_json(stream).seen_by(viewer);
+    let mut state = call.app.world.state_json(stream.clone()).seen_by(viewer.clone());
     if let Some(moment) = call.parameter::<Moment>("at")? {
         state = state.at(moment);
     }
-    json(&state.await?)
+    let state = state.await?;
+    // Between the two reads the seat may have gone to another player, whose secrets these would then be.
+    if call.bearer.player().is_some() && viewpoint::of(&call, Some(&stream)).await? != viewer {
+        return Err(Problem::forbidden(format!("this player's seat at {stream} has just changed; ask again")));
+    }
+    json(&state)
 }
 
 async fn history(call: Call) -> Reply {

@@ -29,7 +29,8 @@ pub(super) async fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer,
         (Some(_), false, None) => Err(Problem::invalid("the parameter `seat` needs `stream`")),
         (Some(_), true, _) => Err(Problem::invalid("give `seat` or `secrets`, not both")),
     };
-    if !clearance.allows(wanted.as_ref().unwrap_or(&Viewer::Operator)) {
+    // A seat token has one way to look, and so no use for either.
+    if call.bearer.seat().is_some() || !clearance.allows(wanted.as_ref().unwrap_or(&Viewer::Operator)) {
         return Err(Problem::forbidden("`seat` and `secrets` need the host token, or a grant of these secrets"));
     }
     wanted

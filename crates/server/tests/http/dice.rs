@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use turnlog::{
     Aggregate, Changes, Command, Context, Event, Id, Impossible, LoadError, Loaded, Loader, Match, MatchOutcome, Moves,
-    Name, Place, PlayerId, Registrar, RuleSet, Seat, Secret, Senders, Vacant, Viewer, World, WorldBuilder,
+    Name, Owned, Place, PlayerId, Registrar, RuleSet, Seat, Secret, Senders, Vacant, Viewer, World, WorldBuilder,
 };
 use turnlog_server::{Server, Staff};
 
@@ -146,6 +146,12 @@ impl Aggregate for Purse {
     }
 }
 
+impl Owned for Purse {
+    fn owner(&self, id: &Id<Self>) -> Option<PlayerId> {
+        id.stream().id().parse().ok()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Register {
     purse: Id<Purse>,
@@ -284,7 +290,7 @@ impl RuleSet for Dice {
     type Refusal = Never;
 
     fn register(rules: &mut Registrar<Self>) {
-        rules.aggregate::<Game>().matches::<Game>().aggregate::<Purse>();
+        rules.aggregate::<Game>().matches::<Game>().aggregate::<Purse>().owned::<Purse>();
         rules.command::<Register>().command::<Open>().command::<Replace>().command::<Call>().command::<Void>();
     }
 }

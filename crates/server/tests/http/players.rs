@@ -6,7 +6,7 @@ use turnlog_server::{Seats, Server, Staff, Token};
 use crate::{
     cards::Round,
     dice::{self, Game, Void},
-    support::{Running, and, create},
+    support::{Running, and, choose, create},
 };
 
 fn call(game: &str, seat: &str) -> Value {
@@ -93,12 +93,26 @@ async fn a_result_and_its_repeat_hold_only_what_the_caller_may_read() {
     let server = dice::serve().await;
     let (north, keyed) = (server.player("p1").await, and(call("m1", "north"), "key", "k1"));
 
-    assert_eq!(streams_in(&north.submit(keyed.clone()).await.ok()), ["dice/m1"]);
-    assert_eq!(streams_in(&north.submit(keyed).await.ok()), ["dice/m1"]);
+    assert_eq!(streams_in(&north.submit(keyed.clone()).await.ok()), ["dice/m1", "purse/p1"]);
+    assert_eq!(streams_in(&north.submit(keyed).await.ok()), ["dice/m1", "purse/p1"]);
     let seat = server.bearing(&server.seat_token("dice/m1", "south").await);
     assert_eq!(streams_in(&seat.submit(call("m1", "south")).await.ok()), ["dice/m1"]);
     assert_eq!(server.last_entry().await["caller"], json!({ "stream": "dice/m1", "seat": "south" }));
     assert_eq!(streams_in(&server.host.submit(call("m1", "south")).await.ok()).len(), 3);
+}
+
+#[tokio::test]
+async fn a_duels_seat_gets_the_troops_events_with_its_last_turn() {
+    let server = Running::new().await;
+    let (seats, mut last) = (server.duel("d1").await, Value::Null);
+    while seats[0].get("/v1/streams/duel/d1").await.ok()["state"] != "ended" {
+        for (seat, side) in seats.iter().zip(["attacker", "defender"]) {
+            seat.submit(choose("d1", side, "attack")).await.ok();
+        }
+        last = seats[0].submit(json!({ "type": "duel.play", "duel": "d1" })).await.ok();
+    }
+    assert!(streams_in(&last).contains(&"troop/wei-d1"));
+    assert_eq!(server.last_entry().await["caller"], json!({ "stream": "duel/d1", "seat": "attacker" }));
 }
 
 #[tokio::test]

@@ -2,8 +2,8 @@ use serde_json::{Value, json};
 use turnlog::World;
 
 use crate::{
-    access::ROUTES,
     client::Client,
+    routes::ROUTES,
     support::{Running, SEED, and, choose, column, create, tamper},
 };
 
@@ -20,7 +20,7 @@ fn without_moves(situation: Value) -> String {
 /// All that `caller` can read, or is told on trying, while the last event is a sealed decision.
 async fn everything_told_to(caller: &Client) -> String {
     let mut told = json!(caller.follow("").await.through("duel.decision_sealed").await).to_string();
-    for &(method, path, url, _) in ROUTES {
+    for &(_, method, path, url) in ROUTES {
         // The OpenAPI document lists every decision, and is made before the first request.
         if method == "GET" && !["/v1/events", "/v1/live", "/openapi.json"].contains(&path) {
             let answer = caller.get(url).await;
