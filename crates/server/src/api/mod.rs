@@ -36,5 +36,6 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
         routes.push(match_receipts::route());
     }
     routes.extend(receipts::route(catalog));
+    routes.push(seats::listing());
     routes
 }

@@ -1,9 +1,13 @@
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Name, Place, Seat, StreamId, Timestamp};
+use turnlog::{BotName, Name, Place, PlayerId, Seat, StreamId, Timestamp};
 
-use super::tokens::{MAX_SECONDS, expiry_after};
+use super::{
+    page::Page,
+    streams::stream_of,
+    tokens::{MAX_SECONDS, expiry_after},
+};
 use crate::{
     access::{Audience, Origin, SeatClaim},
     app::App,
@@ -15,6 +19,33 @@ pub(super) fn route() -> Route {
         .named("issue_seat", "A token for one player at one match")
         .takes(Content::json::<SeatName>())
         .gives(Content::json::<SeatToken>())
+}
+
+pub(super) fn listing() -> Route {
+    Route::new(Method::GET, "/v1/streams/{kind}/{id}/seats", Audience::HostOnly, list)
+        .named("list_seats", "A match's seats, and who plays each")
+        .gives(Content::json::<Page<SeatHolder, ()>>())
+}
+
+/// A seat, and who plays it.
+#[derive(Serialize, JsonSchema)]
+struct SeatHolder {
+    seat: Name,
+    player: Option<PlayerId>,
+    bot: Option<BotName>,
+    /// Whether a bot or the rules play it.
+    computer: bool,
+}
+
+async fn list(call: Call) -> Reply {
+    let places = places_at(&call.app, &stream_of(&call)?).await?;
+    let holder = |place: &Place| SeatHolder {
+        seat: place.name().clone(),
+        player: place.player().cloned(),
+        bot: place.bot().cloned(),
+        computer: place.is_computer(),
+    };
+    json(&Page { items: places.iter().map(holder).collect(), next: None::<()> })
 }
 
 /// One player's place at one match.
