@@ -2,16 +2,11 @@
 
 type Child = Node | string | number | null | undefined | false | Child[];
 
-interface Page<Item> {
-  items: Item[];
-  next: string | number | null;
-}
-
-interface Me {
-  role: "host" | "viewer" | "seat";
-  seat: { stream: string; seat: string } | null;
-  time: string;
-}
+type Page<Item> = import("../client/turnlog.js").Page<Item>;
+type Me = import("../client/turnlog.js").Me;
+type Line = import("../client/turnlog.js").StreamEvent;
+type Command = import("../client/turnlog.js").Command;
+type Situation = import("../client/turnlog.js").Situation;
 
 interface Catalog {
   kinds: string[];
@@ -25,6 +20,7 @@ interface Visit {
   me: Me;
   catalog: Catalog;
   segments: string[];
+  query: URLSearchParams;
   signal: AbortSignal;
 }
 
@@ -35,30 +31,18 @@ interface StreamSummary {
   time: string;
 }
 
-interface Line {
-  version: number;
-  position: number;
-  time: string;
-  type: string;
-  text: string;
-  data: unknown;
-}
-
 interface LogItem {
   position: number;
   hash: string;
-  entry:
-    | string
-    | {
-        time: string;
-        actor?: string;
-        key?: string;
-        meta?: unknown;
-        seed?: string;
-        rules: number;
-        command: { type: string };
-        events: { stream: string; version: number; type: string; data: unknown }[];
-      };
+  /** Any part of it may be damaged. */
+  entry: unknown;
+}
+
+interface Place {
+  seat: string;
+  player: string | null;
+  bot: string | null;
+  computer: boolean;
 }
 
 interface Projection {
@@ -74,7 +58,11 @@ interface Job {
   id: string;
   type: "rebuild" | "audit";
   name: string | null;
+  head: string | null;
   state: "running" | "done" | "failed" | "cancelled";
+  cancelling: boolean;
+  started: string;
+  finished: string | null;
   progress: { task: string; done: number; total: number | null } | null;
   report: AuditReport | null;
   error: { message: string } | null;
@@ -94,6 +82,7 @@ interface AuditReport {
 
 interface Fault {
   check: string;
+  kind: string;
   position: number | null;
   message: string;
   stored?: unknown[];
@@ -182,6 +171,7 @@ interface DuelState extends Record<Side, Duelist> {
   ended_by: "fight" | "forfeit" | "cancel" | null;
   commitment: string;
   deadline: string | null;
+  may_forfeit: boolean;
   captured: boolean;
   eliminated: boolean;
 }
@@ -232,10 +222,27 @@ interface DuelEvents {
 /** What a player saw and sent while the duel ran, by the turn after which they chose. */
 interface Memory {
   side: Side;
+  /** The time of the duel's first event, since another world may have a duel of the same id. */
+  began: string;
   commitment: string | null;
-  choices: Record<number, { decision: Decision; nonce: string }>;
+  /** One is in doubt from when it is sent until it is acknowledged. */
+  choices: Record<number, { decision: Decision; nonce: string; isInDoubt?: boolean }>;
 }
 
 interface JSON {
   rawJSON?(text: string): unknown;
+}
+
+/** As much of a JSON Schema as a form is made from. */
+interface Schema {
+  $ref?: string;
+  type?: string | string[];
+  description?: string;
+  const?: unknown;
+  enum?: unknown[];
+  oneOf?: Schema[];
+  anyOf?: Schema[];
+  allOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
 }

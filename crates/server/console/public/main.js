@@ -1,21 +1,21 @@
 // Signs in, and shows the page that the address's fragment names.
 
-import { ApiError, get } from "./lib/api.js";
-import { setClock } from "./lib/clock.js";
-import { h } from "./lib/dom.js";
-import { splitStream } from "./lib/links.js";
-import { currentToken, signOut, takeTokenFromLink } from "./lib/session.js";
+import { readAddress } from "./lib/address.js";
+import { client, get, hasStatus, mayPass, useToken } from "./lib/api.js";
+import { leavePlace, takePlace } from "./lib/place.js";
+import { currentToken, isLink, signIn, signOut, tokenIn } from "./lib/session.js";
 import { auditPage } from "./pages/audit.js";
 import { boardsPage } from "./pages/boards.js";
 import { entryPage } from "./pages/entry.js";
 import { logPage } from "./pages/log.js";
+import { matchesPage } from "./pages/matches.js";
 import { projectionsPage } from "./pages/projections.js";
 import { seatPage } from "./pages/seat.js";
-import { signInPage } from "./pages/sign-in.js";
+import { sendPage } from "./pages/send.js";
+import { badLink, signInPage, unknownSeat } from "./pages/sign-in.js";
 import { streamPage } from "./pages/stream.js";
 import { streamsPage } from "./pages/streams.js";
-import { isBuiltInDuel } from "./states/index.js";
-import { empty, failure } from "./ui/notices.js";
+import { deadEnd, messageOf, noSuchPage, titleOf } from "./ui/notices.js";
 import { shell } from "./ui/shell.js";
 
 /** @type {Catalog} */
@@ -25,13 +25,13 @@ let leaving = new AbortController();
 
 /** @type {(visit: Visit) => Promise<Child>} */
 async function page(visit) {
-  const [section = "streams", first, second] = visit.segments;
-  if (visit.me.seat) {
-    const { stream, seat } = visit.me.seat;
-    const { kind, id } = splitStream(stream);
-    const isDuel = await isBuiltInDuel(stream, visit.signal);
-    return isDuel ? seatPage(visit, id, /** @type {Side} */ (seat)) : streamPage(visit, kind, id);
-  }
+  const { me, segments } = visit;
+  const [section = me.player ? "matches" : "streams", first, second, third] = segments;
+  if (section === "seat" && first && second && third)
+    return me.seat || me.player ? seatPage(visit, first, second, third) : unknownSeat();
+  if (me.player) return section === "matches" ? matchesPage(visit) : noSuchPage();
+  if (me.role !== "host" && ["send", "log", "projections", "audit"].includes(section))
+    return deadEnd("Not for this token", "This page is the host's.");
   switch (section) {
     case "streams":
       return first && second ? streamPage(visit, first, second) : streamsPage(visit);
@@ -39,47 +39,57 @@ async function page(visit) {
       return boardsPage(visit);
     case "log":
       return first ? entryPage(visit) : logPage(visit);
+    case "send":
+      return sendPage(visit);
     case "projections":
       return projectionsPage(visit);
     case "audit":
       return auditPage(visit);
     default:
-      return empty("There is no such page", h("a", { href: "#/" }, "Go to the streams"));
+      return noSuchPage();
   }
 }
 
 /** @type {(signal: AbortSignal) => Promise<HTMLElement[]>} */
 async function draw(signal) {
-  if (!currentToken()) return shell(null, signInPage(false));
+  const [isByLink, isSeat] = [isLink(), location.hash.startsWith("#/seat/")];
+  const token = isByLink ? tokenIn(location.hash) : currentToken();
+  if (!token) return shell(null, isByLink ? badLink() : isSeat ? unknownSeat() : signInPage(false, signal));
   /** @type {Me | null} */
   let me = null;
   try {
-    me = /** @type {Me} */ (await get("v1/me", { signal }));
-    setClock(me.time);
-    const catalog = me.seat ? NO_CATALOG : /** @type {Catalog} */ (await get("v1/catalog", { signal }));
-    const segments = location.hash.split("/").slice(1).filter(Boolean).map(decodeURIComponent);
-    return shell(me, await page({ me, catalog, segments, signal }));
+    useToken(token);
+    me = await client.me({ signal });
+    if (isByLink || (me.seat && !isSeat)) signIn(token, me);
+    const catalog = me.seat || me.player ? NO_CATALOG : /** @type {Catalog} */ (await get("v1/catalog", signal));
+    const address = readAddress();
+    return shell(me, address ? await page({ me, catalog, ...address, signal }) : noSuchPage());
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 401)) return shell(me, failure(error, show));
-    signOut();
-    return shell(null, signInPage(true));
+    if (hasStatus(error, 401) && !signal.aborted) {
+      if (isByLink || isSeat) return shell(null, badLink());
+      signOut();
+      return shell(null, signInPage(true, signal));
+    }
+    if (mayPass(error)) setTimeout(() => signal.aborted || show(), 2000);
+    return shell(me, deadEnd(titleOf(error), messageOf(error), mayPass(error) && "Trying again…"));
   }
 }
 
 async function show() {
-  takeTokenFromLink();
+  leavePlace();
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  // The page that is left no longer follows anything, and must not act under the next one's token.
+  document.querySelector("main")?.setAttribute("inert", "");
+  document.body.classList.remove("offline");
   document.body.setAttribute("aria-busy", "true");
   const parts = await draw(signal);
   if (signal.aborted) return;
   document.body.replaceChildren(...parts);
   document.body.removeAttribute("aria-busy");
   document.title = `${document.querySelector("h1")?.textContent ?? "Console"} · turnlog`;
-  scrollTo(0, 0);
-  const start = document.getElementById("token") ?? document.querySelector("main");
-  start?.focus({ preventScroll: true });
+  takePlace();
 }
 
 addEventListener("hashchange", show);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** Long enough for the busiest machine. It measures nothing. */
@@ -22,17 +23,18 @@ export async function startBrowser() {
     async open(test, url, options = {}) {
       const context = await browser.newContext(options);
       context.setDefaultTimeout(PATIENCE);
-      const [page, troubles] = [await context.newPage(), []];
-      page.on("pageerror", (error) => troubles.push(error.stack));
-      page.on("dialog", (dialog) => troubles.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
-      page.on(
+      const troubles = [];
+      context.on("weberror", (error) => troubles.push(error.error().stack));
+      context.on("dialog", (dialog) => troubles.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
+      context.on(
         "console",
         (message) => /Content.Security.Policy|Trusted/.test(message.text()) && troubles.push(message.text()),
       );
-      page.on(
+      context.on(
         "request",
         (request) => /token-for-tests|seat\d\./.test(request.url()) && troubles.push("a token in a URL"),
       );
+      const page = await context.newPage();
       test.after(async () => {
         await context.close();
         assert.deepEqual(troubles, []);
@@ -45,3 +47,37 @@ export async function startBrowser() {
 }
 
 export const sees = (scope, text) => scope.getByText(text).first().waitFor();
+export const seesNo = (scope, text) => scope.getByText(text).first().waitFor({ state: "hidden" });
+export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+/** Waits until what is on show is no longer on its way out. */
+export const settled = (page) => page.locator("[aria-busy]").first().waitFor({ state: "detached" });
+
+/** Does something that leads to another page, and waits for that. */
+export async function leaving(page, act) {
+  await page.locator("main").evaluate((main) => main.classList.add("earlier"));
+  await act();
+  await page.locator("main:not(.earlier)").waitFor();
+}
+
+/** The page fits its window and passes axe-core: wide in the light, and on a phone in the dark. */
+export async function assertUsable(page) {
+  await settled(page);
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+  for (const [width, colorScheme] of [
+    [1200, "light"],
+    [320, "dark"],
+  ]) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.emulateMedia({ colorScheme });
+    const folder = process.env.TURNLOG_SCREENSHOTS;
+    const name = `${new URL(page.url()).hash.slice(2).replace(/\W+/g, "-")}-${width}.png`;
+    if (folder) await page.screenshot({ path: join(folder, name), fullPage: true });
+    const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
+    const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    assert.deepEqual(faults, [], page.url());
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, page.url());
+  }
+  await page.setViewportSize({ width: 1200, height: 800 });
+}

@@ -1,33 +1,10 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
-import { sees, startBrowser } from "./browser.js";
-import { HOST_TOKEN, startServer, VIEWER_TOKEN } from "./server.js";
+import { test } from "node:test";
+import { assertUsable, button, link, sees } from "./browser.js";
+import { HOST_TOKEN, VIEWER_TOKEN } from "./server.js";
+import { browser, go, health, server, visit, withExamples } from "./support.js";
 
-let server;
-let browser;
-
-before(async () => {
-  [server, browser] = await Promise.all([startServer(), startBrowser()]);
-  for (const name of ["game", "character", "duel"]) await server.runExample(name);
-});
-after(() => Promise.all([browser?.stop(), server?.stop()]));
-
-async function visit(t, path, options) {
-  const page = await browser.open(t, server.link(HOST_TOKEN), options);
-  await go(page, path);
-  return page;
-}
-
-/** Waits until the page that was on show has been replaced. */
-async function go(page, path) {
-  const earlier = await page.locator("main").elementHandle();
-  await page.goto(`${server.url}/#/${path}`);
-  await earlier.waitForElementState("hidden");
-}
-
-const link = (page, name) => page.getByRole("link", { name, exact: true });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const health = (page, value) => page.locator(`[role=meter][aria-label=Health][aria-valuenow="${value}"]`).waitFor();
+withExamples("game", "character", "duel");
 
 test("a link signs in and leaves no token in the address bar", async (t) => {
   const page = await browser.open(t, server.link(HOST_TOKEN));
@@ -35,10 +12,13 @@ test("a link signs in and leaves no token in the address bar", async (t) => {
   assert.equal(page.url(), `${server.url}/#/`);
 });
 
-test("a wrong token is refused, and a viewer's gets a viewer's pages", async (t) => {
-  const page = await browser.open(t, server.link("wrong"));
-  await sees(page, "does not know that token");
-  await page.keyboard.type(VIEWER_TOKEN);
+test("a wrong token is refused, and a viewer's whole link gets a viewer's pages", async (t) => {
+  const page = await browser.open(t, server.url);
+  await assertUsable(page);
+  await page.getByLabel("Token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await sees(page, "does not accept that token");
+  await page.getByLabel("Token").fill(server.link(VIEWER_TOKEN));
   await page.keyboard.press("Enter");
   await link(page, "night").waitFor();
   assert.deepEqual(await page.locator("header nav a").allTextContents(), ["Streams", "Leaderboards"]);
@@ -67,10 +47,11 @@ test("the slider moves through time by keyboard, and at its end follows the game
 
 test("users' text stays text, in pages and in addresses", async (t) => {
   const survivor = "<img src=x onerror=alert(1)>";
+  const page = await visit(t, "log");
   for (const game of ['a/b %2F "c" #?&', ".."]) {
     await server.submit({ type: "game.start", game });
     await server.submit({ type: "game.add_survivor", game, survivor });
-    const page = await visit(t, "streams/game");
+    await go(page, "streams/game");
     await page.getByRole("searchbox").fill(game.slice(0, 6));
     await link(page, "night").waitFor({ state: "detached" });
     await link(page, game).click();
@@ -79,7 +60,7 @@ test("users' text stays text, in pages and in addresses", async (t) => {
     await sees(page.getByRole("list", { name: "History" }), survivor);
     assert.equal(await page.locator("main img").count(), 0);
     await page.getByRole("link", { name: "in the log" }).click();
-    await sees(page.locator("pre"), `"survivor": "${survivor}"`);
+    await sees(page.locator("main"), `"survivor": "${survivor}"`);
     await page.goto(`${server.url}/#/boards/survivors`);
     await sees(page.getByRole("table"), survivor);
     assert.equal(await page.locator("main img").count(), 0);
@@ -89,9 +70,9 @@ test("users' text stays text, in pages and in addresses", async (t) => {
 test("an audit is clean, and a fault leads to its entry", async (t) => {
   const page = await visit(t, "audit");
   await button(page, "Run audit").click();
-  await sees(page, "The audit is clean");
+  await sees(page, "The audit found no fault");
 
-  await page.getByRole("textbox").fill(`3:${"0".repeat(64)}`);
+  await page.getByLabel("Kept head").fill(`3:${"0".repeat(64)}`);
   await button(page, "Run audit").click();
   await link(page, "Open entry 3").click();
   await sees(page, '"survivor": "Bob"');
@@ -105,14 +86,44 @@ test("a read model is rebuilt at the press of a button", async (t) => {
   await link(page, "shu1").waitFor();
 });
 
-test("no page is wider than a phone", async (t) => {
-  const page = await visit(t, "boards", { viewport: { width: 360, height: 740 } });
-  const streams = ["streams/game/night", "streams/duel", "streams/duel/fancheng"];
-  for (const path of [...streams, "boards/table/history", "log", "log/40", "projections", "audit"]) {
+test("every page fits a phone and passes axe-core", async (t) => {
+  const page = await visit(t, "streams/troop");
+  const streams = [
+    "streams/game/night",
+    "streams/duel",
+    "streams/duel/fancheng",
+    "streams/character/bob",
+    "streams/troop/shu1",
+  ];
+  for (const path of [
+    ...streams,
+    "boards",
+    "boards/table/levels",
+    "log",
+    "log/40",
+    "send/duel.start",
+    "projections",
+    "audit",
+  ]) {
     await go(page, path);
     assert.equal(await page.locator(".failed").count(), 0, path);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path);
+    await assertUsable(page);
   }
+});
+
+test("an address that names nothing says so", async (t) => {
+  const page = await visit(t, "boards");
+  for (const path of [
+    "log/abc",
+    "streams/character/50%",
+    "boards/table/nope",
+    "streams/nope",
+    "streams/game/night/x",
+  ]) {
+    await go(page, path);
+    assert.equal(await page.locator("h1").textContent(), "There is no such page", path);
+  }
+  await assertUsable(page);
 });
 
 test("a page says when the server is away, and carries on when it is back", async (t) => {

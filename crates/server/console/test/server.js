@@ -19,6 +19,17 @@ function newWorld(folder) {
   return postgres ? ["--db", postgres, "--world", name] : ["--db", join(folder, `${name}.db`)];
 }
 
+/** Spares a build after each edit of the console. The policy is still the server's. */
+async function fromDisk(url) {
+  const policy = (await fetch(url)).headers.get("content-security-policy");
+  const types = { js: "text/javascript", css: "text/css", svg: "image/svg+xml", html: "text/html" };
+  return ({ response, path }) => {
+    const file = path === "/" ? "public/index.html" : path.replace("/console/", "public/").replace(/^\//, "../");
+    response.writeHead(200, { "content-security-policy": policy, "content-type": types[file.split(".").pop()] });
+    response.end(readFileSync(new URL(`../${file}`, import.meta.url)));
+  };
+}
+
 async function launch(world) {
   assert(process.env.TURNLOG_PROGRAM, "set TURNLOG_PROGRAM, or run scripts/check-console.sh");
   const child = spawn(process.env.TURNLOG_PROGRAM, ["serve", "--json", ...world, "--listen", "127.0.0.1:0"], {
@@ -41,6 +52,8 @@ export async function startServer() {
   // Pages and clients go through it, and the tests' own calls do not. Its address outlasts a restart.
   const proxy = await startProxy(() => running.url);
   const { url } = proxy;
+  if (process.env.TURNLOG_CONSOLE_FROM_DISK)
+    proxy.trouble(/^GET \/(console\/|client\/| )/, await fromDisk(running.url));
 
   async function call(path, body) {
     const headers = { authorization: `Bearer ${HOST_TOKEN}`, connection: "close" };
@@ -61,7 +74,7 @@ export async function startServer() {
     call,
     submit,
     link: (token) => `${url}/#token=${token}`,
-    seatLink: async (duel, seat) => url + (await call("/v1/seats", { stream: `duel/${duel}`, seat })).link,
+    seatLink: async (stream, seat) => url + (await call("/v1/seats", { stream, seat })).link,
 
     async runExample(name) {
       const script = readFileSync(new URL(`../../../../examples/scripts/${name}.jsonl`, import.meta.url), "utf8");
@@ -75,7 +88,7 @@ export async function startServer() {
         [defender, "Wei", "Xu Huang", strengths[1]],
       ]) {
         const general = { name, strength, intelligence: 60, command: 90 };
-        await submit({ type: "troop.muster", troop, force, general, player: true });
+        await submit({ type: "troop.muster", troop, force, general, owner: troop });
       }
       await submit({ type: "duel.start", duel, attacker, defender, ...terms });
     },

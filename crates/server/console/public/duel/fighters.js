@@ -22,7 +22,12 @@ export function fighters(duel, { own, hasLinks }) {
         ` · strength ${strength}`,
       ),
       gauge("Health", health, max_health, "large"),
-      h("div", "row tight", decision && badge(label(decision)), waiting && badge("Choosing…", "warn")),
+      h(
+        "div",
+        "row tight",
+        decision && h("small", "muted", `Last round: ${label(decision)}`),
+        waiting && badge("Choosing…", "warn"),
+      ),
     );
   });
   return h("div", "fighters", sides);

@@ -1,23 +1,34 @@
-// What this tab saw and sent during a duel, to hold the host to it at the end.
-
-/** @type {(duel: DuelState, side: Side) => string} */
-const keyOf = (duel, side) => `turnlog.duel.${side}.${duel.duel}`;
+// What this browser saw and sent during a duel, to hold the host to it at the end. Its tabs share it.
 
 /**
  * The first call while the duel runs notes its commitment.
- * @type {(duel: DuelState, side: Side) => Memory}
+ * @param {DuelState} duel
+ * @param {Side} side
+ * @param {string} began
  */
-export function recall(duel, side) {
-  const stored = sessionStorage.getItem(keyOf(duel, side));
-  if (stored) return JSON.parse(stored);
-  const memory = { side, commitment: duel.state === "ended" ? null : duel.commitment, choices: {} };
-  sessionStorage.setItem(keyOf(duel, side), JSON.stringify(memory));
-  return memory;
-}
+export function memoryOf(duel, side, began) {
+  const key = `turnlog.duel.${side}.${duel.duel}`;
 
-/** @type {(duel: DuelState, side: Side, choice: Memory["choices"][number]) => void} */
-export function rememberChoice(duel, side, choice) {
-  const memory = recall(duel, side);
-  memory.choices[duel.turn] = choice;
-  sessionStorage.setItem(keyOf(duel, side), JSON.stringify(memory));
+  /** @returns {Memory} */
+  function recall() {
+    const stored = JSON.parse(localStorage.getItem(key) ?? "null");
+    if (stored?.began === began) return stored;
+    const memory = { side, began, commitment: duel.state === "ended" ? null : duel.commitment, choices: {} };
+    localStorage.setItem(key, JSON.stringify(memory));
+    return memory;
+  }
+
+  /**
+   * One that was acknowledged is never replaced, since the host is held to it.
+   * @type {(turn: number, choice: Memory["choices"][number]) => void}
+   */
+  function note(turn, choice) {
+    const memory = recall();
+    if (memory.choices[turn] && !memory.choices[turn].isInDoubt) return;
+    memory.choices[turn] = choice;
+    localStorage.setItem(key, JSON.stringify(memory));
+  }
+
+  recall();
+  return { recall, note };
 }

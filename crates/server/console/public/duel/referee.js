@@ -107,14 +107,19 @@ function ownChoices(lines, ending, { side, choices }) {
   const reveals = eventsOf(lines, "duel.decisions_revealed");
   // A duel that is broken off never reveals its last choices.
   const due = Object.entries(choices).filter(([turn]) => !ending.ended_by || Number(turn) < ending.turn);
-  const holds = due.every(([turn, { decision, nonce }]) => {
-    const used = reveals.find((reveal) => reveal.turn === Number(turn) + 1)?.[side];
-    return used?.decision === decision && used.nonce === nonce;
-  });
-  const claim = holds
-    ? "Your decisions and nonces were used as you sent them."
-    : "A decision or nonce of yours was changed or dropped.";
-  return due.length > 0 ? [{ holds, claim }] : [];
+  const used = due.filter(([turn, { decision, nonce }]) =>
+    hasValues(reveals.find((reveal) => reveal.turn === Number(turn) + 1)?.[side], { decision, nonce }),
+  );
+  if (due.some((choice) => !choice[1].isInDoubt && !used.includes(choice)))
+    return [{ holds: false, claim: "A decision or nonce of yours was changed or dropped." }];
+
+  const chosen = reveals.filter((reveal) => reveal[side].origin === "chosen").length;
+  if (used.length === 0) return [];
+  const claim =
+    used.length < chosen
+      ? `${used.length} of your ${chosen} decisions were used as you sent them. This browser has no note of the rest.`
+      : "Your decisions and nonces were used as you sent them.";
+  return [{ holds: true, claim }];
 }
 
 /**
@@ -129,7 +134,7 @@ export function checkDuel(lines, memory) {
     return { findings: [{ holds: false, claim: "The duel's start or end cannot be read." }], rolls };
   const holds = [terms.commitment, memory?.commitment ?? terms.commitment].every((one) => one === sha256(ending.seed));
   const commitment = memory?.commitment
-    ? "the commitment that this page saw before the end"
+    ? "the commitment that this browser saw before the end"
     : "the commitment at the duel's start";
   const seed = { holds, claim: `The seed ${holds ? "matches" : "does not match"} ${commitment}.` };
   return {

@@ -1,43 +1,7 @@
-// Calls the API. Paths are relative, so that the console also works under a proxy's prefix.
+// The client that every request goes through, with the token of the page on show.
 
-import { currentToken } from "./session.js";
-
-/** @typedef {Record<string, string | number | null | undefined>} Query */
-/** @typedef {{ query?: Query, body?: unknown, signal?: AbortSignal, headers?: Record<string, string> }} Options */
-
-export class ApiError extends Error {
-  /**
-   * @param {number} status 0 if there was no answer.
-   * @param {string} code
-   * @param {string} message
-   */
-  constructor(status, code, message) {
-    super(message);
-    this.status = status;
-    this.code = code;
-  }
-}
-
-/** @type {(method: string, path: string, options: Options) => Promise<Response>} */
-export async function request(method, path, { query = {}, body, signal, headers }) {
-  const url = new URL(path, location.href);
-  for (const [name, value] of Object.entries(query)) {
-    if (value || value === 0) url.searchParams.set(name, String(value));
-  }
-  const response = await fetch(url, {
-    method,
-    signal,
-    body: JSON.stringify(body),
-    headers: { ...headers, authorization: `Bearer ${currentToken()?.replace(/[^!-~]/g, "?")}` },
-  }).catch(() => {
-    throw new ApiError(0, "unreachable", "The server cannot be reached.");
-  });
-  if (response.ok) return response;
-  const { code = "failed", message = `The server answered ${response.status}.` } = await response
-    .json()
-    .catch(() => ({}));
-  throw new ApiError(response.status, code, message);
-}
+import { Client, TurnlogError } from "../../client/turnlog.js";
+import { reopen } from "./address.js";
 
 /**
  * Keeps the digits of a number that JavaScript would round, such as a 64-bit id in `meta`.
@@ -48,12 +12,50 @@ function exactly(_key, value, context) {
   return isRounded && JSON.rawJSON ? JSON.rawJSON(String(context.source)) : value;
 }
 
-/** @type {(method: string, path: string, options?: Options) => Promise<unknown>} */
-export const call = async (method, path, options = {}) =>
-  JSON.parse(await (await request(method, path, options)).text(), exactly);
+/**
+ * Its address is relative, so that the console also works under a proxy's prefix. A page tries again by itself, since
+ * it has to say meanwhile what is wrong.
+ * @type {(token: string) => Client}
+ */
+const clientFor = (token) => new Client({ url: ".", token, patience: 0, parse: (text) => JSON.parse(text, exactly) });
 
-/** @type {(path: string, options?: Options) => Promise<unknown>} */
-export const get = (path, options) => call("GET", path, options);
+export let client = clientFor("");
 
-/** @type {(path: string, body: unknown) => Promise<unknown>} */
-export const post = (path, body) => call("POST", path, { body });
+/** @type {(token: string) => void} */
+export function useToken(token) {
+  client = clientFor(token);
+}
+
+/** @type {<Answer>(path: string, signal: AbortSignal, query?: import("../../client/turnlog.js").Query) => Promise<Answer>} */
+export const get = (path, signal, query) => client.request("GET", path, { signal, query });
+
+/** @type {(error: unknown, ...statuses: number[]) => boolean} */
+export const hasStatus = (error, ...statuses) => error instanceof TurnlogError && statuses.includes(error.http);
+
+/**
+ * Whether asking again may help.
+ * @type {(error: unknown) => boolean}
+ */
+export const mayPass = (error) => error instanceof TurnlogError && ["failed", "unknown"].includes(error.status);
+
+/**
+ * Hands over each event once until the signal fires, and shows meanwhile whether the page is cut off.
+ * @type {(query: { stream?: string, after?: number | string }, signal: AbortSignal, onEvents: (events: Line[]) => void,
+ *   onLive?: () => void) => void}
+ */
+export function follow(query, signal, onEvents, onLive) {
+  client.events({
+    ...query,
+    signal,
+    onEvents,
+    pauseWhenHidden: true,
+    onStatus(status, error) {
+      document.body.classList.toggle("connected", status === "live");
+      document.body.classList.toggle("offline", error !== null);
+      if (status === "live") onLive?.();
+      // The token is no longer good, or the log was replaced: the page has to start afresh.
+      if (status === "closed" && error)
+        setTimeout(() => signal.aborted || reopen(), hasStatus(error, 401, 404) ? 500 : 10_000);
+    },
+  });
+}

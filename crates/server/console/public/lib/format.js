@@ -7,7 +7,7 @@ export const figure = (number) => number.toLocaleString("en");
 export const count = (number, one, many = `${one}s`) => `${figure(number)} ${number === 1 ? one : many}`;
 
 /** @type {(text: string) => string} */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
  * `waiting_duels` as "Waiting duels".
@@ -18,9 +18,23 @@ export const label = (identifier) => capitalised(identifier.replaceAll("_", " ")
 /** @type {(time: string) => string} */
 export const timeOfDay = (time) => new Date(time).toLocaleTimeString(undefined, { hourCycle: "h23" });
 
-/** @type {(time: string) => string} */
+/**
+ * A damaged time is shown as it is stored.
+ * @type {(time: string) => string}
+ */
 export const dateAndTime = (time) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+  /^\d{4}-\d\d-\d\dT/.test(time) && !Number.isNaN(Date.parse(time))
+    ? new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" })
+    : asText(time);
+
+/**
+ * Turns the log's times in a sentence, such as a deadline, into the reader's own.
+ * @type {(text: string) => string}
+ */
+export const withLocalTimes = (text) => text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z/g, dateAndTime);
+
+/** @type {(value: unknown) => string} */
+export const asText = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
 /**
  * As in "0:42", "1:05:00" or "3 d 1:05:00".

@@ -13,13 +13,11 @@ export function splitStream(stream) {
 export const segment = (id) => encodeURIComponent(/^\.\.?$/.test(id) ? ` ${id}` : id);
 
 /** @type {(stream: string) => string} */
-export function streamPath(stream) {
-  const { kind, id } = splitStream(stream);
-  return `v1/streams/${encodeURIComponent(kind)}/${segment(id)}`;
-}
-
-/** @type {(stream: string) => string} */
 export function streamLink(stream) {
   const { kind, id } = splitStream(stream);
   return `#/streams/${encodeURIComponent(kind)}/${encodeURIComponent(id)}`;
 }
+
+/** @type {(seat: { stream: string, seat: string }) => string} */
+export const seatLink = ({ stream, seat }) =>
+  `${streamLink(stream).replace("#/streams/", "#/seat/")}/${encodeURIComponent(seat)}`;

@@ -35,3 +35,13 @@ export function coalesced(work) {
     }
   };
 }
+
+/**
+ * Runs `work` again and again while the tab is on show, until the signal fires.
+ * @type {(pause: number, signal: AbortSignal, work: () => Promise<unknown>) => Promise<void>}
+ */
+export async function poll(pause, signal, work) {
+  for (await sleep(pause, signal); !signal.aborted; await sleep(pause, signal)) {
+    if (!document.hidden) await work();
+  }
+}

@@ -1,18 +1,40 @@
-// Keeps the token for this tab alone, so that two tabs can hold two seats.
+// Which token a page uses. A seat's is kept by the browser under the seat's address, so that a bookmark opens it again.
+// Any other is kept for this tab alone. Neither displaces the other.
+
+import { readAddress } from "./address.js";
+import { seatLink } from "./links.js";
 
 const KEY = "turnlog.token";
 
-export const currentToken = () => sessionStorage.getItem(KEY);
-
-/** @type {(token: string) => void} */
-export const signIn = (token) => sessionStorage.setItem(KEY, token);
-
-export const signOut = () => sessionStorage.removeItem(KEY);
-
-/** Moves a link's token out of the address bar, where it could be read or copied by mistake. */
-export function takeTokenFromLink() {
-  const token = location.hash.startsWith("#token=") && new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return;
-  signIn(token);
-  history.replaceState(null, "", "#/");
+/** @type {() => [Storage, string]} */
+function shelf() {
+  const [section, kind, id, seat = ""] = readAddress()?.segments ?? [];
+  const key = `${KEY}.${seatLink({ stream: `${kind}/${id}`, seat })}`;
+  return section === "seat" && localStorage.getItem(key) ? [localStorage, key] : [sessionStorage, KEY];
 }
+
+export function currentToken() {
+  const [storage, key] = shelf();
+  return storage.getItem(key);
+}
+
+export function signOut() {
+  const [storage, key] = shelf();
+  storage.removeItem(key);
+}
+
+/**
+ * Keeps a token that the server has accepted, and takes it out of the address bar, where it could be copied by mistake.
+ * @type {(token: string, me: Me) => void}
+ */
+export function signIn(token, { seat }) {
+  if (seat) localStorage.setItem(`${KEY}.${seatLink(seat)}`, token);
+  else sessionStorage.setItem(KEY, token);
+  history.replaceState(null, "", seat ? seatLink(seat) : isLink() ? "#/" : location.hash);
+}
+
+/** Whether the address is a link with a token, or what is left of one. */
+export const isLink = () => /^#[^/]/.test(location.hash);
+
+/** @type {(link: string) => string | null} */
+export const tokenIn = (link) => new URLSearchParams(link.split("#")[1]).get("token");

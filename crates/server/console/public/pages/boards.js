@@ -2,11 +2,11 @@
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { figure, label } from "../lib/format.js";
+import { figure, label, withLocalTimes } from "../lib/format.js";
 import { streamLink } from "../lib/links.js";
 import { levelBadge } from "../states/game.js";
-import { empty } from "../ui/notices.js";
-import { paged } from "../ui/paged.js";
+import { deadEnd, empty, noSuchPage } from "../ui/notices.js";
+import { onAnyEvent, PAGE, paged } from "../ui/paged.js";
 import { badge, button, heading, tabs } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
@@ -66,19 +66,21 @@ const BOARDS = [
 function textOf(value) {
   if (value === null) return h("span", "muted", "–");
   if (typeof value === "number") return figure(value);
-  if (typeof value !== "object") return String(value);
+  if (typeof value !== "object") return withLocalTimes(String(value));
   return h("code", { class: "clipped", title: JSON.stringify(value) }, JSON.stringify(value));
 }
 
 /**
  * A table's own columns, whose titles sort it.
- * @type {(shape: Catalog["tables"][number], query: Record<string, string>, onSort: () => void) => Column[]}
+ * @type {(shape: Catalog["tables"][number], query: { order?: string | null }, onSort: () => void) => Column[]}
  */
 const sortable = (shape, query, onSort) =>
   shape.columns.map(({ name, type }) => {
-    const sorted = query.order === name ? "ascending" : query.order === `-${name}` ? "descending" : undefined;
+    // A level is text, such as "10" or "orange", and its rank is its place in order.
+    const by = shape.name === "levels" && name === "level" ? "rank" : name;
+    const sorted = query.order === by ? "ascending" : query.order === `-${by}` ? "descending" : undefined;
     const sort = () => {
-      query.order = sorted === "descending" ? name : `-${name}`;
+      query.order = sorted === "descending" ? by : `-${by}`;
       onSort();
     };
     return {
@@ -89,33 +91,42 @@ const sortable = (shape, query, onSort) =>
   });
 
 /** @type {(visit: Visit) => Promise<Child>} */
-export async function boardsPage({ catalog, segments: [, wanted, wantedTable], signal }) {
+export async function boardsPage(visit) {
+  const {
+    catalog,
+    segments: [, wanted, wantedTable],
+    signal,
+  } = visit;
   const boards = BOARDS.filter((board) =>
     catalog.tables.some(
       ({ name, columns }) => name === board.table && columns.some(({ name }) => name === board.needs),
     ),
   );
-  const board = wantedTable ? undefined : (boards.find(({ name }) => name === wanted) ?? boards[0]);
-  const shape = catalog.tables.find(({ name }) => name === (board?.table ?? wantedTable)) ?? catalog.tables.at(-1);
-  if (!shape) return empty("This world has no read models");
+  if (catalog.tables.length === 0) return deadEnd("This world has no read models");
+  const board = wanted ? boards.find(({ name }) => name === wanted) : boards[0];
+  const shape =
+    board || wanted
+      ? catalog.tables.find(({ name }) => name === (wanted === "table" ? wantedTable : board?.table))
+      : catalog.tables.at(-1);
+  if (!shape) return noSuchPage();
 
-  const query = { ...board?.query };
-  /** @type {(offset: number) => Column[]} */
-  const columns = (offset) =>
+  const filters = board ? {} : { order: visit.query.get("order") };
+  /** @type {(before: number) => Column[]} */
+  const columns = (before) =>
     board
-      ? [{ title: "#", style: "place muted", cell: (_, index) => offset + index + 1 }, ...board.columns]
-      : sortable(shape, query, () => results.restart());
-  const results = await paged(
-    signal,
-    async (offset) =>
-      /** @type {Page<Row>} */ (
-        await get(`v1/tables/${shape.name}`, { query: { ...query, offset, limit: 50 }, signal })
-      ),
-    (rows, offset) =>
+      ? [{ title: "#", style: "place muted", cell: (_, index) => before + index + 1 }, ...board.columns]
+      : sortable(shape, filters, () => results.restart());
+  const results = await paged(visit, {
+    path: board ? `#/boards/${board.name}` : `#/boards/table/${shape.name}`,
+    filters,
+    /** @type {(offset: string | null) => Promise<Page<Row>>} */
+    load: (offset) => get(`v1/tables/${shape.name}`, signal, { ...board?.query, ...filters, offset, limit: PAGE }),
+    draw: (rows, before) =>
       rows.length > 0
-        ? table(columns(Number(offset)), rows)
+        ? table(columns(before), rows)
         : empty("No rows yet", "They appear here as the games are played."),
-  );
+  });
+  onAnyEvent(signal, results.refresh);
 
   const ranked = boards.map((one) => ({
     title: label(one.name),

@@ -1,55 +1,90 @@
-// One entry of the raw log.
+// One entry of the raw log. All that it shows is cut from the stored text.
 
-import { get } from "../lib/api.js";
+import { positionIn } from "../lib/address.js";
+import { client } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, label } from "../lib/format.js";
 import { streamLink } from "../lib/links.js";
-import { banner, empty } from "../ui/notices.js";
-import { card, facts, heading, json, moment } from "../ui/parts.js";
+import { indented, memberOf, partsOf, repeatedNames } from "../lib/stored.js";
+import { banner, empty, noSuchPage } from "../ui/notices.js";
+import { card, facts, heading, listing, moment } from "../ui/parts.js";
 
-/** @type {(item: LogItem) => Child} */
-function contents({ entry, hash }) {
-  if (typeof entry === "string") {
-    return [
-      banner("bad", "This entry is damaged", "It is no longer JSON, and is shown as it is stored."),
-      card("Stored text", json(entry)),
-    ];
-  }
-  const { time, actor, key, rules, seed, command, meta, events } = entry;
-  const told = events.map(({ stream, version, type, data }) => {
-    const place = h("span", "muted", h("a", { href: streamLink(stream) }, stream), `, version ${version}`);
-    return h("div", "stack tight", h("div", "spread", h("code", "strong", type), place), json(data));
-  });
-  const about = card(
-    "Entry",
-    facts({ Time: moment(time), Actor: actor, Key: key, "Rules version": rules }),
-    facts({ Hash: h("code", "", hash) }),
-    seed && facts({ Seed: h("code", "", seed) }),
+/** @type {(text?: string) => string} */
+const plain = (text = "") => (text.startsWith('"') ? JSON.parse(text) : text);
+
+/** @type {(event: { text: string }) => Child} */
+function told({ text }) {
+  const stream = plain(memberOf(text, "stream"));
+  const rest = partsOf(text).filter(({ name }) => !["stream", "type", "data"].includes(name));
+  const place = [h("a", { href: streamLink(stream) }, stream), rest.map(({ name, text }) => `, ${name} ${text}`)];
+  const title = h(
+    "div",
+    "toolbar tight",
+    h("code", "strong", plain(memberOf(text, "type"))),
+    h("span", "muted", place),
   );
-  const left = h("div", "stack", about, card("Command", json(command)), meta !== undefined && card("Meta", json(meta)));
-  return h("div", "columns", left, card(count(events.length, "event"), told));
+  return h("div", "stack tight", title, listing(indented(memberOf(text, "data") ?? text)));
+}
+
+/** @type {(item: string) => Child} */
+function contents(item) {
+  const entry = memberOf(item, "entry") ?? "";
+  const stored = card("Stored text", listing(plain(entry)));
+  if (!entry.startsWith("{"))
+    return [
+      banner("bad", "This entry is damaged", "It is no longer a JSON object, and is shown as it is stored."),
+      stored,
+    ];
+
+  const [command, meta, events = ""] = ["command", "meta", "events"].map((name) => memberOf(entry, name));
+  const others = partsOf(entry).filter(({ name }) => !["command", "meta", "events"].includes(name));
+  const pairs = others.map(({ name, text }) => [
+    label(name),
+    name === "time" ? moment(plain(text)) : h("code", "", plain(text)),
+  ]);
+  const repeated = repeatedNames(entry).map((name) => JSON.stringify(name));
+  const left = h(
+    "div",
+    "stack",
+    card("Entry", facts(Object.fromEntries(pairs)), facts({ Hash: h("code", "", plain(memberOf(item, "hash"))) })),
+    command && card("Command", listing(indented(command))),
+    meta && card("Meta", listing(indented(meta))),
+  );
+  return [
+    repeated.length > 0 &&
+      banner("warn", "A name stands twice in one object", `Readers may differ on the value of ${repeated.join(", ")}.`),
+    h("div", "columns", left, card(count(partsOf(events).length, "event"), partsOf(events).map(told))),
+    stored,
+  ];
 }
 
 /** @type {(visit: Visit) => Promise<Child>} */
 export async function entryPage({ segments, signal }) {
-  const position = Number(segments[1]);
-  const page = /** @type {Page<LogItem>} */ (
-    await get("v1/log", { query: { after: String(position - 1), limit: 2 }, signal })
-  );
-  const [item, later] = [
-    page.items.find((one) => one.position === position),
-    page.items.find((one) => one.position > position),
-  ];
+  const position = positionIn(segments[1]);
+  if (position === null || segments.length > 2) return noSuchPage();
+  /** @type {string} */
+  const page = await client.request("GET", "v1/log", {
+    query: { after: position - 1, limit: 2 },
+    parse: String,
+    signal,
+  });
+  const items = partsOf(memberOf(page, "items") ?? "").map(({ text }) => ({
+    text,
+    at: Number(memberOf(text, "position")),
+  }));
+  const item = items.find(({ at }) => at === position);
+  // A page of one large entry ends early.
+  const later = items.find(({ at }) => at > position)?.at ?? (memberOf(page, "next") !== "null" && position + 1);
   return [
     h("p", "crumbs muted", h("a", { href: "#/log" }, "Log"), " / Entry"),
     heading(
       `Entry ${position}`,
       null,
       position > 1 && h("a", { class: "button", href: `#/log/${position - 1}` }, "Previous"),
-      later && h("a", { class: "button", href: `#/log/${later.position}` }, "Next"),
+      later && h("a", { class: "button", href: `#/log/${later}` }, "Next"),
     ),
     item
-      ? contents(item)
+      ? contents(item.text)
       : empty("There is no such entry", later ? "It is missing from the log." : "The log ends before it."),
   ];
 }

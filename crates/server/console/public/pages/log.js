@@ -1,16 +1,22 @@
-// The raw log, newest first.
+// The raw log: newest first, or what a filter finds in it.
 
+import { goTo, positionIn } from "../lib/address.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { asText, label } from "../lib/format.js";
+import { poll } from "../lib/pace.js";
 import { empty } from "../ui/notices.js";
-import { paged } from "../ui/paged.js";
-import { badge, heading, moment } from "../ui/parts.js";
+import { PAGE, paged } from "../ui/paged.js";
+import { badge, form, heading, labelled, moment } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
-const PAGE = 50;
+const FILTERS = { stream: "text", type: "text", actor: "text", since: "datetime-local", until: "datetime-local" };
 
-/** @type {(draw: (entry: Exclude<LogItem["entry"], string>) => Child) => (item: LogItem) => Child} */
-const ifWhole = (draw) => (item) => typeof item.entry !== "string" && draw(item.entry);
+/** @type {(item: LogItem) => Child} */
+function streamsOf({ entry }) {
+  const { events } = Object(entry);
+  return Array.isArray(events) && [...new Set(events.map((event) => asText(event?.stream)))].join(", ");
+}
 
 /** @type {import("../ui/table.js").Column<LogItem>[]} */
 const COLUMNS = [
@@ -21,16 +27,12 @@ const COLUMNS = [
   },
   {
     title: "Command",
-    style: "unbroken",
-    cell: ({ entry }) => (typeof entry === "string" ? badge("Damaged", "bad") : h("code", "", entry.command?.type)),
+    cell: ({ entry }) =>
+      Object(entry).command?.type ? h("code", "", asText(Object(entry).command.type)) : badge("Damaged", "bad"),
   },
-  {
-    title: "Streams",
-    style: "minor",
-    cell: ifWhole(({ events }) => [...new Set(events.map(({ stream }) => stream))].join(", ")),
-  },
-  { title: "Actor", cell: ifWhole(({ actor }) => actor) },
-  { title: "Time", style: "number muted minor", cell: ifWhole(({ time }) => moment(time)) },
+  { title: "Streams", style: "minor", cell: streamsOf },
+  { title: "Actor", style: "minor", cell: ({ entry }) => asText(Object(entry).actor) },
+  { title: "Time", style: "number muted", cell: ({ entry }) => moment(Object(entry).time) },
 ];
 
 /** @type {(until: number, signal: AbortSignal) => Promise<Page<LogItem>>} */
@@ -40,34 +42,90 @@ async function entriesUpTo(until, signal) {
   const items = [];
   // A page of large entries ends early.
   for (let after = first; after < until; ) {
-    const page = /** @type {Page<LogItem>} */ (await get("v1/log", { query: { after, limit: until - after }, signal }));
+    /** @type {Page<LogItem>} */
+    const page = await get("v1/log", signal, { after, limit: until - after });
     items.push(...page.items.filter(({ position }) => position <= until));
     after = Number(page.next ?? until);
   }
   return { items: items.reverse(), next: first || null };
 }
 
+/**
+ * A time as a field of the type `datetime-local` holds it.
+ * @type {(time: string) => string}
+ */
+function localValue(time) {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 19) ?? "";
+}
+
 /** @type {(visit: Visit) => Promise<Child>} */
-export async function logPage({ signal }) {
-  const head = async () => /** @type {{ position: number }} */ (await get("v1/head", { signal })).position;
-  await head();
-  const results = await paged(
-    signal,
-    async (until) => entriesUpTo(Number(until ?? (await head())), signal),
-    (items) =>
-      items.length > 0 ? table(COLUMNS, items) : empty("The log is empty", "Each accepted command becomes an entry."),
-  );
-  const position = h("input", {
+export async function logPage(visit) {
+  const { query, signal } = visit;
+  const filters = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, query.get(name) ?? ""]));
+  const isFiltered = () => Object.values(filters).some(Boolean);
+  /** @type {{ asked: string, page: Page<LogItem> & { count?: number } } | null} */
+  let known = null;
+
+  /** @type {(cursor: string | null) => Promise<Page<LogItem> & { count?: number }>} */
+  async function load(cursor) {
+    /** @type {{ position: number, hash: string }} */
+    const head = await get("v1/head", signal);
+    // A search may read the whole log, so it is repeated only when that has changed.
+    const asked = JSON.stringify([head, filters, cursor]);
+    if (known?.asked !== asked) {
+      /** @type {Page<LogItem> & { count?: number }} */
+      const page = isFiltered()
+        ? await get("v1/log", signal, { ...filters, after: cursor, limit: PAGE })
+        : {
+            ...(await entriesUpTo(Math.min(positionIn(cursor) ?? Infinity, head.position), signal)),
+            count: head.position,
+          };
+      known = { asked, page };
+    }
+    return known.page;
+  }
+  const nothing = () =>
+    isFiltered() ? empty("No entry matches") : empty("The log is empty", "Each accepted command becomes an entry.");
+  const results = await paged(visit, {
+    path: "#/log",
+    filters,
+    load,
+    draw: (items) => (items.length > 0 ? table(COLUMNS, items) : nothing()),
+  });
+  // An event stream would not tell of entries that have no events.
+  poll(2000, signal, results.refresh);
+
+  /** @param {Record<string, string>} fields */
+  function filter({ since, until, ...names }) {
+    const times = {
+      since: since && new Date(since).toJSON(),
+      until: until && new Date(until).toJSON().replace("000Z", "999999Z"),
+    };
+    Object.assign(filters, names, times);
+    results.restart();
+  }
+  const fields = Object.entries(FILTERS).map(([name, type]) => {
+    const value = type === "text" ? filters[name] : localValue(filters[name] ?? "");
+    return labelled(label(name), h("input", { name, type, value, step: type !== "text" && 1 }));
+  });
+  const position = {
+    name: "position",
     type: "number",
     min: 1,
     required: true,
     placeholder: "Position",
     "aria-label": "Position",
-  });
-  const jump = h("form", "field", position, h("button", "", "Go to entry"));
-  jump.addEventListener("submit", (event) => {
-    event.preventDefault();
-    location.hash = `#/log/${position.value}`;
-  });
-  return [heading("Log", "Every accepted command, newest first. Entries hold secrets.", jump), results.element];
+  };
+  const jump = form(
+    "field",
+    ({ position }) => goTo(`#/log/${position}`),
+    h("input", position),
+    h("button", "", "Go to entry"),
+  );
+  return [
+    heading("Log", "Every accepted command: newest first, or with a filter oldest first. Entries hold secrets.", jump),
+    form("filters", filter, fields, h("button", "", "Filter")),
+    results.element,
+  ];
 }

@@ -1,68 +1,85 @@
-// How far each read model has come, and rebuilding it.
+// How far each read model has come, and rebuilding what is derived from the log.
 
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { figure, label } from "../lib/format.js";
-import { sleep } from "../lib/pace.js";
-import { jobPanel } from "../ui/jobs.js";
-import { banner, failure } from "../ui/notices.js";
-import { badge, button, heading } from "../ui/parts.js";
+import { poll } from "../lib/pace.js";
+import { fresh } from "../ui/fresh.js";
+import { endOf, jobPanel, undone } from "../ui/jobs.js";
+import { banner } from "../ui/notices.js";
+import { badge, card, deliberate, heading, prose } from "../ui/parts.js";
+import { evidenceWarning } from "../ui/report.js";
 import { table } from "../ui/table.js";
 
 /** @type {Record<string, string>} */
 const TONES = { ok: "good", building: "warn" };
+const REBUILDS_SHOWN = 3;
+
+/** @type {(job: Job) => Child} */
+const outcome = (job) =>
+  job.state === "done"
+    ? banner("good", `Rebuilt ${job.name ?? "every read model"} from the log`, endOf(job))
+    : undone(job);
 
 /** @type {(visit: Visit) => Promise<Child>} */
 export async function projectionsPage({ signal }) {
-  const job = await jobPanel("rebuild", signal, ({ name }) =>
-    banner("good", `Rebuilt ${name ?? "every read model"} from the log`),
-  );
-  /** @type {(name: string) => Child} */
-  const rebuildButton = (name) =>
-    h(
-      "button",
-      {
-        class: "small",
-        type: "button",
-        "data-key": name,
-        "aria-label": `Rebuild ${name}`,
-        onclick: () => job.start({ name }),
-      },
-      "Rebuild",
-    );
+  const warning = h("div", "stack");
+  const panel = await jobPanel(signal, (ended) => {
+    fill(warning, evidenceWarning(ended.find(({ report }) => report)));
+    return ended
+      .filter(({ type }) => type === "rebuild")
+      .slice(0, REBUILDS_SHOWN)
+      .map(outcome);
+  });
+
+  /** @type {(name: string | null, text: string, style: string) => Child} */
+  function rebuildButton(name, text, style) {
+    const press = deliberate(() => panel.start({ type: "rebuild", name }));
+    const told = { "data-key": name, "aria-label": `Rebuild ${name ?? "all"}` };
+    return h("button", { class: style, type: "button", ...told, ...press }, text);
+  }
 
   /** @type {import("../ui/table.js").Column<Projection>[]} */
   const columns = [
-    { title: "Name", cell: ({ name, cause }) => [h("span", "strong", name), cause && h("p", "muted", cause)] },
+    {
+      title: "Name",
+      style: "id",
+      cell: ({ name, cause }) => [h("span", "strong", name), cause && h("p", "muted", prose(cause))],
+    },
     {
       title: "Health",
       cell: ({ health }) => badge(health === "ok" ? "Healthy" : label(health), TONES[health] ?? "bad"),
     },
     { title: "Version", style: "number minor", cell: ({ version }) => version },
     { title: "Position", style: "number minor", cell: ({ position }) => figure(position) },
-    { title: "Lag", style: "number", cell: ({ lag }) => figure(lag) },
-    { title: h("span", "unseen", "Action"), style: "number", cell: ({ name }) => rebuildButton(name) },
+    { title: "Lag", style: "number minor", cell: ({ lag }) => figure(lag) },
+    {
+      title: h("span", "unseen", "Action"),
+      style: "number",
+      cell: ({ name }) => rebuildButton(name, "Rebuild", "small"),
+    },
   ];
+  /** @type {() => Promise<Page<Projection>>} */
+  const load = () => get("v1/projections", signal);
+  const list = fresh(signal, load, ({ items }) => h("div", "panel", table(columns, items)));
+  await list.refresh();
+  poll(1000, signal, list.refresh);
 
-  const panel = h("div", "panel");
-  let shown = "";
-  async function refresh() {
-    try {
-      const { items } = /** @type {Page<Projection>} */ (await get("v1/projections", { signal }));
-      if (JSON.stringify(items) !== shown) fill(panel, table(columns, items));
-      shown = JSON.stringify(items);
-    } catch (error) {
-      shown = "";
-      fill(panel, failure(error));
-    }
-  }
-  async function poll() {
-    for (await sleep(1000, signal); !signal.aborted; await sleep(1000, signal)) await refresh();
-  }
-  await refresh();
-  poll();
-
+  const others = card(
+    "Snapshots and indexes",
+    h("p", "muted", "Rebuild them if an audit finds a fault in them. Commands wait while the indexes are built."),
+    h(
+      "div",
+      "row tight",
+      ["snapshots", "indexes"].map((name) => rebuildButton(name, `Rebuild ${name}`, "small")),
+    ),
+  );
   const about = "Read models follow the log. The old tables keep answering while a rebuild runs.";
-  const all = button("Rebuild all", () => job.start({}), "primary");
-  return [heading("Projections", about, all), panel, job.element];
+  return [
+    heading("Projections", about, rebuildButton(null, "Rebuild all", "primary")),
+    warning,
+    list.element,
+    panel.element,
+    others,
+  ];
 }

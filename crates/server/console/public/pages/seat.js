@@ -1,74 +1,65 @@
-// A duel, as one of its players sees it.
+// A match, as one of its players has it before them.
 
+import { arena } from "../duel/arena.js";
 import { healthChart } from "../duel/chart.js";
-import { fighters, outcomeOf } from "../duel/fighters.js";
-import { recall } from "../duel/memory.js";
-import { movePanel } from "../duel/moves.js";
-import { proofPanel } from "../duel/proof.js";
-import { get } from "../lib/api.js";
+import { client, hasStatus } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { streamPath } from "../lib/links.js";
-import { coalesced } from "../lib/pace.js";
-import { keepUp, linesAfter } from "../lib/timeline.js";
+import { append, keepUp, linesAround } from "../lib/timeline.js";
+import { board } from "../match/board.js";
+import { hasMarks } from "../states/index.js";
+import { loadSchemas } from "../ui/command-form.js";
+import { fresh } from "../ui/fresh.js";
 import { historyList } from "../ui/history.js";
-import { banner, failure } from "../ui/notices.js";
-import { badge, card, heading } from "../ui/parts.js";
+import { card, heading } from "../ui/parts.js";
+import { sender } from "../ui/sender.js";
+import { streamPage } from "./stream.js";
 
-/** @type {(duel: DuelState, side: Side) => Child} */
-function verdict(duel, side) {
-  if (duel.ended_by === "cancel") return banner("", "Cancelled", outcomeOf(duel));
-  if (duel.result === "draw") return banner("", "A draw", outcomeOf(duel));
-  return duel.result === `${side}_won`
-    ? banner("good", "You won", outcomeOf(duel))
-    : banner("bad", "You lost", outcomeOf(duel));
-}
+/** @type {(visit: Visit, kind: string, id: string, seat: string) => Promise<Child>} */
+export async function seatPage(visit, kind, id, seat) {
+  const [stream, { me, signal }] = [`${kind}/${id}`, visit];
+  const load = () => client.moves(stream, { seat: me.seat ? undefined : seat }, { signal });
+  try {
+    await load();
+  } catch (error) {
+    // A kind that has `Seats`, and is no `Match`, lists no moves. It can only be watched.
+    if (me.seat && hasStatus(error, 400, 404)) return streamPage({ ...visit, segments: [] }, kind, id);
+    throw error;
+  }
 
-/** @type {(visit: Visit, id: string, side: Side) => Promise<Child>} */
-export async function seatPage({ signal }, id, side) {
-  const stream = `duel/${id}`;
-  const { lines } = await linesAfter(stream, 0, signal);
-  const [turn, arena, action, chart] = [h("span", ""), h("div", "card"), h("div", "stack"), h("div", "")];
-  const history = historyList(() => null);
-  const moves = movePanel(side, signal);
+  const { lines } = await linesAround(stream, null, signal);
+  const [chart, history] = [h("div", "stack"), historyList(() => null)];
+  const moves = sender(signal, () => table.redraw());
 
-  const update = coalesced(async () => {
-    try {
-      // The state at the last event that has come, so that the bars and the story agree.
-      const { position = 0, version } = lines.at(-1) ?? {};
-      const duel = /** @type {DuelState & { version: number }} */ (
-        await get(streamPath(stream), { query: { at: position }, signal })
-      );
-      if (duel.version !== version) return;
-      const memory = recall(duel, side);
-      fill(turn, badge(duel.state === "ended" ? "Ended" : duel.turn ? `Turn ${duel.turn}` : "Not begun"));
-      fill(arena, fighters(duel, { own: side }));
-      fill(chart, healthChart(duel, lines));
-      if (duel.state === "ended") fill(action, verdict(duel, side), proofPanel(duel, lines, memory));
-      else {
-        if (!action.contains(moves.element)) fill(action, moves.element);
-        moves.show(duel);
-      }
-      history.update(lines);
-      history.select(position);
-    } catch (error) {
-      fill(action, failure(error, update));
+  /** @type {Record<string, Schema> | undefined} */
+  let schemas;
+
+  /** @type {(situation: Situation) => Child} */
+  function draw(situation) {
+    if (kind !== "duel" || !hasMarks(kind, situation.view)) return board(situation, lines, moves, schemas ?? {});
+    const duel = /** @type {DuelState} */ (/** @type {unknown} */ (situation.view));
+    fill(chart, card("Health by turn", healthChart(duel, lines)));
+    return arena(duel, /** @type {Side} */ (seat), lines, moves);
+  }
+
+  async function loadWithItsStory() {
+    const situation = await load();
+    if (!situation.complete) schemas ??= await loadSchemas(signal);
+    // Without every event up to it, fair dice would not check out.
+    for (let after = lines.at(-1)?.version ?? 0; after < situation.version; after = lines.at(-1)?.version ?? Infinity) {
+      const { items } = await client.history(stream, { after, limit: 1000 }, { signal });
+      if (items.length === 0) break;
+      append(lines, items);
     }
-  });
+    history.update(lines, lines.at(-1)?.position ?? 0);
+    return situation;
+  }
 
-  await update();
-  keepUp(stream, lines, signal, update);
-  return [
-    heading(id, `You play the ${side}.`, turn),
-    h(
-      "div",
-      "columns",
-      h("div", "stack", arena, action),
-      h(
-        "div",
-        "stack short",
-        card("Health by turn", chart),
-        h("section", "card flush", h("div", "", h("h2", "", "So far")), history.element),
-      ),
-    ),
-  ];
+  const table = fresh(signal, loadWithItsStory, draw);
+  await table.refresh();
+  keepUp(stream, lines, signal, () => {
+    moves.forget();
+    table.refresh();
+  });
+  const story = h("section", "card flush", h("div", "", h("h2", "", "So far")), history.element);
+  return [heading(id, `Your seat: ${seat}`), h("div", "columns", table.element, h("div", "stack short", chart, story))];
 }

@@ -1,101 +1,126 @@
-// One stream: its history beside its state, at any point in time.
+// One stream: its history beside its state, at any point in time and as any seat saw it.
 
-import { get } from "../lib/api.js";
+import { goTo, noteAddress, positionIn } from "../lib/address.js";
+import { client, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { figure, label } from "../lib/format.js";
-import { streamLink, streamPath } from "../lib/links.js";
-import { coalesced } from "../lib/pace.js";
-import { keepUp, linesAfter, WINDOW } from "../lib/timeline.js";
+import { segment, streamLink } from "../lib/links.js";
+import { keepUp, linesAround, WINDOW } from "../lib/timeline.js";
 import { drawState } from "../states/index.js";
+import { fresh } from "../ui/fresh.js";
 import { historyList } from "../ui/history.js";
-import { failure } from "../ui/notices.js";
-import { heading, json } from "../ui/parts.js";
-import { seatLinks } from "../ui/seat-links.js";
+import { noSuchPage } from "../ui/notices.js";
+import { button, fold, heading, json } from "../ui/parts.js";
+import { seatsCard } from "../ui/seat-links.js";
 import { timeSlider } from "../ui/slider.js";
 
-/**
- * The version after which the latest window of history begins.
- * @type {(stream: string, signal: AbortSignal) => Promise<number>}
- */
-async function latestWindow(stream, signal) {
-  // A damaged stream has no state, but its history is all the more wanted.
-  const state = await get(streamPath(stream), { signal }).catch(() => ({ version: 0 }));
-  return Math.max(0, /** @type {{ version: number }} */ (state).version - WINDOW);
-}
-
-/** @type {(stream: string, lines: Line[], isLatest: boolean) => Child} */
-function otherWindows(stream, lines, isLatest) {
-  const [first, last] = [lines[0]?.version ?? 1, lines.at(-1)?.version ?? 0];
-  if (first === 1 && isLatest) return null;
-  /** @type {(text: string, after: number) => Child} */
-  const link = (text, after) => h("a", { href: `${streamLink(stream)}/${Math.max(0, after)}` }, text);
-  const links = [first > 1 && link("Earlier", first - 1 - WINDOW), !isLatest && link("Later", last)];
-  return h("span", "row", h("span", "muted", `From event ${figure(first)}`), links);
-}
-
 /** @type {(visit: Visit, kind: string, id: string) => Promise<Child>} */
-export async function streamPage({ me, catalog, segments, signal }, kind, id) {
-  const stream = `${kind}/${id}`;
-  const after = segments[3] ? Number(segments[3]) : await latestWindow(stream, signal);
-  const { lines, isLatest } = await linesAfter(stream, after, signal);
+export async function streamPage({ me, catalog, segments, query, signal }, kind, id) {
+  const [stream, isHost] = [`${kind}/${id}`, me.role === "host"];
+  let [pinned, seat] = [positionIn(segments[3]), query.get("seat") ?? ""];
+  if (segments.length > (pinned ? 4 : 3)) return noSuchPage();
+  const { lines, isLatest } = await linesAround(stream, pinned, signal);
+  const position = () => pinned ?? lines.at(-1)?.position ?? 0;
 
-  const [picture, raw, entryLink] = [h("div", "stack"), h("div", ""), h("a", "")];
-  const slider = timeSlider(lines, isLatest, update);
-  const history = historyList((position) =>
+  /** @type {(at: number | null) => string} */
+  const pathTo = (at) => (at ? `${streamLink(stream)}/${at}` : streamLink(stream));
+  /** @type {(at: number | null) => void} */
+  const openAt = (at) => goTo(pathTo(at) + (seat && `?${new URLSearchParams({ seat })}`));
+
+  const [windows, entryLink, viewpoint] = [h("div", "row"), h("span", ""), h("span", "")];
+  const slider = timeSlider(lines, move);
+  const history = historyList((at) =>
     h(
       "button",
-      {
-        class: "small",
-        type: "button",
-        title: "Show the state after this entry",
-        onclick: () => slider.move(position),
-      },
-      position,
+      { class: "small", type: "button", title: "Show the state after this entry", onclick: () => move(at) },
+      at,
     ),
   );
+  const state = fresh(
+    signal,
+    () => client.state(stream, { at: position(), seat }, { signal }),
+    (state) => [drawState(kind, state, lines), fold("As JSON", json(state))],
+  );
 
-  const refreshState = coalesced(async () => {
-    const at = slider.position();
-    try {
-      const state = /** @type {object} */ (await get(streamPath(stream), { query: { at }, signal }));
-      fill(picture, drawState(kind, state, lines));
-      fill(raw, json(state));
-    } catch (error) {
-      fill(picture, failure(error, refreshState));
-      fill(raw);
+  /** @type {(places: Place[]) => Child} */
+  function viewpoints(places) {
+    /** @param {{ currentTarget: HTMLSelectElement }} event */
+    function onchange({ currentTarget }) {
+      seat = currentTarget.value;
+      move(pinned);
     }
-  });
+    const options = places.map((place) =>
+      h("option", { value: place.seat, selected: place.seat === seat }, `As ${place.seat} saw it`),
+    );
+    return h(
+      "select",
+      { "aria-label": "Point of view", onchange },
+      h("option", { value: "" }, "As the public saw it"),
+      options,
+    );
+  }
+  const drawSeats = seatsCard(
+    stream,
+    signal,
+    () => seats?.redraw(),
+    async () => seats?.refresh(),
+  );
+  /** @type {() => Promise<Page<Place>>} */
+  const loadSeats = () => get(`v1/streams/${segment(kind)}/${segment(id)}/seats`, signal);
+  /** @type {ReturnType<typeof fresh> | null} */
+  const seats =
+    isHost && catalog.seated_kinds.includes(kind)
+      ? fresh(signal, loadSeats, ({ items }) => {
+          fill(viewpoint, viewpoints(items));
+          return drawSeats(items);
+        })
+      : null;
 
-  function update() {
-    slider.update();
-    history.update(lines);
-    history.select(slider.position());
-    entryLink.href = `#/log/${slider.position()}`;
-    fill(entryLink, `Entry ${slider.position()} in the log`);
-    return refreshState();
+  function draw() {
+    const [first, last] = [lines[0], lines.at(-1)];
+    slider.update(pinned);
+    history.update(lines, lines.findLast((line) => line.position <= position())?.position ?? 0);
+    fill(entryLink, isHost && h("a", { href: `#/log/${position()}` }, `Entry ${position()} in the log`));
+    fill(
+      windows,
+      first && (first.version > 1 || !isLatest) && h("span", "muted", `From event ${figure(first.version)}`),
+      first && first.version > 1 && button("Earlier", () => openAt(first.position), "small"),
+      last && !isLatest && button("Later", () => openAt(last.position), "small"),
+    );
   }
 
-  await update();
-  if (isLatest) keepUp(stream, lines, signal, update);
+  /** @param {number | null} to */
+  function move(to) {
+    if (to === null && !isLatest) return openAt(null);
+    pinned = isLatest && to === lines.at(-1)?.position ? null : to;
+    draw();
+    history.reveal();
+    state.reload();
+    if (!me.seat) noteAddress(pathTo(pinned), { seat });
+  }
 
-  const isHost = me.role === "host";
-  const seats = kind === "duel" && catalog.commands.includes("duel.choose") ? ["attacker", "defender"] : [];
+  function onNews() {
+    if (pinned === null) lines.splice(0, lines.length - WINDOW);
+    draw();
+    if (pinned === null) state.reload();
+    seats?.refresh();
+  }
+
+  draw();
+  await Promise.all([state.refresh(), seats?.refresh()]);
+  if (isLatest) keepUp(stream, lines, signal, onNews);
+
   const parent = me.seat ? label(kind) : [h("a", { href: `#/streams/${kind}` }, "Streams"), ` / ${label(kind)}`];
-  const asJson = h("details", "fold", h("summary", "", "As JSON"), raw);
+  const top = h("div", "toolbar", h("h2", "", "State"), viewpoint);
   return [
     h("p", "crumbs muted", parent),
-    heading(id, null, otherWindows(stream, lines, isLatest)),
+    heading(id, null, windows),
     slider.element,
     h(
       "div",
       "columns",
-      h(
-        "div",
-        "stack",
-        h("section", { class: "card", "aria-label": "State" }, h("h2", "", "State"), picture, asJson),
-        isHost && catalog.seated_kinds.includes(kind) && seatLinks(stream, seats),
-      ),
-      h("section", "card flush", h("div", "spread", h("h2", "", "History"), isHost && entryLink), history.element),
+      h("div", "stack", h("section", { class: "card", "aria-label": "State" }, top, state.element), seats?.element),
+      h("section", "card flush", h("div", "spread", h("h2", "", "History"), entryLink), history.element),
     ),
   ];
 }

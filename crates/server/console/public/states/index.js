@@ -3,8 +3,6 @@
 import { healthChart } from "../duel/chart.js";
 import { fighters, outcomeOf } from "../duel/fighters.js";
 import { proofPanel } from "../duel/proof.js";
-import { get } from "../lib/api.js";
-import { streamPath } from "../lib/links.js";
 import { banner } from "../ui/notices.js";
 import { character, object } from "./character.js";
 import { fields } from "./fields.js";
@@ -24,11 +22,7 @@ const MARKS = new Map([
 ]);
 
 /** @type {(kind: string, state: object) => boolean} */
-const hasMarks = (kind, state) => MARKS.get(kind)?.every((field) => field in state) ?? false;
-
-/** @type {(stream: string, signal: AbortSignal) => Promise<boolean>} */
-export const isBuiltInDuel = async (stream, signal) =>
-  stream.startsWith("duel/") && hasMarks("duel", /** @type {object} */ (await get(streamPath(stream), { signal })));
+export const hasMarks = (kind, state) => MARKS.get(kind)?.every((field) => field in state) ?? false;
 
 /** @type {(state: DuelState, lines: Line[]) => Child} */
 const duel = (state, lines) => [

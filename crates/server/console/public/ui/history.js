@@ -1,15 +1,12 @@
 // A stream's events as a list, grouped by entry.
 
 import { h } from "../lib/dom.js";
-import { dateAndTime, timeOfDay } from "../lib/format.js";
+import { dateAndTime, timeOfDay, withLocalTimes } from "../lib/format.js";
 import { json } from "./parts.js";
-
-/** A time at the end of a sentence, such as a deadline, as the log writes it. */
-const STAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/;
 
 /** @type {(line: Line) => HTMLElement} */
 function told(line) {
-  const details = h("details", "", h("summary", "", line.text.replace(STAMP, dateAndTime)));
+  const details = h("details", "", h("summary", "", withLocalTimes(line.text)));
   const open = () => details.append(h("code", "muted", `${line.type}, version ${line.version}`), json(line.data));
   details.addEventListener("toggle", open, { once: true });
   return details;
@@ -22,11 +19,15 @@ export function historyList(marker) {
   const entries = new Map();
   let version = 0;
 
-  function reveal() {
+  function endOfChosen() {
     const entry = element.querySelector(".chosen");
-    const end = entry instanceof HTMLElement ? entry.offsetTop + entry.offsetHeight : 0;
-    const isInSight = end > element.scrollTop + 24 && end <= element.scrollTop + element.clientHeight;
-    if (!isInSight) element.scrollTop = end - element.clientHeight * 0.6;
+    return entry instanceof HTMLElement ? entry.offsetTop + entry.offsetHeight : 0;
+  }
+  const isInSight = () =>
+    endOfChosen() > element.scrollTop + 24 && endOfChosen() <= element.scrollTop + element.clientHeight + 1;
+
+  function reveal() {
+    if (!isInSight()) element.scrollTop = endOfChosen() - element.clientHeight * 0.6;
   }
   // A page is put together before it is shown, and until then the list has no size to scroll in.
   const firstLayout = new ResizeObserver(() => {
@@ -40,7 +41,7 @@ export function historyList(marker) {
   function entryOf({ position, time }) {
     const known = entries.get(position);
     if (known) return known;
-    const when = h("time", { class: "muted", datetime: time, title: time }, timeOfDay(time));
+    const when = h("time", { class: "muted", datetime: time, title: dateAndTime(time) }, timeOfDay(time));
     const entry = h("li", "", h("div", "when", marker(position), when), h("div", "lines"));
     entries.set(position, element.appendChild(entry));
     return entry;
@@ -49,29 +50,26 @@ export function historyList(marker) {
   return {
     element,
 
+    reveal,
+
     /**
-     * Adds what is new, and drops what has left the window. The rest stays as the reader has opened it.
+     * Adds what is new, drops what has left the window, marks one entry and dims those after it. The rest stays as the
+     * reader has opened it. The list scrolls with the mark only if the reader has not scrolled away from it.
      * @param {Line[]} lines
+     * @param {number} chosen
      */
-    update(lines) {
+    update(lines, chosen) {
+      const follows = isInSight();
       for (const line of lines.filter((line) => line.version > version))
         entryOf(line).lastChild?.appendChild(told(line));
       version = lines.at(-1)?.version ?? 0;
       for (const [position, entry] of entries) {
-        if (position >= (lines[0]?.position ?? 0)) break;
+        entry.className = position > chosen ? "later" : position === chosen ? "chosen" : "";
+        if (position >= (lines[0]?.position ?? 0)) continue;
         entry.remove();
         entries.delete(position);
       }
-    },
-
-    /**
-     * Marks one entry, dims those after it, and scrolls to its end.
-     * @param {number} chosen
-     */
-    select(chosen) {
-      for (const [position, entry] of entries)
-        entry.className = position > chosen ? "later" : position === chosen ? "chosen" : "";
-      requestAnimationFrame(reveal);
+      if (follows) reveal();
     },
   };
 }

@@ -1,70 +1,81 @@
-// Starts a rebuild or an audit, and shows how far it has come.
+// The server's rebuilds and audits, whoever started them.
 
-import { call, get, post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { client, get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
 import { figure, label } from "../lib/format.js";
-import { sleep } from "../lib/pace.js";
-import { banner, messageOf } from "./notices.js";
-import { bar, button } from "./parts.js";
+import { poll } from "../lib/pace.js";
+import { fresh } from "./fresh.js";
+import { banner } from "./notices.js";
+import { bar, deliberate, moment, prose } from "./parts.js";
+import { sender } from "./sender.js";
+
+/** @type {(job: Job) => string} */
+const titleOf = ({ type, name }) => (type === "audit" ? "The audit" : `The rebuild of ${name ?? "every read model"}`);
+
+/** @type {(job: Job) => Child} */
+export const endOf = ({ finished }) => finished && ["Ended ", moment(finished), "."];
 
 /**
- * Its button outlasts each update, so that no click on it is lost.
- * @param {string} id
+ * A job that has stopped without being done.
+ * @type {(job: Job) => Child}
  */
-function progressCard(id) {
-  const [caption, track] = [h("span", ""), h("div", "")];
-  const cancel = button("Cancel", () => call("DELETE", `v1/jobs/${id}`).catch(() => null), "small");
-  return {
-    element: h("div", "card", h("div", "spread", caption, cancel), track),
-    /** @param {Job} job */
-    update({ progress }) {
-      const { task, done, total } = progress ?? { task: "starting", done: 0, total: null };
-      fill(caption, h("b", "", label(task)), total !== null && ` · ${figure(done)} of ${figure(total)}`);
-      fill(track, bar("Progress", total ? done : 0, total ?? 1));
-    },
-  };
-}
+export const undone = (job) =>
+  job.error
+    ? banner("bad", `${titleOf(job)} failed`, h("p", "", prose(job.error.message)), endOf(job))
+    : banner("", `${titleOf(job)} was cancelled`, endOf(job));
 
 /**
- * Shows the latest job of a type, also one that began before the page was opened.
- * @param {Job["type"]} type
+ * Shows every job that is running, and below them what `drawEnded` makes of the others, which come newest first.
  * @param {AbortSignal} signal
- * @param {(job: Job) => Child} drawDone
+ * @param {(ended: Job[]) => Child} drawEnded
  */
-export async function jobPanel(type, signal, drawDone) {
-  const element = h("div", "stack");
-  let latest = 0;
+export async function jobPanel(signal, drawEnded) {
+  /** @type {Job[]} */
+  let jobs = [];
+  const running = () => jobs.filter(({ state }) => state === "running");
+  // Two, so that a start which waits for a free place does not hold up the cancellation that would make one.
+  const [starts, cancels] = [sender(signal, () => panel.redraw()), sender(signal, () => panel.redraw())];
 
   /** @type {(job: Job) => Child} */
-  function outcome(job) {
-    if (job.state === "cancelled") return banner("", `The ${type} was cancelled`);
-    return job.error ? banner("bad", `The ${type} failed`, job.error.message) : drawDone(job);
+  function progressCard(job) {
+    const { task, done, total } = job.progress ?? { task: "starting", done: 0, total: null };
+    const cancel = () =>
+      cancels.send("The request to cancel", (options) =>
+        client.request("DELETE", `v1/jobs/${job.id}`, options).then(panel.refresh),
+      );
+    const title = h("b", "", `${titleOf(job)} is ${job.cancelling ? "stopping" : "running"}`);
+    const control = h("button", { class: "small", type: "button", ...deliberate(cancel) }, "Cancel");
+    const figures = total !== null && ` · ${figure(done)} of ${figure(total)}`;
+    return h(
+      "div",
+      { class: "card job", "data-key": job.id },
+      h("div", "spread", title, !job.cancelling && control),
+      bar("Progress", total ? done : 0, total || 1),
+      h("p", "muted", label(task), figures, " · since ", moment(job.started)),
+    );
   }
 
-  /** @type {(first: Promise<unknown>) => Promise<void>} */
-  async function watch(first) {
-    const own = ++latest;
-    try {
-      let job = /** @type {Job} */ (await first);
-      const progress = progressCard(job.id);
-      while (own === latest) {
-        if (job.state !== "running") return fill(element, outcome(job));
-        if (!element.contains(progress.element)) fill(element, progress.element);
-        progress.update(job);
-        await sleep(250, signal);
-        job = /** @type {Job} */ (await get(`v1/jobs/${job.id}`, { signal }));
-      }
-    } catch (error) {
-      if (own === latest) fill(element, banner("bad", `The ${type} could not go on`, messageOf(error)));
-    }
+  async function load() {
+    const before = running().length;
+    jobs = /** @type {Page<Job>} */ (await get("v1/jobs", signal)).items;
+    if (running().length < before) cancels.forget();
   }
+  const panel = fresh(signal, load, () => [
+    starts.notice(),
+    cancels.notice(),
+    running().map(progressCard),
+    drawEnded(jobs.filter(({ state }) => state !== "running")),
+  ]);
+  await panel.refresh();
+  poll(1000, signal, panel.refresh);
 
-  const earlier = /** @type {Page<Job>} */ (await get("v1/jobs", { signal })).items.find((job) => job.type === type);
-  if (earlier) watch(Promise.resolve(earlier));
   return {
-    element,
-    hasRun: Boolean(earlier),
-    /** @param {Record<string, string | undefined>} fields */
-    start: (fields) => watch(post("v1/jobs", { type, ...fields })),
+    element: panel.element,
+    jobs,
+    /** The server gives the job that is running to whoever asks for it again. @param {object} body */
+    start: (body) =>
+      starts.send("The request to start", (options) =>
+        client.request("POST", "v1/jobs", { ...options, body, repeatable: true }).then(panel.refresh),
+      ),
   };
 }

@@ -1,9 +1,9 @@
 // What stands where there is nothing to show, or something went wrong.
 
-import { ApiError } from "../lib/api.js";
+import { TurnlogError } from "../../client/turnlog.js";
 import { h } from "../lib/dom.js";
 
-import { button, prose } from "./parts.js";
+import { prose } from "./parts.js";
 
 /** @type {Record<number, string>} */
 const TITLES = { 0: "No connection", 400: "That is not valid", 403: "Not for this token", 404: "Not found" };
@@ -14,14 +14,24 @@ export const messageOf = (error) => prose(error instanceof Error ? error.message
 /** @type {(title: string, ...advice: Child[]) => HTMLElement} */
 export const empty = (title, ...advice) => h("div", "empty", h("h2", "", title), h("p", "muted", advice));
 
-/** @type {(error: unknown, retry?: () => unknown) => HTMLElement} */
-export function failure(error, retry) {
-  const title = (error instanceof ApiError && TITLES[error.status]) || "Something went wrong";
-  const content = [h("h2", "", title), h("p", "muted", messageOf(error)), retry && button("Try again", retry)];
-  return h("div", { class: "empty failed", role: "alert" }, content);
-}
+/** @type {(error: unknown) => string} */
+export const titleOf = (error) => (error instanceof TurnlogError && TITLES[error.http]) || "Something went wrong";
 
-/** @type {(tone: "good" | "bad" | "", title: Child, ...detail: Child[]) => HTMLElement} */
+/**
+ * Stands for a whole page.
+ * @type {(title: string, ...advice: Child[]) => HTMLElement}
+ */
+export const deadEnd = (title, ...advice) =>
+  h(
+    "div",
+    "empty failed",
+    h("h1", "", title),
+    advice.map((one) => one && h("p", "muted", one)),
+  );
+
+export const noSuchPage = () => deadEnd("There is no such page", h("a", { href: "#/" }, "Go to the start"));
+
+/** @type {(tone: "good" | "warn" | "bad" | "", title: Child, ...detail: Child[]) => HTMLElement} */
 export const banner = (tone, title, ...detail) =>
   h(
     "div",

@@ -1,40 +1,68 @@
-// Lets the host get a player's link.
+// A match's seats, for the host: who plays each, and its link.
 
-import { post } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { banner, messageOf } from "./notices.js";
-import { button, card } from "./parts.js";
+import { client } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { badge, card, copyable, deliberate } from "./parts.js";
+import { sender } from "./sender.js";
 
 /**
  * @param {string} stream
- * @param {string[]} known The seats' names, if the console knows them.
+ * @param {AbortSignal} signal
+ * @param {() => void} redraw
+ * @param {() => Promise<unknown>} refresh
+ * @returns {(places: Place[]) => Child}
  */
-export function seatLinks(stream, known) {
-  const outcome = h("div", "stack");
+export function seatsCard(stream, signal, redraw, refresh) {
+  /** @type {Map<string, string>} */
+  const links = new Map();
+  const requests = sender(signal, redraw);
 
   /** @type {(seat: string) => Promise<void>} */
-  async function ask(seat) {
-    try {
-      const { link } = /** @type {{ link: string }} */ (await post("v1/seats", { stream, seat }));
-      const href = new URL(`.${link}`, location.href).href;
-      const field = h("input", { readonly: true, value: href, "aria-label": `Link for ${seat}` });
-      fill(
-        outcome,
-        h("div", "field", field, h("a", { class: "button", href, target: "_blank", rel: "noopener" }, "Open")),
-      );
-      field.select();
-    } catch (error) {
-      fill(outcome, banner("bad", "No link was made", messageOf(error)));
-    }
+  const ask = (seat) =>
+    requests.send("The request for a link", async (options) => {
+      /** @type {{ link: string }} */
+      const { link } = await client.request("POST", "v1/seats", {
+        ...options,
+        body: { stream, seat },
+        repeatable: true,
+      });
+      links.set(seat, new URL(`.${link}`, location.href).href);
+    });
+
+  /** @type {(seat: string, bot: string | null) => Promise<void>} */
+  const handTo = (seat, bot) =>
+    requests.send("The change of player", (options) =>
+      client.send({ type: "_bots.seat", stream, seat, bot }, options).then(refresh),
+    );
+
+  /** @type {(text: string, seat: string, act: () => unknown) => Child} */
+  const control = (text, seat, act) =>
+    h(
+      "button",
+      { class: "small", type: "button", "data-key": text, "aria-label": `${text}: ${seat}`, ...deliberate(act) },
+      text,
+    );
+
+  /** @type {(place: Place) => Child} */
+  function row({ seat, player, bot, computer }) {
+    const href = links.get(seat);
+    const name = h("span", "", h("b", "", seat), player && h("span", "muted", ` · ${player}`));
+    const offers = computer
+      ? [badge(bot ? `Bot: ${bot}` : "Computer"), bot && control("Take back", seat, () => handTo(seat, null))]
+      : [
+          !href && control("Get link", seat, () => ask(seat)),
+          control("Hand to a bot", seat, () => handTo(seat, "random")),
+        ];
+    const sit = h("a", { class: "button", href, target: "_blank", rel: "noopener" }, "Sit");
+    return h(
+      "div",
+      { class: "stack tight", "data-key": seat },
+      h("div", "toolbar", name, h("div", "row tight", offers)),
+      href && !computer && copyable(`Link for ${seat}`, href, sit),
+    );
   }
 
-  const name = h("input", { required: true, placeholder: "Seat name", "aria-label": "Seat name" });
-  const form = h("form", "field", name, h("button", "", "Get link"));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    ask(name.value);
-  });
-  const buttons = known.map((seat) => button(`Link for the ${seat}`, () => ask(seat)));
-  const about = h("p", "muted", "Whoever has a seat's link plays that seat.");
-  return card("Seats", about, buttons.length > 0 ? h("div", "row tight", buttons) : form, outcome);
+  const about = (/** @type {Place[]} */ places) =>
+    h("p", "muted", places.length > 0 ? "Whoever has a seat's link plays that seat." : "It has no seats yet.");
+  return (places) => card("Seats", about(places), places.map(row), requests.notice());
 }

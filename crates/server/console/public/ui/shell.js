@@ -1,5 +1,6 @@
 // The bar at the top, around every page.
 
+import { reopen } from "../lib/address.js";
 import { h, svg } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { signOut } from "../lib/session.js";
@@ -7,8 +8,9 @@ import { badge } from "./parts.js";
 
 const FOR_VIEWERS = { streams: "Streams", boards: "Leaderboards" };
 const SECTIONS = {
-  host: { ...FOR_VIEWERS, log: "Log", projections: "Projections", audit: "Audit" },
+  host: { ...FOR_VIEWERS, send: "Send", log: "Log", projections: "Projections", audit: "Audit" },
   viewer: FOR_VIEWERS,
+  player: { matches: "Matches" },
 };
 
 const root = document.documentElement;
@@ -35,12 +37,12 @@ function themeButton() {
 
 function leave() {
   signOut();
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  reopen();
 }
 
 /** @type {(sections: Record<string, string>) => HTMLElement} */
 function navigation(sections) {
-  const current = location.hash.split("/")[1] || "streams";
+  const current = location.hash.split(/[/?]/)[1] || Object.keys(sections)[0];
   const links = Object.entries(sections).map(([name, title]) =>
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, title),
   );
@@ -49,17 +51,26 @@ function navigation(sections) {
 
 /** @type {(me: Me | null, content: Child) => HTMLElement[]} */
 export function shell(me, content) {
-  const brand = h("a", { class: "brand", href: "#/" }, h("img", { src: "console/icon.svg", alt: "" }), "turnlog");
+  const brand = h(
+    "a",
+    { class: "brand", href: me?.seat ? location.hash : "#/" },
+    h("img", { src: "console/icon.svg", alt: "" }),
+    "turnlog",
+  );
   const account = h(
     "div",
     "account",
-    me && badge(me.seat ? `Seat: ${me.seat.seat}` : label(me.role)),
+    me && badge(me.seat ? `Seat: ${me.seat.seat}` : (me.player ?? label(me.role))),
     themeButton(),
     me && h("button", { class: "quiet", type: "button", onclick: leave }, "Sign out"),
   );
   return [
     h("header", "bar", h("div", "", brand, me && me.role !== "seat" && navigation(SECTIONS[me.role]), account)),
-    h("p", { class: "offline-notice", role: "status" }, "The connection was lost. Trying again…"),
+    h(
+      "p",
+      { class: "offline-notice", role: "status" },
+      "The connection was lost, so this may be out of date. Trying again…",
+    ),
     h("main", { tabindex: -1 }, content),
   ];
 }

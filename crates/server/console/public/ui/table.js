@@ -16,12 +16,12 @@ export function table(columns, rows) {
   const titles = columns.map(({ title, style, sorted }) =>
     h("th", { scope: "col", class: style, "aria-sort": sorted }, title),
   );
-  const lines = rows.map((row, index) =>
-    h(
-      "tr",
-      "",
-      columns.map(({ cell, style }) => h("td", { class: style }, cell(row, index))),
-    ),
-  );
-  return h("div", "scroller", h("table", "", h("thead", "", h("tr", "", titles)), h("tbody", "", lines)));
+  const lines = rows.map((row, index) => {
+    const cells = columns.map(({ cell, style }) => h("td", { class: style }, cell(row, index)));
+    // A row is known by its first link, so that one which is pushed down stays the same row.
+    const link = cells.map((cell) => cell.querySelector("a")).find(Boolean);
+    return h("tr", { "data-key": link?.getAttribute("href") }, cells);
+  });
+  const whole = h("table", "", h("thead", "", h("tr", "", titles)), h("tbody", "", lines));
+  return h("div", { class: "scroller", tabindex: 0 }, whole);
 }

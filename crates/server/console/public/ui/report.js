@@ -1,0 +1,116 @@
+// What an audit found, and what it did not check.
+
+import { h } from "../lib/dom.js";
+import { count, figure, label } from "../lib/format.js";
+import { endOf } from "./jobs.js";
+import { banner } from "./notices.js";
+import { badge, card, copyable, fold, listing, prose } from "./parts.js";
+
+/** @type {Record<string, string>} */
+const REMEDIES = {
+  wrong_read_model: "Rebuild the read model",
+  wrong_snapshot: "Rebuild the snapshots",
+  wrong_index: "Rebuild the indexes",
+};
+
+/** @type {(fault: Fault) => boolean} */
+const isUnchecked = ({ kind }) => ["not_compared", "not_replayed", "receipt_not_compared"].includes(kind);
+
+/** @type {(report: AuditReport) => boolean} */
+const doubtsTheLog = ({ faults }) => faults.some((fault) => fault.check !== "derived" && !isUnchecked(fault));
+
+/** @type {(job: Job | undefined) => Child} */
+export const evidenceWarning = (job) =>
+  job?.report &&
+  doubtsTheLog(job.report) &&
+  banner(
+    "warn",
+    "Do not rebuild yet",
+    "The last audit found a fault in the log itself. Read models and snapshots may be the only record of what it ",
+    "held, and a rebuild overwrites them. Copy the database first.",
+  );
+
+/** @type {(report: AuditReport) => Child} */
+function checks({ checks: { chain, replay, derived, head, seal, receipt }, faults }) {
+  /** @type {(check: string, covered: string | null, unchecked?: number) => Child} */
+  function tile(check, covered, unchecked = 0) {
+    const own = faults.filter((fault) => fault.check === check);
+    let verdict = badge("Passed", "good");
+    if (covered === null) verdict = badge("Not checked", "warn");
+    else if (!own.every(isUnchecked)) verdict = badge("Failed", "bad");
+    else if (own.length > 0 || unchecked > 0) verdict = badge("Incomplete", "warn");
+    const without = check === "head" && "Without a kept head, a log that was rewritten whole would pass.";
+    const told = h("p", "muted", covered ?? without, unchecked > 0 && `, ${figure(unchecked)} not`);
+    return h("div", "card", h("div", "spread", h("b", "", label(check)), verdict), told);
+  }
+  return h(
+    "div",
+    "tiles",
+    tile("chain", chain && `${count(chain.checked, "hash", "hashes")} checked`, chain?.unchecked),
+    tile("replay", replay && `${count(replay.checked, "command")} decided again`, replay?.unchecked),
+    tile("derived", derived && `${count(derived.rows, "row")} compared with the log`),
+    tile("head", head && `${count(head.checked, "entry", "entries")} covered by the kept head`),
+    seal && tile("seal", `${count(seal.checked, "entry", "entries")} held against their seals`),
+    receipt && tile("receipt", `${count(receipt.checked, "receipt")} held against the log`, receipt.unchecked),
+  );
+}
+
+/** @type {(excerpt: unknown) => string[]} */
+const linesOf = (excerpt) =>
+  (typeof excerpt === "string" ? excerpt : (JSON.stringify(excerpt, null, 2) ?? "")).split("\n");
+
+/**
+ * Marks each line that the other side lacks. Where both are as long, that is each line which differs in its place.
+ * @type {(title: string, own?: unknown[], other?: unknown[]) => Child}
+ */
+function side(title, own = [], other = []) {
+  const excerpts = own.map((excerpt, index) => {
+    const [lines, opposed] = [linesOf(excerpt), linesOf(other[index])];
+    /** @type {(line: string, at: number) => boolean} */
+    const differs = (line, at) => (lines.length === opposed.length ? opposed[at] !== line : !opposed.includes(line));
+    return listing(lines.map((line, at) => (differs(line, at) ? h("mark", "", `${line}\n`) : `${line}\n`)));
+  });
+  return h("div", "stack tight", h("b", "", title), own.length > 0 ? excerpts : h("p", "muted", "Nothing"));
+}
+
+/** @type {(fault: Fault, mayRebuild: boolean) => Child} */
+function faultCard(fault, mayRebuild) {
+  const { check, kind, position, message, stored, expected } = fault;
+  const way =
+    position === null
+      ? mayRebuild && REMEDIES[kind] && h("a", { href: "#/projections" }, REMEDIES[kind])
+      : h("a", { class: "strong", href: `#/log/${position}` }, `Open entry ${position}`);
+  const difference = h("div", "columns", side("Stored", stored, expected), side("Expected", expected, stored));
+  return h(
+    "div",
+    "card",
+    h("div", "spread", isUnchecked(fault) ? badge("Not checked", "warn") : badge(label(check), "bad"), way),
+    h("p", "", prose(message)),
+    (stored || expected) && fold("Compare", difference),
+  );
+}
+
+/** @type {(job: Job, report: AuditReport) => Child} */
+function summary(job, { ok, entries, fault_count, faults }) {
+  const told = [
+    `${count(entries, "entry", "entries")} read, ${job.head ? "against a kept head" : "without a kept head"}. `,
+    endOf(job),
+    faults.length < fault_count && ` The first ${faults.length} faults are listed.`,
+  ];
+  if (ok) return banner("good", "The audit found no fault", told);
+  if (faults.length === fault_count && faults.every(isUnchecked))
+    return banner("warn", "The audit could not check everything", told);
+  return banner("bad", `The audit found ${count(fault_count, "fault")}`, told);
+}
+
+/** @type {(job: Job, report: AuditReport) => Child} */
+export function auditReport(job, report) {
+  const advice = "Keep this elsewhere. Given to a later audit, it shows that the log was not rewritten.";
+  return [
+    summary(job, report),
+    evidenceWarning(job),
+    checks(report),
+    report.faults.map((fault) => faultCard(fault, !doubtsTheLog(report))),
+    report.ok && card("Head", copyable("Head", `${report.head.position}:${report.head.hash}`), h("p", "muted", advice)),
+  ];
+}
