@@ -29,6 +29,7 @@ pub(crate) const ROUTES: &[([u16; 8], &str, &str, &str)] = &[
     ([200, 403, 403, 403, 403, 403, 200, 403], "POST", "/v1/commands", "/v1/commands dice.void"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/commands", "/v1/commands?dry_run=true dice.call"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/seats", "/v1/seats"),
+    ([200, 403, 403, 403, 403, 403, 403, 403], "GET", "/v1/streams/{kind}/{id}/seats", "/v1/streams/duel/d1/seats"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/tokens", "/v1/tokens"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/revocations", "/v1/revocations"),
     ([200, 200, 403, 403, 403, 403, 403, 403], "GET", "/v1/streams/{kind}", "/v1/streams/duel"),
