@@ -43,13 +43,16 @@ impl World {
                 let page = engine.appointments_after(after.as_ref())?;
                 let last = page.last().map(|last| last.stream.clone());
                 // A damaged name need not lead onwards.
-                if last <= after {
+                let is_done = last <= after;
+                if is_done || timers.len() / 2 > limit {
+                    timers.sort_by_key(|timer: &Timer| (timer.cause.is_none(), timer.due));
+                    timers.truncate(limit);
+                }
+                if is_done {
                     return Ok(timers);
                 }
-                after = last;
                 timers.extend(page.into_iter().map(Timer::of));
-                timers.sort_by_key(|timer| (timer.cause.is_none(), timer.due));
-                timers.truncate(limit);
+                after = last;
             }
         })
     }
