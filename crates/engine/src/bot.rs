@@ -9,8 +9,9 @@ pub type BotError = Box<dyn Error + Send + Sync>;
 
 /// Plays a seat. It sees what that seat sees, and never the state.
 ///
-/// Each choice runs on a thread of its own, so a bot may compute or block. One that fails, panics or takes more than 30
-/// seconds is asked again after a pause, and holds up nothing else. Several servers may ask their bots at once, but only
+/// Each choice runs on a thread of its own, so a bot may compute or block. One that fails, panics or still awaits
+/// something after 30 seconds is asked again after a pause. One that blocks cannot be stopped. Neither holds up anything else.
+/// Several servers may ask their bots at once, but only
 /// one move counts.
 #[async_trait]
 pub trait Bot: Send + Sync + 'static {

@@ -43,14 +43,11 @@ impl Agenda for Sql<'_> {
         select(self, rest, &[stream.map_or("", StreamId::as_str).into(), limit.into()])
     }
 
-    fn replace_appointments(&self, streams: &[&StreamId], kinds: &[&str], appointments: &[Appointment]) -> Stored<()> {
+    fn replace_appointments(&self, streams: &[&StreamId], appointments: &[Appointment]) -> Stored<()> {
         let listed = || (self.dialect.among)(&format!("SELECT key FROM {}", self.dialect.members));
         if !streams.is_empty() {
             let streams = members(streams.iter().map(|stream| (stream.as_str(), 0)));
             self.session.execute(&format!("DELETE FROM agenda WHERE stream {}", listed()), &[(&streams).into()])?;
-        }
-        for &kind in kinds {
-            self.session.execute("DELETE FROM agenda WHERE stream = '' AND seat = $1", &[kind.into()])?;
         }
         let troubles: Vec<_> = appointments.iter().map(storable_trouble).collect();
         let mut values = Vec::with_capacity(appointments.len() * COLUMNS.len());
@@ -66,6 +63,14 @@ impl Agenda for Sql<'_> {
             values.extend([due.map_or(Value::Null, time), time(*wake), (*tries).into(), trouble.into()]);
         }
         self.session.insert(&Insert { table: "agenda", columns: &COLUMNS, replacing: &[], values: &values })
+    }
+
+    fn lower_edition(&self, kind: &str, edition: Option<u64>) -> Stored<()> {
+        let Some(edition) = edition else {
+            return self.session.execute("DELETE FROM agenda WHERE stream = '' AND seat = $1", &[kind.into()]);
+        };
+        let lower = "UPDATE agenda SET version = $2 WHERE stream = '' AND seat = $1 AND version > $2";
+        self.session.execute(lower, &[kind.into(), edition.into()])
     }
 
     fn postpone(&self, earlier: &Appointment, later: &Appointment) -> Stored<()> {

@@ -23,7 +23,11 @@ pub(super) enum Bug {
     Refused,
     ChangesNothing,
     StaysDue,
+    /// Each firing sets the deadline to its own time.
+    RestartsAtOnce,
     Panics,
+    /// Nobody is waited for, and the baton can be passed for ever.
+    Idles,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -86,7 +90,7 @@ impl Match for Relay {
     }
 
     fn waiting_for(&self) -> Vec<Name> {
-        vec![self.holder()]
+        if self.bug == Bug::Idles { Vec::new() } else { vec![self.holder()] }
     }
 
     fn moves(view: &Self, seat: &Seat) -> Moves {
@@ -95,7 +99,8 @@ impl Match for Relay {
     }
 
     fn outcome(&self) -> Option<MatchOutcome> {
-        (self.passes == PASSES || (self.drops > 0 && self.bug != Bug::StaysDue)).then(MatchOutcome::cancelled)
+        let is_endless = matches!(self.bug, Bug::StaysDue | Bug::RestartsAtOnce | Bug::Idles);
+        (!is_endless && (self.passes == PASSES || self.drops > 0)).then(MatchOutcome::cancelled)
     }
 }
 
@@ -184,8 +189,9 @@ impl Command for Expire {
         streams.get(&self.relay)
     }
 
-    fn decide(&self, relay: &Self::Scene, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, relay: &Self::Scene, context: &Context) -> Result<Changes, Refusal> {
         match relay.bug {
+            Bug::RestartsAtOnce => Ok(Changes::to(relay, [RelayEvent::Passed { deadline: context.now() }])),
             Bug::Refused => Err(Refusal::NotNow),
             Bug::ChangesNothing => Ok(Changes::none()),
             _ => Ok(Changes::to(relay, [RelayEvent::Dropped {}])),

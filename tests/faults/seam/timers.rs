@@ -11,6 +11,7 @@ on_both_stores!(
     a_timer_that_goes_wrong_is_listed_and_holds_up_no_other,
     timers_are_found_again_in_the_log,
     a_wrong_agenda_fires_nothing_early_and_the_audit_names_it,
+    what_an_older_program_has_written_is_surveyed_again,
 );
 
 async fn dropped(world: &World, id: &str) {
@@ -55,6 +56,7 @@ async fn a_timer_that_goes_wrong_is_listed_and_holds_up_no_other(site: &Site) ->
         (Bug::Panics, "no clock"),
         (Bug::Refused, "not now"),
         (Bug::StaysDue, "100 times in a row"),
+        (Bug::RestartsAtOnce, "100 times in a row"),
     ];
     for (bug, _) in bugs {
         open(&world, &format!("{bug:?}"), bug).await;
@@ -124,4 +126,19 @@ async fn a_wrong_agenda_fires_nothing_early_and_the_audit_names_it(site: &Site) 
     assert_eq!(timers(&world).await.len(), 2);
     assert_sound(&world).await;
     Ok(world.close().await?)
+}
+
+async fn what_an_older_program_has_written_is_surveyed_again(site: &Site) -> Test {
+    let world = site.open_with(relays(&Clock::default())).await;
+    open(&world, "r", Bug::None).await;
+    let edition = || site.count("SELECT version FROM agenda WHERE stream = '' AND seat = 'relay'");
+    let ours = edition();
+    // As a newer program leaves it, which surveys again once it finds a lower edition.
+    site.run_sql("UPDATE agenda SET version = version + 1 WHERE stream = ''")?;
+    submit(&world, pass("r", "Ann")).await?;
+    assert_eq!(edition(), ours);
+
+    site.run_sql("UPDATE agenda SET version = version - 1 WHERE stream = ''; DELETE FROM agenda WHERE stream <> ''")?;
+    assert_eq!(timers(&world).await.len(), 1);
+    Ok(())
 }

@@ -140,7 +140,8 @@ impl Agenda for FaultyTransaction<'_> {
     pass_on! {
         fn appointments_of(bot: Option<&BotName>, until: Timestamp, limit: u64) -> Vec<Appointment>;
         fn appointments_after(stream: Option<&StreamId>, limit: u64) -> Vec<Appointment>;
-        fn replace_appointments(streams: &[&StreamId], kinds: &[&str], appointments: &[Appointment]) -> ();
+        fn replace_appointments(streams: &[&StreamId], appointments: &[Appointment]) -> ();
+        fn lower_edition(kind: &str, edition: Option<u64>) -> ();
         fn postpone(earlier: &Appointment, later: &Appointment) -> ();
         fn end_pauses() -> ();
         fn holdings_of(player: &PlayerId, after: &RosterKey, until: u64, limit: u64) -> Vec<Holding>;

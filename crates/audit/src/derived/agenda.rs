@@ -60,8 +60,8 @@ impl StoredAgenda {
     }
 }
 
-/// One that is backed off wakes later than the log alone would have it.
+/// One that is backed off, or that waits for its turn, wakes later than the state alone would have it.
 fn follows_from(stored: &Appointment, expected: &Appointment) -> bool {
     (stored.version, &stored.errand, stored.due) == (expected.version, &expected.errand, expected.due)
-        && (stored.wake == expected.wake || stored.trouble.is_some())
+        && (stored.wake == expected.wake || stored.trouble.is_some() || stored.due.is_none())
 }

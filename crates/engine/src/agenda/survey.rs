@@ -72,7 +72,7 @@ impl Engine {
             let (current, moved_on): (Vec<_>, Vec<_>) = streams.iter().partition(|stream| is_current(stream));
             let appointments: Vec<Appointment> =
                 appointments.into_iter().filter(|one| is_current(&one.stream)).collect();
-            writing.replace_appointments(&current, &[], &appointments)?;
+            writing.replace_appointments(&current, &appointments)?;
             // Holdings it has written only where they have changed.
             if !moved_on.is_empty() {
                 known.0.extend(states::load(writing, &self.registry, &moved_on, writing.head()?.position())?);

@@ -1,13 +1,13 @@
 //! Keeps the agenda and the roster in step with a batch, in the same commit.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     time::Duration,
 };
 
-use turnlog_core::{Position, StreamId};
+use turnlog_core::{Position, StreamId, Timestamp};
 use turnlog_runtime::{
-    Appointment, Folded, Holding, bots_stream, match_of_bots,
+    Appointment, Errand, Folded, Holding, Registry, States, bots_stream, match_of_bots,
     store::{Stored, Surveyed, Transaction},
 };
 
@@ -20,8 +20,8 @@ pub const LOOK_EVERY: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub(super) struct AgendaUpdate {
     streams: BTreeSet<StreamId>,
-    /// Changed kinds that have no timers, seats or owner in this program. If they have in another, it must survey them again.
-    plain_kinds: BTreeSet<&'static str>,
+    /// The changed kinds, each with its edition in this program. Another may know of timers that this one does not.
+    kinds: BTreeMap<&'static str, Option<u64>>,
     /// A new log needs no survey.
     complete_kinds: Vec<(&'static str, Surveyed)>,
     appointments: Vec<Appointment>,
@@ -44,13 +44,13 @@ impl AgendaUpdate {
         }
         let mut has_seated_bots = cache.has_seated_bots();
         for event in decided.new_entries().into_iter().flat_map(|entry| &entry.events) {
-            if let Some(stream) = decided.folds.get(&event.stream).and_then(match_of_bots) {
-                has_seated_bots = true;
+            let seated_at = decided.folds.get(&event.stream).and_then(match_of_bots);
+            has_seated_bots |= seated_at.is_some();
+            let stream = seated_at.unwrap_or(&event.stream);
+            if let Some(kind) = registry.kind(stream.kind())
+                && update.kinds.entry(kind.name).or_insert_with(|| registry.agenda_edition(kind.name)).is_some()
+            {
                 update.streams.insert(stream.clone());
-            } else if registry.agenda_edition(event.stream.kind()).is_some() {
-                update.streams.insert(event.stream.clone());
-            } else {
-                update.plain_kinds.extend(registry.kind(event.stream.kind()).map(|kind| kind.name));
             }
         }
 
@@ -59,15 +59,22 @@ impl AgendaUpdate {
             needed.extend(update.streams.iter().map(bots_stream));
         }
         let known = gather(inputs, decided, &needed, transaction)?;
-        let fired = timers_fired(inputs, decided);
+        let errands = errands_by_stream(inputs, decided);
+        // What is due at once takes its turn in the log's order. A time that early has always come, however the clock jumps.
+        let in_turn = Timestamp::from_unix_micros(decided.head.position().get().cast_signed()).min(now);
         for stream in &update.streams {
             if let Some(holdings) = changed_holdings(inputs, decided, stream) {
                 update.changed_hands.push(stream.clone());
                 update.holdings.extend(holdings);
             }
             for mut appointment in registry.appointments(stream, &known) {
-                if let Some(fired) = fired.get(stream) {
-                    appointment.follow(fired, now);
+                if appointment.due.is_none() {
+                    appointment.wake = in_turn;
+                }
+                if let Some(sent) = errands.get(stream)
+                    && !is_awaited_bot(registry, &appointment, &known)
+                {
+                    appointment.follow(sent, now);
                 }
                 update.is_urgent |= appointment.wake <= now.plus(LOOK_EVERY);
                 update.appointments.push(appointment);
@@ -83,8 +90,10 @@ impl AgendaUpdate {
         if !self.changed_hands.is_empty() {
             transaction.replace_holdings(&Vec::from_iter(&self.changed_hands), &self.holdings)?;
         }
-        let (streams, kinds) = (Vec::from_iter(&self.streams), Vec::from_iter(self.plain_kinds.iter().copied()));
-        transaction.replace_appointments(&streams, &kinds, &self.appointments)
+        for (kind, &edition) in &self.kinds {
+            transaction.lower_edition(kind, edition)?;
+        }
+        transaction.replace_appointments(&Vec::from_iter(&self.streams), &self.appointments)
     }
 }
 
@@ -121,7 +130,19 @@ fn gather(
     Ok(known)
 }
 
-fn timers_fired<'a>(inputs: &Inputs<'a>, decided: &Decided) -> HashMap<&'a StreamId, &'a Appointment> {
-    let accepted = inputs.commands.iter().zip(&decided.replies).filter(|(_, reply)| reply.is_ok());
-    accepted.filter_map(|(command, _)| command.timer.as_deref()).map(|timer| (&timer.stream, timer)).collect()
+/// The timer or the bot's turn that has changed each stream. Timers of several streams can set each other off.
+fn errands_by_stream<'a>(inputs: &Inputs<'a>, decided: &Decided) -> HashMap<StreamId, &'a Appointment> {
+    let mut errands = HashMap::new();
+    for (command, reply) in inputs.commands.iter().zip(&decided.replies) {
+        if let (Some(appointment), Ok(committed)) = (&command.appointment, reply) {
+            errands.extend(committed.entry.events.iter().map(|event| (event.stream.clone(), &**appointment)));
+        }
+    }
+    errands
+}
+
+/// Such a bot may move any number of times in a row, as in a game of patience.
+fn is_awaited_bot(registry: &Registry, Appointment { stream, errand, .. }: &Appointment, known: &Known) -> bool {
+    let (Errand::Bot { .. }, Ok(folded)) = (errand, known.folded(stream)) else { return false };
+    registry.as_match(stream, &folded).is_some_and(|state| state.waiting_for().is_ok_and(|seats| !seats.is_empty()))
 }

@@ -69,8 +69,8 @@ pub struct Queued {
     pub request: Request,
     /// The commands that it must not overtake.
     pub sequence: Option<Sequence>,
-    /// The timer that sends it.
-    pub timer: Option<Box<Appointment>>,
+    /// The timer or the bot's turn that sends it.
+    pub appointment: Option<Box<Appointment>>,
     /// The caller need not wait for it.
     pub reply: oneshot::Sender<Reply>,
 }

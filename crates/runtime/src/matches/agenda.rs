@@ -39,6 +39,8 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 /// How many timers of one aggregate may follow each other at once before they count as a loop.
 const STEPS_AT_ONCE: u32 = 100;
+/// The same for bots' moves while nobody is waited for, such as shuffling equipment about.
+const IDLE_MOVES: u32 = 20;
 
 impl Appointment {
     fn new(stream: &StreamId, version: Version, errand: Errand, due: Option<Timestamp>) -> Self {
@@ -53,16 +55,21 @@ impl Appointment {
         Self { wake, tries: failures.saturating_add(1), trouble: Some(cause), ..self.clone() }
     }
 
-    /// Counts a timer that is due again as soon as `fired` has taken effect, and backs it off if that goes on and on.
-    /// One whose time moves forward is making up for an outage, and will come to an end.
-    pub fn follow(&mut self, fired: &Self, now: Timestamp) {
-        if !matches!(self.errand, Errand::Timer(_)) || self.wake > now || self.due > fired.due {
-            return;
-        }
-        self.tries = fired.tries.saturating_add(1);
-        if let Some(excess) = self.tries.checked_sub(STEPS_AT_ONCE) {
+    /// Counts an appointment that is due as soon as `sent` has taken effect, and backs it off if that goes on and on.
+    pub fn follow(&mut self, sent: &Self, now: Timestamp) {
+        // A timer whose time moves forward within the past is making up for an outage, and will come to an end.
+        let is_catching_up = sent.due < self.due && self.due < Some(now);
+        let (allowed, trouble) = match (&sent.errand, &self.errand) {
+            (Errand::Timer(_), Errand::Timer(_)) if self.wake <= now && !is_catching_up => {
+                (STEPS_AT_ONCE, "timers have fired")
+            }
+            (Errand::Bot { .. }, Errand::Bot { .. }) => (IDLE_MOVES, "bots that nobody waits for have moved"),
+            _ => return,
+        };
+        self.tries = sent.tries.saturating_add(1);
+        if let Some(excess) = self.tries.checked_sub(allowed) {
             self.wake = now.plus(pause_after(excess));
-            self.trouble = Some(format!("it has fired {} times in a row, and is still due", self.tries));
+            self.trouble = Some(format!("{trouble} {} times in a row, and it is still due", self.tries));
         }
     }
 }
@@ -94,7 +101,8 @@ impl Registry {
             [self.match_type(kind).is_some(), self.timer_type(kind).is_some(), self.owned_type(kind).is_some()];
         let traits: u64 = traits.into_iter().map(u64::from).sum();
         let kind = self.kind(kind).filter(|_| traits > 0)?;
-        Some(traits + u64::from(kind.state_version) + u64::from(kind.rules_version))
+        // A version outweighs all three traits, so that one which is dropped with a new version still counts as a change.
+        Some(4 * (u64::from(kind.state_version) + u64::from(kind.rules_version)) + traits)
     }
 
     /// Each kind that has timers, seats or an owner, with its [edition](Registry::agenda_edition).
@@ -122,14 +130,19 @@ impl Registry {
             appointments.push(Appointment::new(stream, folded.version, Errand::Timer(command), due.time()));
         }
         let Some(state) = self.as_match(stream, &folded) else { return Ok(appointments) };
-        let mut places = self.places(stream, states)?;
+        // Whatever is wrong with the seats must not stop the clock.
+        let mut places = match self.places(stream, states) {
+            Err(_) if !appointments.is_empty() => return Ok(appointments),
+            places => places?,
+        };
         places.retain(|place| place.bot().is_some());
         // The store tells rows apart by their seat.
         places.sort_by(|one, other| one.name().cmp(other.name()));
         places.dedup_by(|one, other| one.name() == other.name());
+        // If the rules fail to tell, the bot's turn fails in the same way, and is listed and tried again.
         for place in places {
             if let Some(bot) = place.bot()
-                && state.is_up_to(place.name())?
+                && state.is_up_to(place.name()).unwrap_or(true)
             {
                 let errand = Errand::Bot { seat: place.name().clone(), bot: bot.clone() };
                 appointments.push(Appointment::new(stream, folded.version, errand, None));

@@ -14,8 +14,11 @@ pub trait Agenda {
     /// All appointments of the next streams after `stream`, in the order of their names. It gives at least `limit`, if there
     /// are that many.
     fn appointments_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Appointment>>;
-    /// Removes all appointments of `streams`, and adds these. Also forgets the [`Surveyed`] of `kinds`.
-    fn replace_appointments(&self, streams: &[&StreamId], kinds: &[&str], appointments: &[Appointment]) -> Stored<()>;
+    /// Removes all appointments of `streams`, and adds these.
+    fn replace_appointments(&self, streams: &[&StreamId], appointments: &[Appointment]) -> Stored<()>;
+    /// Lowers a kind's [`Surveyed::edition`] to the writer's, so that a newer program surveys it again. A writer to which the
+    /// kind has no edition removes the survey.
+    fn lower_edition(&self, kind: &str, edition: Option<u64>) -> Stored<()>;
     /// Stores `wake`, `tries` and `trouble`, unless the row is no longer `earlier`.
     fn postpone(&self, earlier: &Appointment, later: &Appointment) -> Stored<()>;
     /// Makes every appointment that is backed off wake when it is due.

@@ -106,7 +106,7 @@ fn replaced(registry: &Registry, secret: &LoggedEvent<'_>, path: &str, marker: &
     Some(StoredEvent { data: data.to_string(), ..event })
 }
 
-/// The view of `secret`'s stream with `event` in its place. Nothing if the stream cannot be folded that way.
+/// The view, and the seat's moves, of `secret`'s stream with `event` in its place. Nothing if the stream cannot be folded that way.
 fn view_with(
     registry: &Registry,
     events: &[LoggedEvent<'_>],
@@ -119,6 +119,15 @@ fn view_with(
         let event = if logged.event.version == secret.event.version { event } else { logged.event };
         folded.apply(registry, &LoggedEvent { event, ..*logged }).ok()?;
     }
-    let view = turnlog_runtime::contain(|| folded.state?.view_as_json(viewer).ok());
-    Some(view.ok()??.get().to_owned())
+    let seat = match viewer {
+        Viewer::Seat(seat) if *seat.stream() == event.stream => Some(seat.name()),
+        Viewer::Public => None,
+        _ => return turnlog_runtime::contain(|| Some(folded.state?.view_as_json(viewer).ok()?.to_string())).ok()?,
+    };
+    let situation = registry.situation(&event.stream, &folded, seat).ok()?;
+    Some(format!(
+        "{}, with the moves {}",
+        situation.view_json(),
+        serde_json::to_string(situation.moves().as_slice()).ok()?
+    ))
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use turnlog_core::{Caller, Move, Name, Seat, StreamId};
-use turnlog_runtime::{Chance, Entry, Halt, Next, Request, Sandbox, StoredEvent, contain};
+use turnlog_runtime::{Chance, Entry, Halt, Next, Request, Sandbox, States, StoredEvent, contain};
 
 use super::{
     SelfPlay, States,
@@ -13,6 +13,8 @@ use super::{
 
 /// Trying every listed move at every step would take too long, and thousands of matches come to them all.
 const MOVES_TRIED_PER_SEAT: usize = 2;
+/// A match that so many timers of other streams have left as it is will not be moved by them.
+const OTHERS_TIMERS: u64 = 100;
 const ONE_IN_SO_MANY_TIMES_OUT: usize = 16;
 const ONE_IN_SO_MANY_CONCEDES: usize = 128;
 
@@ -80,12 +82,22 @@ impl<'a> Playout<'a> {
             let restored = checks::through_snapshots(&self.world, self.stream)?;
             self.check_invariants()?;
             checks::seats_are_known(&self.world, self.stream)?;
-            let next = self.world.next_in(self.stream)?;
-            if matches!(next, Next::Over) {
-                checks::dice_verify(&self.world, &self.log, self.stream, &mut self.chance)?;
-                return Ok(Ending::Finished);
+            let folded = self.world.folded(self.stream)?;
+            let next = match self.world.next_in(self.stream)? {
+                // A timer that is left behind would fail for good.
+                Next::Over => match self.world.registry.due(self.stream, &folded)? {
+                    Some(due) => Next::Timer(self.stream.clone(), due),
+                    None => {
+                        checks::dice_verify(&self.world, &self.log, self.stream, &mut self.chance)?;
+                        return Ok(Ending::Finished);
+                    }
+                },
+                Next::Timer(..) if self.world.position.since(folded.position) > OTHERS_TIMERS => Next::Nothing,
+                next => next,
+            };
+            if self.world.as_match(self.stream)?.outcome()?.is_none() {
+                leaks::probe(&self.world, &self.log, self.stream, &mut self.chance)?;
             }
-            leaks::probe(&self.world, &self.log, self.stream, &mut self.chance)?;
             self.try_listed_moves()?;
             if self.moves() >= self.settings.max_moves {
                 return Ok(Ending::Unfinished);

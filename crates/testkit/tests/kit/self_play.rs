@@ -27,6 +27,7 @@ enum Bug {
     CountsTwice,
     RollsAndRefuses,
     TimerIsRefused,
+    TimerOutlivesIt,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -121,8 +122,9 @@ impl Match for Table {
 
 impl Timed for Table {
     fn due(&self, id: &Id<Self>) -> Option<Due> {
-        let number = if self.bug == Bug::TimerIsRefused { 9 } else { 1 };
-        (self.guesses == 1).then(|| Due::at(self.deadline, Guess { table: id.clone(), number }))
+        let number = if matches!(self.bug, Bug::TimerIsRefused | Bug::TimerOutlivesIt) { 9 } else { 1 };
+        (self.guesses == if self.bug == Bug::TimerOutlivesIt { 4 } else { 1 })
+            .then(|| Due::at(self.deadline, Guess { table: id.clone(), number }))
     }
 }
 
@@ -235,6 +237,7 @@ fn each_planted_bug_is_caught_and_repeats_from_its_seed() {
         (Bug::CountsTwice, r#"the invariant "four guesses" does not hold of table/t"#, 4),
         (Bug::RollsAndRefuses, "rolled and then refused", 0),
         (Bug::TimerIsRefused, "the timer of table/t has", 2),
+        (Bug::TimerOutlivesIt, "the timer of table/t has", 5),
     ];
     for (bug, words, moves) in cases {
         let report = play(bug, 0, 2000).unwrap_err();

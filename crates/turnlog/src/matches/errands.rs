@@ -56,13 +56,13 @@ impl World {
     pub(super) fn send_in_background(
         &self,
         request: Request,
-        timer: Option<&Appointment>,
+        appointment: Option<&Appointment>,
     ) -> impl Future<Output = Reply> + use<> {
         let (reply, replied) = oneshot::channel();
         self.engine().enqueue_in_background(Queued {
             request,
             sequence: None,
-            timer: timer.cloned().map(Box::new),
+            appointment: appointment.cloned().map(Box::new),
             reply,
         });
         async { replied.await.unwrap_or(Err(SubmitError::Closed)) }

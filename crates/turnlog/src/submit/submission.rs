@@ -161,7 +161,7 @@ impl<R> Submission<R> {
             Pending::new(replied, world.catalog(), viewer, given_key, typing, tracing::debug_span!("submit", command));
         let error = match request {
             Ok(_) if world.is_closed() => SubmitError::Closed,
-            Ok(request) => return (world, Some(Queued { request, sequence, timer: None, reply }), pending),
+            Ok(request) => return (world, Some(Queued { request, sequence, appointment: None, reply }), pending),
             Err(invalid) => invalid.into(),
         };
         let _ = reply.send(Err(error));
