@@ -1,5 +1,7 @@
 //! What all requests share.
 
+use std::path::PathBuf;
+
 use tokio_util::sync::CancellationToken;
 use turnlog::{Catalog, World};
 
@@ -23,6 +25,7 @@ pub(crate) struct App {
     pub(crate) event_streams: EventStreams,
     pub(crate) request_rates: RequestRates,
     pub(crate) jobs: Jobs,
+    pub(crate) audit_progress: Option<PathBuf>,
     pub(crate) metrics: Metrics,
     pub(crate) openapi: Documents,
     pub(crate) stopping: CancellationToken,

@@ -56,6 +56,10 @@ pub(crate) struct AuditTerms {
     pub(crate) trust: Vec<String>,
     /// The adopted head that it was given.
     pub(crate) adopted: Option<String>,
+    /// The one stream that it checks.
+    pub(crate) stream: Option<String>,
+    /// Whether it checks only what is new.
+    pub(crate) resume: bool,
     #[serde(skip)]
     pub(crate) heads: Arc<Vec<KeptHead>>,
     #[serde(skip)]

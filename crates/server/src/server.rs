@@ -3,6 +3,7 @@
 use std::{
     io,
     net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -30,6 +31,7 @@ pub struct Server {
     grants: Grants,
     origins: Vec<String>,
     limits: Limits,
+    audit_progress: Option<PathBuf>,
 }
 
 /// Why a server could not begin to listen.
@@ -56,6 +58,7 @@ impl Server {
             grants: Grants::default(),
             origins: Vec::new(),
             limits: Limits::default(),
+            audit_progress: None,
         }
     }
 
@@ -100,6 +103,11 @@ impl Server {
         Self { limits, ..self }
     }
 
+    /// Lets audit jobs [resume](turnlog::Audit::resume), with their progress in `file`. A request cannot name a file.
+    pub fn audit_progress(self, file: impl Into<PathBuf>) -> Self {
+        Self { audit_progress: Some(file.into()), ..self }
+    }
+
     /// Begins to listen. Port 0 takes any free one.
     ///
     /// A token of fewer than 16 characters is refused unless only this machine can reach the address.
@@ -116,7 +124,7 @@ impl Server {
     }
 
     fn into_app(self) -> App {
-        let Self { world, keyring, seating, grants, origins, limits } = self;
+        let Self { world, keyring, seating, grants, origins, limits, audit_progress } = self;
         let (catalog, stopping) = (world.catalog(), CancellationToken::new());
         App {
             openapi: openapi::Documents::new(catalog.clone()),
@@ -131,6 +139,7 @@ impl Server {
             grants,
             origins,
             limits,
+            audit_progress,
             stopping,
         }
     }

@@ -1,5 +1,6 @@
 use std::{
     env::{self, VarError},
+    path::PathBuf,
     time::Duration,
 };
 
@@ -59,6 +60,9 @@ pub(crate) struct Serve {
     /// Close a connection that sends no request for this long [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
     idle_timeout: Option<u64>,
+    /// Let audit jobs resume, with their progress in this file
+    #[arg(long, value_name = "FILE")]
+    audit_progress: Option<PathBuf>,
     #[command(flatten)]
     keepers: Keepers,
     #[command(flatten)]
@@ -94,6 +98,9 @@ impl Serve {
         server = server.sign_in(self.sign_in(session));
         if self.bound_seats_only {
             server = server.bound_seats_only();
+        }
+        if let Some(file) = &self.audit_progress {
+            server = server.audit_progress(file);
         }
         for origin in &self.allow_origin {
             server = server.allow_origin(origin);

@@ -5,7 +5,7 @@ use std::{str::FromStr, sync::Arc};
 use axum::http::{Method, StatusCode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-use turnlog::{Catalog, Head, Invalid, KeptHead, TrustedKey};
+use turnlog::{Catalog, Head, Invalid, KeptHead, StreamId, TrustedKey};
 
 use super::page::Page;
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
     http::{Call, Content, Problem, Reply, Route, json},
     jobs::{AuditTerms, Job, JobType},
 };
+
+const NO_PROGRESS_FILE: &str = "this server has no file for an audit's progress: start it with --audit-progress FILE";
 
 pub(super) fn routes() -> Vec<Route> {
     let job = Content::json::<Job>();
@@ -58,6 +60,11 @@ enum NewJob {
         adopted: Option<String>,
         /// Signed receipts, each of which the log must bear out.
         receipts: Option<Vec<String>>,
+        /// Check only the entries of this stream, given as `KIND/ID`.
+        #[serde(default, deserialize_with = "unless_empty")]
+        stream: Option<String>,
+        /// Check only what was added since the last clean audit that resumed. The server needs a file for its progress.
+        resume: Option<bool>,
     },
 }
 
@@ -80,19 +87,31 @@ async fn start(call: Call) -> Reply {
                 world.rebuild_named(name).on_progress(report).stop_on(stop).await.map(|_| None)
             })
         }
-        NewJob::Audit { head, heads, trust, adopted, receipts } => {
+        NewJob::Audit { head, heads, trust, adopted, receipts, stream, resume } => {
+            let (stream, resume) = (parse::<StreamId>("stream", stream)?.pop(), resume.unwrap_or_default());
             let (head, adopted) = (parse::<Head>("head", head)?.pop(), parse::<Head>("adopted", adopted)?.pop());
             let trust = parse::<TrustedKey>("trust", trust.into_iter().flatten())?;
             let terms = AuditTerms {
                 head: head.map(|head| head.to_string()),
                 trust: trust.iter().map(ToString::to_string).collect(),
                 adopted: adopted.map(|head| head.to_string()),
+                stream: stream.as_ref().map(ToString::to_string),
+                resume,
                 heads: Arc::new(kept_heads(&heads.unwrap_or_default())?),
                 receipts: Arc::new(parse("receipts", receipts.into_iter().flatten())?),
             };
             let audit = world.audit().head(head).heads(terms.heads.iter().cloned()).adopted(adopted);
             let audit = trust.into_iter().fold(audit, turnlog::Audit::trust);
             let audit = terms.receipts.iter().cloned().fold(audit, turnlog::Audit::receipt);
+            let audit = match (stream, resume, &call.app.audit_progress) {
+                (None, false, _) => audit,
+                (Some(stream), false, _) => audit.stream(stream),
+                (None, true, Some(file)) => audit.resume(file),
+                (None, true, None) => return Err(Invalid::new(NO_PROGRESS_FILE).in_field("resume").into()),
+                (Some(_), true, _) => {
+                    return Err(Invalid::new("an audit of one stream cannot resume").in_field("resume").into());
+                }
+            };
             jobs.start(JobType::Audit, None, terms, async move |report, stop| {
                 audit.on_progress(report).stop_on(stop).await.map(Some)
             })

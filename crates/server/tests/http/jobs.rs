@@ -56,6 +56,28 @@ async fn an_audit_takes_keys_and_kept_heads() {
 }
 
 #[tokio::test]
+async fn an_audit_reads_one_stream_or_only_what_is_new() {
+    let folder = tempfile::tempdir().unwrap();
+    let world = World::in_memory().await.unwrap();
+    let server = Running::on(world, |server| server.audit_progress(folder.path().join("progress"))).await;
+    let resume = json!({ "type": "audit", "resume": true });
+    let replayed = async |job: &Value| {
+        let report = finished(&server, job.clone()).await["report"].clone();
+        assert_eq!(report["ok"], true, "{report}");
+        report["checks"]["replay"]["checked"].clone()
+    };
+    server.duel("d1").await;
+    assert_eq!(replayed(&resume).await, 3);
+    server.host.post("/v1/commands", create("Ann")).await.ok();
+    assert_eq!(replayed(&resume).await, 1);
+    assert_eq!(replayed(&json!({ "type": "audit", "stream": "duel/d1" })).await, 1);
+
+    let both = json!({ "type": "audit", "stream": "duel/d1", "resume": true });
+    server.host.post("/v1/jobs", both).await.fails(400, "invalid");
+    Running::new().await.host.post("/v1/jobs", resume).await.fails(400, "invalid");
+}
+
+#[tokio::test]
 async fn a_rebuild_reports_its_progress() {
     let server = Running::new().await;
     server.duel("d1").await;
