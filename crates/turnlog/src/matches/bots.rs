@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc, thread, time::Duration};
 use tokio::{runtime::Handle, sync::oneshot, task::JoinSet, time::timeout};
 use turnlog_runtime::{Appointment, Errand, Request, contain};
 
-use super::errands::{Lookout, outlast};
+use super::errands::{Lookout, Outages};
 use crate::{Bot, BotName, Caller, Error, Move, Seat, Seed, Situation, SubmitError, World};
 
 /// Each bot has its own share, so that a slow one holds up no other.
@@ -15,14 +15,17 @@ const TIME_TO_THINK: Duration = Duration::from_secs(30);
 pub(super) async fn play(world: &World, name: &BotName, bot: &Arc<dyn Bot>) {
     let mut lookout = Lookout::new(world, Some(name.clone()));
     let (mut turns, mut thinking) = (JoinSet::new(), HashMap::new());
+    let mut outages = Outages::of("bots could not look for their turns");
     loop {
         // The turns in hand are still on the agenda, so it takes twice as many to find enough others.
         let due = match lookout.look(2 * TURNS_AT_ONCE as u64).await {
             Ok((_, due)) => due,
-            Err(error) => match outlast(world, "bots could not look for their turns", error).await {
-                true => continue,
-                false => return,
-            },
+            Err(error) => {
+                if outages.outlast(world, error).await {
+                    continue;
+                }
+                return;
+            }
         };
         for appointment in due {
             let Errand::Bot { seat, .. } = &appointment.errand else { continue };
@@ -51,7 +54,7 @@ impl World {
         let Some((_, bot)) = self.engine().settings().bots.iter().find(|(known, _)| **known == name) else {
             return Ok(Err("this program lacks the bot".to_owned()));
         };
-        Turn { world: self.clone(), name, bot: bot.clone(), seat }.try_to_move().await
+        Turn { world: self.clone(), name, bot: bot.clone(), seat }.try_to_move(None).await
     }
 }
 
@@ -64,18 +67,18 @@ struct Turn {
 
 impl Turn {
     async fn take(self, appointment: Appointment) {
-        let settled = match self.try_to_move().await {
+        let settled = match self.try_to_move(Some(&appointment)).await {
             Ok(Ok(())) => Ok(()),
             Ok(Err(cause)) => self.world.on_agenda(|engine| engine.back_off(vec![(appointment, cause)])).await,
             Err(error) => Err(error),
         };
         if let Err(error) = settled {
-            outlast(&self.world, "a bot's move could not be stored", error).await;
+            Outages::of("a bot's move could not be stored").outlast(&self.world, error).await;
         }
     }
 
     /// The outer error is the world's, and the inner one is this turn's own.
-    async fn try_to_move(&self) -> Result<Result<(), String>, Error> {
+    async fn try_to_move(&self, appointment: Option<&Appointment>) -> Result<Result<(), String>, Error> {
         let (name, seat) = (self.name.clone(), self.seat.clone());
         let situation = match self.world.derive("_bots", move |engine| engine.turn_of(&name, &seat)).await {
             Ok(Some(situation)) => situation,
@@ -90,7 +93,7 @@ impl Turn {
         let cause = match request {
             Ok(request) => {
                 let caller = Caller::bot_at(self.seat.clone(), self.name.clone());
-                match self.world.send_in_background(Request { caller, expect, ..request }, None).await {
+                match self.world.send_in_background(Request { caller, expect, ..request }, appointment).await {
                     // After a conflict the agenda tells whether it is still this bot's move.
                     Ok(_) | Err(SubmitError::VersionConflict { .. }) => return Ok(Ok(())),
                     Err(SubmitError::Closed) => return Err(Error::Closed),

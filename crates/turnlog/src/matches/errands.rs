@@ -1,6 +1,6 @@
 //! What sending a timer's command and a bot's move have in common.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::{
     sync::{oneshot, watch},
@@ -12,6 +12,7 @@ use turnlog_runtime::{Appointment, Request};
 use crate::{BotName, Error, SubmitError, Timestamp, World};
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
+const LOG_AGAIN_AFTER: Duration = Duration::from_secs(600);
 
 /// Follows the timers, or the turns of one bot.
 pub(super) struct Lookout {
@@ -69,11 +70,28 @@ impl World {
     }
 }
 
-/// Waits out a failure of the database. Tells whether there is any point in going on.
-pub(super) async fn outlast(world: &World, what: &str, error: Error) -> bool {
-    if !world.is_closed() {
-        tracing::warn!(%error, "{what}");
-        tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+/// Failures of the database. One that lasts, as on a standby, is logged once in a while and not at each attempt.
+pub(super) struct Outages {
+    what: &'static str,
+    last_logged: Option<(String, Instant)>,
+}
+
+impl Outages {
+    pub(super) fn of(what: &'static str) -> Self {
+        Self { what, last_logged: None }
     }
-    !world.is_closed()
+
+    /// Waits before the next attempt. Tells whether there is any point in going on.
+    pub(super) async fn outlast(&mut self, world: &World, error: Error) -> bool {
+        if world.is_closed() {
+            return false;
+        }
+        let cause = error.to_string();
+        if self.last_logged.as_ref().is_none_or(|(last, time)| *last != cause || time.elapsed() > LOG_AGAIN_AFTER) {
+            tracing::warn!(%error, "{}", self.what);
+            self.last_logged = Some((cause, Instant::now()));
+        }
+        tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
+        !world.is_closed()
+    }
 }

@@ -1,6 +1,6 @@
 //! The one task that sends timers' commands and has bots move.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures_util::future::join_all;
 use tokio::time::sleep;
@@ -9,14 +9,12 @@ use turnlog_runtime::{Appointment, Errand, Request};
 
 use super::{
     bots,
-    errands::{Lookout, outlast},
+    errands::{Lookout, Outages},
 };
 use crate::{Actor, Caller, Error, Invalid, SubmitError, Timestamp, World};
 
 /// A caller's command waits for no more timers than these.
 const TIMERS_AT_ONCE: u64 = 128;
-/// How long a timer that this program cannot send is left to other programs, before it is listed as failing.
-const LEFT_TO_OTHERS: Duration = Duration::from_secs(5);
 const LOOKS_BETWEEN_SURVEYS: u32 = 10;
 
 impl World {
@@ -52,13 +50,14 @@ impl World {
     /// are enqueued in the order of their streams.
     #[doc(hidden)]
     pub async fn send_due_timers(&self) -> Result<impl Future<Output = Result<bool, Error>>, Error> {
-        let (now, mut due) = Lookout::new(self, None).look(TIMERS_AT_ONCE).await?;
+        let (_, mut due) = Lookout::new(self, None).look(TIMERS_AT_ONCE).await?;
         due.sort_by(|one, other| one.stream.cmp(&other.stream));
-        Ok(send_timers(self, now, due))
+        Ok(send_timers(self, due))
     }
 }
 
 async fn keep_agenda_complete(world: &World) {
+    let mut outages = Outages::of("the log could not be searched for timers");
     while !world.is_closed() {
         let start = Instant::now();
         match world.derive("_survey", Engine::survey_agenda).await {
@@ -69,17 +68,18 @@ async fn keep_agenda_complete(world: &World) {
             }
             // Callers get at least half of the time.
             Ok(false) => sleep(start.elapsed()).await,
-            Err(error) => drop(outlast(world, "the log could not be searched for timers", error).await),
+            Err(error) => _ = outages.outlast(world, error).await,
         }
     }
 }
 
 async fn fire_timers(world: &World) {
     let (mut lookout, mut last_look) = (Lookout::new(world, None), None);
+    let mut outages = Outages::of("timers could not be sent");
     world.0.readiness.note_that_timers_run();
     loop {
         if let Err(error) = fire_next(world, &mut lookout, &mut last_look).await {
-            if !outlast(world, "timers could not be sent", error).await {
+            if !outages.outlast(world, error).await {
                 return;
             }
         } else {
@@ -96,14 +96,14 @@ async fn fire_next(world: &World, lookout: &mut Lookout, last_look: &mut Option<
     }
     *last_look = Some(now);
 
-    if send_timers(world, now, due).await? {
+    if send_timers(world, due).await? {
         lookout.wait().await;
     }
     Ok(())
 }
 
 /// Enqueues at once. The future backs off those that fail, and tells whether there was nothing to do.
-fn send_timers(world: &World, now: Timestamp, due: Vec<Appointment>) -> impl Future<Output = Result<bool, Error>> {
+fn send_timers(world: &World, due: Vec<Appointment>) -> impl Future<Output = Result<bool, Error>> {
     let send = |timer| request_of(world, timer).map(|request| world.send_in_background(request, Some(timer)));
     let sent: Vec<_> = due.iter().map(send).collect();
     async move {
@@ -117,7 +117,6 @@ fn send_timers(world: &World, now: Timestamp, due: Vec<Appointment>) -> impl Fut
                 Ok(_) => has_fired = true,
                 Err(SubmitError::Closed) => return Err(Error::Closed),
                 Err(SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause)) => return Err(cause.into()),
-                Err(SubmitError::Outdated(_) | SubmitError::Invalid(_)) if now.since(timer.wake) < LEFT_TO_OTHERS => {}
                 Err(error) => {
                     // These two mostly mean that a move or another process came first, which leaves nothing to back off.
                     if !matches!(error, SubmitError::VersionConflict { .. } | SubmitError::Forbidden { .. }) {
