@@ -1,7 +1,5 @@
 //! `keygen`, `--key`, `seal`, `head --signed` and the audit's options for them.
 
-#![expect(clippy::unwrap_used, reason = "a helper of tests fails as a test does")]
-
 use std::fs;
 
 use crate::support::{Done, END_TURN, Folder, START};

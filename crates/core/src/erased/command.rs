@@ -40,8 +40,10 @@ pub enum Right {
     },
 }
 
+type Holds = dyn Fn(&dyn AnyState) -> bool + Send + Sync + RefUnwindSafe;
+
 #[derive(Clone)]
-pub struct Condition(pub Arc<dyn Fn(&dyn AnyState) -> bool + Send + Sync + RefUnwindSafe>);
+pub struct Condition(pub Arc<Holds>);
 
 impl fmt::Debug for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

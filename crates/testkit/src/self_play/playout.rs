@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use turnlog_core::{Caller, Move, Name, Seat, StreamId};
-use turnlog_runtime::{Chance, Entry, Halt, Next, Request, Sandbox, States, StoredEvent, contain};
+use turnlog_runtime::{Chance, Entry, Halt, Next, Request, Sandbox, States as _, StoredEvent, contain};
 
 use super::{
     SelfPlay, States,
