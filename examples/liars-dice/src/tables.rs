@@ -52,7 +52,7 @@ impl Projection for Lobby {
                 RoomEvent::Joined { .. } => rows.update(room, |listing: &mut Listing| listing.players += 1),
                 RoomEvent::Left { .. } => rows.update(room, |listing: &mut Listing| listing.players -= 1),
                 RoomEvent::Started { .. } => rows.update(room, |listing: &mut Listing| listing.started = true),
-                RoomEvent::Settled { .. } | RoomEvent::Cancelled { .. } => rows.delete::<Listing>(room),
+                RoomEvent::Settled { .. } | RoomEvent::Cancelled => rows.delete::<Listing>(room),
                 _ => Ok(()),
             }
         });

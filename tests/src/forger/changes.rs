@@ -19,7 +19,7 @@ pub(super) fn program() -> WorldBuilder {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum Forgery {
     AppendLegalEntries,
     AppendAndStretchASeal,
     AppendAsInAFork,
@@ -35,7 +35,7 @@ pub(super) enum Change {
     CutOffTheEnd,
 }
 
-impl Change {
+impl Forgery {
     pub(super) const ALL: [Self; 13] = [
         Self::AppendLegalEntries,
         Self::AppendAndStretchASeal,

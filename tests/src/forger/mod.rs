@@ -11,7 +11,7 @@ use turnlog::{
     game,
 };
 
-use self::changes::{Change, NAME, program};
+use self::changes::{Forgery, NAME, program};
 use crate::{Faults, Site};
 
 const CHANGES_PER_WORLD: u64 = 100;
@@ -33,7 +33,7 @@ pub async fn run(seed: u64, changes: u64) -> Tally {
     for first in (0..changes).step_by(CHANGES_PER_WORLD as usize) {
         let victim = Victim::new(&mut dice).await;
         for number in first..changes.min(first + CHANGES_PER_WORLD) {
-            let change = dice.choice(Change::ALL).unwrap();
+            let change = dice.choice(Forgery::ALL).unwrap();
             let host = dice.choice([Host::Rests, Host::Restarts, Host::KeepsRunning]).unwrap();
             let what = format!("seed {seed}, change {number}: {change:?}, while the host {host:?}");
             let has_written = victim.suffer(change, host, &mut dice, &what).await;
@@ -107,7 +107,7 @@ impl Victim {
     }
 
     /// Tells whether honest entries have followed the change.
-    async fn suffer(&self, change: Change, host: Host, dice: &mut Rng, what: &str) -> bool {
+    async fn suffer(&self, change: Forgery, host: Host, dice: &mut Rng, what: &str) -> bool {
         let site = self.copy();
         let running = if host == Host::KeepsRunning { Some(self.start(&site).await) } else { None };
         if let Some(Ok(world)) = &running {
@@ -122,12 +122,12 @@ impl Victim {
         change.follow_up(&site);
 
         // A log that was only cut short is a true one, and nothing but a kept head tells it from the whole.
-        let is_cut = change == Change::CutOffTheEnd;
+        let is_cut = change == Forgery::CutOffTheEnd;
         assert!(is_cut || !has_signed, "{what}: the host has signed a head");
         let report = self.audit(&site, is_cut).await;
         let due = match change {
-            Change::CutOffTheEnd => Check::Head,
-            Change::EditWithoutNewHashes => Check::Chain,
+            Forgery::CutOffTheEnd => Check::Head,
+            Forgery::EditWithoutNewHashes => Check::Chain,
             _ => Check::Seal,
         };
         assert!(!report.is_clean() && report.faults.iter().any(|fault| fault.check == due), "{what}: {report:#?}");
