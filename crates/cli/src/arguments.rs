@@ -81,6 +81,23 @@ mod tests {
     }
 
     #[test]
+    fn an_own_verb_keeps_its_own_key_option() {
+        #[derive(Args)]
+        struct Grant {
+            #[arg(long)]
+            key: u32,
+        }
+        let verb = Verb::new("grant", "", |_, Grant { key }| async move { Ok(key) });
+        let command = super::grammar(&ProgramName("cards".to_owned()), &World::builder().catalog().unwrap(), &[verb]);
+        command.clone().debug_assert();
+        for words in ["cards --key file grant --key 7", "cards grant --key 7 --sealing-key file"] {
+            let matches = command.clone().try_get_matches_from(words.split(' ')).unwrap();
+            assert_eq!(Options::of(&matches).unwrap().key, Some("file".into()));
+            assert_eq!(matches.subcommand_matches("grant").unwrap().get_one("key"), Some(&7_u32));
+        }
+    }
+
+    #[test]
     fn a_program_goes_by_its_own_name_and_kinds() {
         let mut command = grammar(World::builder().rules::<character::Rules>());
         let help = command.render_help().to_string();

@@ -138,7 +138,11 @@ impl Program {
             Ok(matches) => matches,
             Err(error) => return Ok(explain(&error)),
         };
-        let options = Options::of(&matches).map_err(Failure::usage)?;
+        let mut options = Options::of(&matches).map_err(Failure::usage)?;
+        // The environment may name the key that is yet to be made.
+        if matches!(matches.subcommand_name(), Some("keygen" | "completions")) {
+            options.key = None;
+        }
         trace::begin(options.verbose, &self.name.variable("LOG"))?;
         let session = Session::new(self.name.clone(), self.worlds.clone(), catalog, options)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(Error::from)?;

@@ -6,7 +6,7 @@ use crate::support::{Done, END_TURN, Folder, START};
 
 /// Gives the public key.
 pub(crate) fn keygen(folder: &Folder, file: &str) -> String {
-    folder.call(&format!("keygen example.org/arena {file}")).exits(0).out.trim().to_owned()
+    folder.call(&format!("keygen example.org/arena {file} --key {file}")).exits(0).out.trim().to_owned()
 }
 
 #[test]
