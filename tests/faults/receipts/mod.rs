@@ -1,6 +1,7 @@
 //! What a receipt holds, what it is signed over, and what becomes of it on its way.
 
 mod disputes;
+mod later_release;
 mod wager;
 
 use serde_json::{Value, json};

@@ -28,6 +28,7 @@ enum Bug {
     RollsAndRefuses,
     TimerIsRefused,
     TimerOutlivesIt,
+    KeepsTheSeed,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,6 +37,7 @@ enum GuessEvent {
     Opened { bug: Bug, deadline: Timestamp },
     Rolled { seat: Name, die: Secret<u32> },
     Guessed { number: u32 },
+    Dice(DiceEvent),
 }
 
 impl Event for GuessEvent {
@@ -78,6 +80,7 @@ impl Aggregate for Table {
         match event {
             GuessEvent::Opened { .. } => return Err(Impossible::new("it is open already")),
             GuessEvent::Rolled { die, .. } => self.dice.push(*die.require()?),
+            GuessEvent::Dice(_) => {}
             GuessEvent::Guessed { number } => {
                 self.guesses += if self.bug == Bug::CountsTwice && self.guesses == 3 { 2 } else { 1 };
                 self.last_guess = *number;
@@ -146,7 +149,10 @@ impl Command for Open {
     fn decide(&self, table: &Self::Scene, context: &Context) -> Result<Changes, Refusal> {
         let opened = GuessEvent::Opened { bug: self.bug, deadline: context.now().plus(Duration::from_secs(30)) };
         let rolled = [0, 1].map(|seat| GuessEvent::Rolled { seat: name(seat), die: Secret::new(context.roll(6) + 1) });
-        Ok(Changes::to(table, [opened]).and(table, rolled))
+        let (mut dice, commitment) = (FairDice::default(), FairDice::commit(context, []));
+        dice.apply(&commitment).unwrap();
+        let unopened = [commitment, dice.roll(1, 6).unwrap()].into_iter().filter(|_| self.bug == Bug::KeepsTheSeed);
+        Ok(Changes::to(table, [opened]).and(table, rolled).and(table, unopened.map(GuessEvent::Dice)))
     }
 }
 
@@ -238,6 +244,7 @@ fn each_planted_bug_is_caught_and_repeats_from_its_seed() {
         (Bug::RollsAndRefuses, "rolled and then refused", 0),
         (Bug::TimerIsRefused, "the timer of table/t has", 2),
         (Bug::TimerOutlivesIt, "the timer of table/t has", 5),
+        (Bug::KeepsTheSeed, "the seed was never opened", 4),
     ];
     for (bug, words, moves) in cases {
         let report = play(bug, 0, 2000).unwrap_err();
