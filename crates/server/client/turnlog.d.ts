@@ -83,6 +83,8 @@ export interface Me {
   player?: string;
   roles?: string[];
   expires?: string;
+  /** The key that the server signs receipts with, by its own word. */
+  public_key?: string;
   time: string;
 }
 

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 use turnlog::{Catalog, World};
 
 use crate::{
-    Limits,
+    Limits, WebPage,
     access::{EventStreams, Grants, Keyring, RequestRates, Seating},
     jobs::Jobs,
     metrics::Metrics,
@@ -20,6 +20,8 @@ pub(crate) struct App {
     pub(crate) keyring: Keyring,
     pub(crate) seating: Seating,
     pub(crate) grants: Grants,
+    pub(crate) takes_guests: bool,
+    pub(crate) web_page: Option<WebPage>,
     pub(crate) origins: Vec<String>,
     pub(crate) limits: Limits,
     pub(crate) event_streams: EventStreams,

@@ -4,6 +4,8 @@
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use include_dir::{Dir, DirEntry, include_dir};
 
+use crate::web_page::media_type;
+
 static CONSOLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/console/public");
 static CLIENT_MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/client/lib");
 
@@ -27,14 +29,5 @@ fn collect(folder: &'static Dir, prefix: &str, files: &mut Vec<(String, &'static
             DirEntry::Dir(inner) => collect(inner, prefix, files),
             DirEntry::File(file) => files.push((format!("{prefix}/{}", file.path().display()), file.contents())),
         }
-    }
-}
-
-fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/html; charset=utf-8",
     }
 }

@@ -33,7 +33,9 @@ mod limits;
 mod metrics;
 mod openapi;
 mod server;
+mod web_page;
 
 pub use access::{Seats, SignIn, Staff, Token};
 pub use limits::Limits;
 pub use server::{BindError, Listening, Server};
+pub use web_page::WebPage;

@@ -12,13 +12,13 @@ use tokio_util::sync::CancellationToken;
 use turnlog::{Aggregate, World};
 
 use crate::{
-    Limits, Seats, SignIn, Staff, Token,
+    Limits, Seats, SignIn, Staff, Token, WebPage,
     access::{EventStreams, Grants, Keyring, RequestRates, Seating},
     app::App,
     http,
     jobs::Jobs,
     metrics::Metrics,
-    openapi,
+    openapi, web_page,
 };
 
 /// A server that is about to listen.
@@ -29,6 +29,8 @@ pub struct Server {
     keyring: Keyring,
     seating: Seating,
     grants: Grants,
+    takes_guests: bool,
+    web_page: Option<WebPage>,
     origins: Vec<String>,
     limits: Limits,
     audit_progress: Option<PathBuf>,
@@ -38,7 +40,7 @@ pub struct Server {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BindError {
-    /// Its tokens, keys, grants or origins are not fit for use.
+    /// Its tokens, keys, grants, origins or page are not fit for use.
     #[error("{0}")]
     Settings(String),
     /// The address is in use, or is not this machine's.
@@ -56,6 +58,8 @@ impl Server {
             keyring: Keyring::new(host_token),
             seating: Seating::default(),
             grants: Grants::default(),
+            takes_guests: false,
+            web_page: None,
             origins: Vec::new(),
             limits: Limits::default(),
             audit_progress: None,
@@ -72,6 +76,17 @@ impl Server {
     pub fn sign_in(mut self, sign_in: SignIn) -> Self {
         self.keyring.sign_in = sign_in;
         self
+    }
+
+    /// Gives whoever asks `POST /v1/guests` the token of a new player. That is for trying a game out: one person can be
+    /// any number of guests, each with what the rules give a newcomer.
+    pub fn guests(self) -> Self {
+        Self { takes_guests: true, ..self }
+    }
+
+    /// Serves your game's own page under `/play/`.
+    pub fn web_page(self, page: WebPage) -> Self {
+        Self { web_page: Some(page), ..self }
     }
 
     /// Grants a role the reading of streams. Grants add up.
@@ -116,6 +131,7 @@ impl Server {
         let is_local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
         self.keyring.prepare(is_local).await.map_err(BindError::Settings)?;
         self.grants.check(&self.world.catalog()).map_err(BindError::Settings)?;
+        self.web_page.iter().try_for_each(WebPage::check).map_err(BindError::Settings)?;
         for origin in &self.origins {
             http::check_origin(origin).map_err(BindError::Settings)?;
         }
@@ -124,10 +140,10 @@ impl Server {
     }
 
     fn into_app(self) -> App {
-        let Self { world, keyring, seating, grants, origins, limits, audit_progress } = self;
+        let Self { world, keyring, seating, grants, takes_guests, web_page, origins, limits, audit_progress } = self;
         let (catalog, stopping) = (world.catalog(), CancellationToken::new());
         App {
-            openapi: openapi::Documents::new(catalog.clone()),
+            openapi: openapi::Documents::new(catalog.clone(), takes_guests),
             event_streams: EventStreams::new(limits),
             request_rates: RequestRates::new(limits.requests_per_second),
             jobs: Jobs::new(limits.jobs, stopping.clone()),
@@ -137,6 +153,8 @@ impl Server {
             keyring,
             seating,
             grants,
+            takes_guests,
+            web_page,
             origins,
             limits,
             audit_progress,
@@ -167,6 +185,11 @@ impl Listening {
             address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
         }
         format!("http://{address}")
+    }
+
+    /// Where the game's own [page](Server::web_page) is, if it has one.
+    pub fn web_page_link(&self) -> Option<String> {
+        self.app.web_page.as_ref().map(|_| self.url() + web_page::PATH)
     }
 
     /// A link that opens the console with `token`. The token is in the fragment, which browsers send to no server.

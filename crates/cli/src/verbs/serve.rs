@@ -6,7 +6,7 @@ use std::{
 
 use clap::Args;
 use serde_json::json;
-use turnlog::Error;
+use turnlog::{Error, Location, SigningKey, WorldBuilder};
 use turnlog_server::{BindError, Limits, Server, SignIn, Token};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     keepers::Keepers,
     keys::OtherKeys,
     name::ProgramName,
-    output::Tone,
+    output::{self, Tone},
     serving::Serving,
     session::Session,
     signals::Signals,
@@ -44,6 +44,12 @@ pub(crate) struct Serve {
     /// Take only players' tokens with this `aud`
     #[arg(long, value_name = "AUDIENCE")]
     jwt_audience: Option<String>,
+    /// For trying a game out: let anybody sign in as a new player, as often as they like
+    #[arg(long)]
+    guests: bool,
+    /// Like --guests, in a world in memory and with a key of its own, so that nothing is kept
+    #[arg(long, conflicts_with_all = ["keep_heads", "keep_heads_with"])]
+    trial: bool,
     /// Refuse the seat tokens of version 0.1.0, which fit any match with their id
     #[arg(long)]
     bound_seats_only: bool,
@@ -91,11 +97,16 @@ impl Serve {
         // The session does not hear of them, since a signal is a server's normal end, with status 0.
         let signals = Signals::listen()?;
         // Queries keep the program's timeout here, so that no request waits for ever.
-        let world = session.keep(self.other_keys.add_to(session.builder.clone()).open(&session.location).await)?;
+        let (builder, location) = self.world_to_open(session)?;
+        let world = session.keep(self.other_keys.add_to(builder).open(&location).await)?;
         let keepers = self.keepers.start(&world).await?;
 
         let mut server = Server::new(world.clone(), host.clone()).viewer_token(viewer).limits(self.limits());
         server = server.sign_in(self.sign_in(session));
+        if self.guests || self.trial {
+            output::warn("anybody who reaches this server can sign in as a guest, which is for trying a game out");
+            server = server.guests();
+        }
         if self.bound_seats_only {
             server = server.bound_seats_only();
         }
@@ -111,7 +122,10 @@ impl Serve {
         let made = given.is_none().then_some(&host);
         let console = made.map_or_else(|| server.url() + "/", |token| server.console_link(token));
         session.out.json(&json!({ "url": server.url(), "console": console, "token": made.map(Token::expose) }));
-        session.out.line(format!("Serving {} at {}", session.location, server.url()));
+        session.out.line(format!("Serving {location} at {}", server.url()));
+        if let Some(page) = server.web_page_link() {
+            session.out.line(Tone::Plain.of("Play:       ") + Tone::Accent.of(page));
+        }
         session.out.line(Tone::Plain.of("Console:    ") + Tone::Accent.of(console));
         if let Some(token) = made {
             let variable = session.name.variable(HOST_TOKEN);
@@ -127,6 +141,18 @@ impl Serve {
             keeper.stop().await;
         }
         Ok(Status::Success)
+    }
+
+    fn world_to_open(&self, session: &Session) -> Result<(WorldBuilder, Location), Failure> {
+        if !self.trial {
+            return Ok((session.builder.clone(), session.location.clone()));
+        }
+        if session.options.names_db {
+            return Err(Failure::invalid("--trial keeps nothing, and so takes no --db").hint("use --guests with --db"));
+        }
+        // A key from the environment stays unused, or receipts of this world would pass for those of the real one.
+        let key = SigningKey::generate("trial").map_err(Error::from)?;
+        Ok((session.builder.clone().key(key), Location::memory()))
     }
 
     fn limits(&self) -> Limits {

@@ -37,6 +37,9 @@ struct Me {
     /// When the token expires, if it does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     expires: Option<Timestamp>,
+    /// The key that this server signs receipts with, if it has one. That is the server's own word.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    public_key: Option<String>,
     /// The time by the clock that deadlines go by.
     time: Timestamp,
 }
@@ -53,6 +56,7 @@ async fn me(call: Call) -> Reply {
         player: bearer.player().cloned(),
         roles: bearer.roles().to_vec(),
         expires: bearer.expires(),
+        public_key: call.app.world.public_key().map(ToString::to_string),
         time: call.app.world.now().await?,
     })
 }

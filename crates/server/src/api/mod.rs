@@ -3,6 +3,7 @@
 mod commands;
 mod cursor;
 mod events;
+mod guests;
 mod introduction;
 mod jobs;
 mod key;
@@ -24,7 +25,7 @@ use turnlog::Catalog;
 
 use crate::http::Route;
 
-pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
+pub(crate) fn routes(catalog: &Catalog, takes_guests: bool) -> Vec<Route> {
     let mut routes = vec![commands::route(), events::route(), tables::route(), seats::route()];
     routes.extend(
         [streams::routes(), log::routes(), jobs::routes(), introduction::routes(), operations::routes()].concat(),
@@ -37,5 +38,6 @@ pub(crate) fn routes(catalog: &Catalog) -> Vec<Route> {
     }
     routes.extend(receipts::route(catalog));
     routes.push(seats::listing());
+    routes.extend(takes_guests.then(guests::route));
     routes
 }

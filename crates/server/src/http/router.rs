@@ -29,8 +29,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
                       require-trusted-types-for 'script'; trusted-types 'none'";
 
-const ALWAYS: [(HeaderName, &str); 4] = [
-    (header::CONTENT_SECURITY_POLICY, POLICY),
+const ALWAYS: [(HeaderName, &str); 3] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "no-referrer"),
     (header::CACHE_CONTROL, "no-store"),
@@ -38,7 +37,10 @@ const ALWAYS: [(HeaderName, &str); 4] = [
 
 pub(super) fn router(app: Arc<App>) -> Router {
     let mut router = console::router();
-    for route in api::routes(&app.catalog) {
+    if let Some(page) = &app.web_page {
+        router = router.merge(page.clone().router());
+    }
+    for route in api::routes(&app.catalog, app.takes_guests) {
         let Ok(method) = MethodFilter::try_from(route.method.clone()) else { continue };
         let (path, route) = (route.path, Arc::new(route));
         router = router.route(
@@ -58,6 +60,8 @@ pub(super) fn router(app: Arc<App>) -> Router {
 async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let mut response = cors::around(&app.origins, request, next).await;
     response.headers_mut().extend(ALWAYS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    // A game's own page has set another.
+    response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     response
 }
 

@@ -22,27 +22,28 @@ use crate::{access::Bearer, api};
 #[derive(Debug)]
 pub(crate) struct Documents {
     catalog: Catalog,
+    takes_guests: bool,
     made: Mutex<BTreeMap<Vec<&'static str>, Bytes>>,
 }
 
 impl Documents {
-    pub(crate) fn new(catalog: Catalog) -> Self {
-        Self { catalog, made: Mutex::default() }
+    pub(crate) fn new(catalog: Catalog, takes_guests: bool) -> Self {
+        Self { catalog, takes_guests, made: Mutex::default() }
     }
 
     pub(crate) fn shown_to(&self, bearer: &Bearer) -> Bytes {
         let tables = api::tables_known_to(&self.catalog, bearer);
-        let make = || document(&self.catalog, &tables).to_string().into();
+        let make = || document(&self.catalog, &tables, self.takes_guests).to_string().into();
         self.made.lock().entry(tables.iter().map(Table::name).collect()).or_insert_with(make).clone()
     }
 }
 
-fn document(catalog: &Catalog, tables: &[Table]) -> Value {
+fn document(catalog: &Catalog, tables: &[Table], takes_guests: bool) -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = SCHEMAS.into());
     let mut generator = settings.into_generator();
 
     let mut paths = BTreeMap::<String, Map<String, Value>>::new();
-    for route in api::routes(catalog) {
+    for route in api::routes(catalog, takes_guests) {
         let mut operations = Vec::new();
         match route.path {
             api::TABLE_PATH => {

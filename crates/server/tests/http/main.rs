@@ -17,6 +17,7 @@ mod limits;
 mod live;
 mod openapi;
 mod own_game;
+mod own_page;
 mod players;
 #[cfg(unix)]
 mod proxy;
