@@ -28,7 +28,8 @@ impl RuleSet for LiarsDice {
     type Refusal = Refusal;
 
     fn register(rules: &mut Registrar<Self>) {
-        rules.owned::<Player>().matches::<Room>().timed::<Room>();
+        rules.aggregate_with_schema::<Player>().owned::<Player>();
+        rules.aggregate_with_schema::<Room>().matches::<Room>().timed::<Room>();
         rules
             .command_with_schema::<account::Register>()
             .command_with_schema::<lobby::Open>()
