@@ -21,7 +21,9 @@ impl Rehearsal {
     pub(crate) fn start(terms: &Terms, seed: Seed) -> Result<Self, Stuck> {
         let now = Timestamp::default();
         let mut duel = Duel::begin(&terms.started(seed, SeedSource::Given))?;
-        terms.request_after(0, now).iter().try_for_each(|event| duel.evolve(event))?;
+        for event in terms.request_after(0, now).iter() {
+            duel.evolve(event)?;
+        }
         Ok(Self { duel, now })
     }
 
@@ -38,7 +40,9 @@ impl Rehearsal {
     pub(crate) fn turn(&mut self) -> Result<Vec<DuelEvent>, Stuck> {
         self.duel.ensure_ready_to_fight(self.now, true)?;
         let events = self.duel.next_turn(self.now);
-        events.iter().try_for_each(|event| self.duel.evolve(event))?;
+        for event in events.iter() {
+            self.duel.evolve(event)?;
+        }
         Ok(events)
     }
 }

@@ -57,7 +57,9 @@ impl Timeline {
 
         let newest = log.times(self.until, head.position(), Direction::Forwards, STEP_ENTRIES)?;
         let (chunks, rest) = newest.as_chunks::<CHUNK_ENTRIES>();
-        chunks.iter().filter_map(|stamps| Chunk::of(stamps)).for_each(|chunk| self.push_later(chunk));
+        for chunk in chunks.iter().filter_map(|stamps| Chunk::of(stamps)) {
+            self.push_later(chunk);
+        }
         if newest.len() as u64 == STEP_ENTRIES {
             return Ok(None);
         }
@@ -75,7 +77,9 @@ impl Timeline {
         }
 
         let older = log.times(Position::ZERO, self.after, Direction::Backwards, STEP_ENTRIES)?;
-        older.chunks(CHUNK_ENTRIES).filter_map(Chunk::of).for_each(|chunk| self.push_earlier(chunk));
+        for chunk in older.chunks(CHUNK_ENTRIES).filter_map(Chunk::of) {
+            self.push_earlier(chunk);
+        }
         if older.is_empty() {
             self.after = Position::ZERO;
         }

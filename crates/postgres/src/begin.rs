@@ -4,7 +4,7 @@ use turnlog_core::{Hash, Timestamp};
 use turnlog_runtime::store::{Access, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Cells, Value};
 
-use crate::{format, place::Place, statement::Statement};
+use crate::{format, place::WorldSchema, statement::Statement};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TransactionKind {
@@ -46,7 +46,7 @@ impl TransactionKind {
     }
 
     /// Advisory locks are fair and leave no dead rows. The schema's own number keeps them apart from other worlds'.
-    fn lock(self, Place { schema, .. }: &Place) -> Option<String> {
+    fn lock(self, WorldSchema { schema, .. }: &WorldSchema) -> Option<String> {
         let world = format!(r#"'"{schema}"'::regnamespace::oid::int"#);
         match self {
             Self::Survey | Self::Read => None,
@@ -57,7 +57,7 @@ impl TransactionKind {
         }
     }
 
-    pub(crate) fn statement(self, place: &Place) -> Statement {
+    pub(crate) fn statement(self, place: &WorldSchema) -> Statement {
         let (wait, idle) = (place.timeout.as_millis(), place.idle_limit().as_millis());
         let settings = format!(
             r#"SET LOCAL search_path = "{}", pg_temp; SET LOCAL lock_timeout = {wait}; {PLANNING}"#,
@@ -77,7 +77,7 @@ impl TransactionKind {
 
     /// The server's timeouts do not run while it waits for the rest of a statement. This ends a session that has held
     /// the lock in that state for too long, and gives a row if there was one.
-    pub(crate) fn eviction(self, place: &Place) -> Option<Statement> {
+    pub(crate) fn eviction(self, place: &WorldSchema) -> Option<Statement> {
         let sql = format!(
             "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid) \
              WHERE locktype = 'advisory' AND granted AND objsubid = 2 AND (classid::int, objid::int) = ({}) \
@@ -97,7 +97,7 @@ fn lock_number(name: &str) -> i32 {
 }
 
 /// Takes the log's lock in a transaction that began without it.
-pub(crate) fn lock_the_log(place: &Place) -> String {
+pub(crate) fn lock_the_log(place: &WorldSchema) -> String {
     format!("SELECT pg_advisory_xact_lock({})", TransactionKind::Append.lock(place).unwrap_or_default())
 }
 
@@ -108,7 +108,7 @@ pub(crate) fn status() -> Statement {
 }
 
 /// Gives the server's time.
-pub(crate) fn require_writable(place: &Place, status: &dyn Cells) -> Stored<Timestamp> {
+pub(crate) fn require_writable(place: &WorldSchema, status: &dyn Cells) -> Stored<Timestamp> {
     format::require_known(place, status.number(0))?;
     if status.get(1) == Value::Boolean(true) {
         // Not `ReadOnly`, since waiting may help: during a failover it is promoted, or its name moves to the primary.

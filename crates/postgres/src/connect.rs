@@ -15,11 +15,11 @@ use crate::{
     error::Failure,
     event_loop::EventLoop,
     libpq::{Server, Target},
-    place::Place,
+    place::WorldSchema,
 };
 
 /// It passes over a server that is away or not the kind that is wanted. One that refuses the login ends the search.
-pub(crate) fn connect(place: &Place) -> Stored<Connection> {
+pub(crate) fn connect(place: &WorldSchema) -> Stored<Connection> {
     let settings = &place.settings;
     let mut servers: Vec<_> = settings.servers.iter().enumerate().collect();
     servers.rotate_left(place.favourite.load(Ordering::Relaxed));
@@ -44,7 +44,7 @@ pub(crate) fn connect(place: &Place) -> Stored<Connection> {
 
 /// Each address has the whole timeout, since the client library would wait for good on one that accepts a connection
 /// and says nothing.
-fn connect_to_server(place: &Place, server: &Server, target: Target) -> Stored<Connection> {
+fn connect_to_server(place: &WorldSchema, server: &Server, target: Target) -> Stored<Connection> {
     if server.address.is_socket() {
         return connect_to_address(place, &server.config, target);
     }
@@ -58,7 +58,7 @@ fn connect_to_server(place: &Place, server: &Server, target: Target) -> Stored<C
     result
 }
 
-fn ip_addresses(place: &Place, Server { address, .. }: &Server) -> Result<Vec<IpAddr>, Failure> {
+fn ip_addresses(place: &WorldSchema, Server { address, .. }: &Server) -> Result<Vec<IpAddr>, Failure> {
     if let Some(ip) = address.ip.or_else(|| address.host.parse().ok()) {
         return Ok(vec![ip]);
     }
@@ -70,7 +70,7 @@ fn ip_addresses(place: &Place, Server { address, .. }: &Server) -> Result<Vec<Ip
     Ok(ips)
 }
 
-fn connect_to_address(place: &Place, config: &Config, target: Target) -> Stored<Connection> {
+fn connect_to_address(place: &WorldSchema, config: &Config, target: Target) -> Stored<Connection> {
     let mut connection = log_in(place, config).map_err(|failure| failure.explain(place))?;
     let (test, wanted) = match target {
         Target::Any => return Ok(connection),
@@ -87,7 +87,7 @@ fn connect_to_address(place: &Place, config: &Config, target: Target) -> Stored<
     Ok(connection)
 }
 
-fn log_in(place: &Place, config: &Config) -> Result<Connection, Failure> {
+fn log_in(place: &WorldSchema, config: &Config) -> Result<Connection, Failure> {
     let failure = match Connection::open(config, &place.settings) {
         Err(failure) if config.get_ssl_mode() == SslMode::Prefer && failure.rules_out_tls() => failure,
         result => return result,

@@ -7,19 +7,19 @@ use turnlog_runtime::store::{Access, Mode, StorageErrorKind as Kind, Stored};
 use turnlog_sql::{Database, Dialect, Session};
 
 use crate::{
-    begin::TransactionKind, dialect::DIALECT, listener::Listener, place::Place, pool::Pool, schema,
+    begin::TransactionKind, dialect::DIALECT, listener::Listener, place::WorldSchema, pool::Pool, schema,
     session::PostgresSession,
 };
 
 #[derive(Debug)]
 pub(crate) struct Postgres {
-    place: Arc<Place>,
+    place: Arc<WorldSchema>,
     pool: Pool,
     listeners: Mutex<Vec<Listener>>,
 }
 
 impl Postgres {
-    pub(crate) fn open(place: Place) -> Stored<Self> {
+    pub(crate) fn open(place: WorldSchema) -> Stored<Self> {
         let pool = Pool::default();
         schema::prepare(&place, &pool)?;
         Ok(Self { place: Arc::new(place), pool, listeners: Mutex::default() })

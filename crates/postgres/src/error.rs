@@ -6,7 +6,7 @@ use rustls::CertificateError;
 use tokio_postgres::error::{DbError, Severity, SqlState};
 use turnlog_runtime::store::{StorageError, StorageErrorKind as Kind};
 
-use crate::place::Place;
+use crate::place::WorldSchema;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -54,7 +54,7 @@ impl Failure {
         matches!(cause, UnknownIssuer | ExpiredContext { .. } | NotValidYetContext { .. })
     }
 
-    pub(crate) fn explain(&self, place: &Place) -> StorageError {
+    pub(crate) fn explain(&self, place: &WorldSchema) -> StorageError {
         let error = match self {
             Self::Client(error) => error,
             Self::Io(error) => return place.error(Kind::Unavailable, format!("cannot be reached: {error}")),
@@ -102,7 +102,7 @@ fn tls_cause(error: &tokio_postgres::Error) -> Option<&rustls::Error> {
 }
 
 /// Leaves out the answer's detail, which may quote a row with its secrets.
-fn explain_answer(place: &Place, answer: &DbError) -> StorageError {
+fn explain_answer(place: &WorldSchema, answer: &DbError) -> StorageError {
     let (kind, what) = match answer.code().code() {
         "55P03" => return place.error(Kind::Busy, "is held by another program, which did not let go"),
         "3F000" => return place.no_world(),

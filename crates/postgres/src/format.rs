@@ -3,14 +3,14 @@
 use turnlog_migrations::POSTGRES;
 use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
-use crate::place::Place;
+use crate::place::WorldSchema;
 
 pub(crate) const FORMAT: u64 = POSTGRES.migrations.len() as u64;
 
 /// In the order in which readers lock their tables.
 pub(crate) const INDEXES: [&str; 2] = ["entries_by_key", "events_by_stream"];
 
-pub(crate) fn require_known(place: &Place, format: u64) -> Stored<()> {
+pub(crate) fn require_known(place: &WorldSchema, format: u64) -> Stored<()> {
     if format <= FORMAT {
         return Ok(());
     }

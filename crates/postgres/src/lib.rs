@@ -26,7 +26,7 @@ use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_sql::SqlStore;
 
 pub use crate::libpq::Environment;
-use crate::{database::Postgres, place::Place};
+use crate::{database::Postgres, place::WorldSchema};
 
 /// Opens the world in `schema` of the database at `url`. `timeout` bounds each wait for a lock.
 ///
@@ -43,5 +43,5 @@ pub fn open_in(
     mode: Mode,
     timeout: Duration,
 ) -> Stored<impl Store + use<>> {
-    SqlStore::new(Postgres::open(Place::new(environment, url, schema, mode, timeout)?)?)
+    SqlStore::new(Postgres::open(WorldSchema::new(environment, url, schema, mode, timeout)?)?)
 }

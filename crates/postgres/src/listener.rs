@@ -4,7 +4,7 @@ use std::{sync::Arc, thread, time::Duration};
 
 use tokio::sync::oneshot::{self, error::TryRecvError};
 
-use crate::{connect::connect, connection::Connection, place::Place, statement::Statement};
+use crate::{connect::connect, connection::Connection, place::WorldSchema, statement::Statement};
 
 const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
 
@@ -15,7 +15,7 @@ pub(crate) struct Listener {
 }
 
 impl Listener {
-    pub(crate) fn start(place: Arc<Place>, wake: Box<dyn Fn() + Send + Sync>) -> Option<Self> {
+    pub(crate) fn start(place: Arc<WorldSchema>, wake: Box<dyn Fn() + Send + Sync>) -> Option<Self> {
         let (_stop, mut stopped) = oneshot::channel();
         let listen = move || {
             let mut idle = None;
@@ -35,7 +35,7 @@ impl Listener {
 }
 
 /// A standby refuses `LISTEN`, and logs that each time. So its connection is kept in `idle` until it is promoted.
-fn subscribe(place: &Place, idle: &mut Option<Connection>) -> Option<Connection> {
+fn subscribe(place: &WorldSchema, idle: &mut Option<Connection>) -> Option<Connection> {
     let mut connection = idle.take().or_else(|| connect(place).ok())?;
     let limit = Some(place.silence_limit());
     if connection.ask("pg_is_in_recovery()", limit).ok()? {
@@ -49,6 +49,6 @@ fn subscribe(place: &Place, idle: &mut Option<Connection>) -> Option<Connection>
 
 /// A transaction that notifies holds a lock of the whole cluster until it is durable. So this is sent after the
 /// append's commit, as a transaction of its own that has nothing to wait for, and worlds do not hold each other up.
-pub(crate) fn notify(connection: &mut Connection, place: &Place) {
+pub(crate) fn notify(connection: &mut Connection, place: &WorldSchema) {
     connection.send_off(&format!(r#"NOTIFY "{}""#, place.schema));
 }

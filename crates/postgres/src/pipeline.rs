@@ -11,7 +11,7 @@ use crate::{
     connect::connect,
     error::Failure,
     listener,
-    place::Place,
+    place::WorldSchema,
     pool::{Loan, Pool},
     statement::{Row, Statement},
 };
@@ -33,7 +33,7 @@ pub(crate) enum Meaning {
 }
 
 pub(crate) struct Pipeline<'a> {
-    place: &'a Place,
+    place: &'a WorldSchema,
     loan: Loan<'a>,
     kind: TransactionKind,
     meanings: Vec<Meaning>,
@@ -55,7 +55,7 @@ enum Setback {
 }
 
 impl<'a> Pipeline<'a> {
-    pub(crate) fn begin(place: &'a Place, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
+    pub(crate) fn begin(place: &'a WorldSchema, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
         let mut pipeline = Self {
             place,
             loan: pool.lend(place, kind == TransactionKind::Append)?,
@@ -224,7 +224,7 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn swapped(place: &Place) -> StorageError {
+fn swapped(place: &WorldSchema) -> StorageError {
     place.error(Kind::Conflict, "had a read model replaced while it was being read: try again")
 }
 

@@ -6,7 +6,7 @@ use turnlog_runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Store
 
 use crate::libpq::{Environment, Settings};
 
-pub(crate) struct Place {
+pub(crate) struct WorldSchema {
     pub(crate) settings: Settings,
     /// Which of the servers last took a connection. It is tried first, so that a dead one is not waited for each time.
     pub(crate) favourite: AtomicUsize,
@@ -19,7 +19,7 @@ pub(crate) struct Place {
     pub(crate) timeout: Duration,
 }
 
-impl Place {
+impl WorldSchema {
     pub(crate) fn new(
         environment: &Environment,
         url: &str,
@@ -61,7 +61,7 @@ impl Place {
     }
 }
 
-impl fmt::Debug for Place {
+impl fmt::Debug for WorldSchema {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }

@@ -8,7 +8,7 @@ use std::{
 use parking_lot::{Condvar, Mutex};
 use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
-use crate::{connection::Connection, place::Place};
+use crate::{connection::Connection, place::WorldSchema};
 
 /// How many may be lent out before all but the log's writer have to wait.
 const CAPACITY: usize = 8;
@@ -37,7 +37,7 @@ pub(crate) struct Loan<'a> {
 }
 
 impl Pool {
-    pub(crate) fn lend(&self, place: &Place, is_writer: bool) -> Stored<Loan<'_>> {
+    pub(crate) fn lend(&self, place: &WorldSchema, is_writer: bool) -> Stored<Loan<'_>> {
         let mut stock = self.stock.lock();
         let must_wait = |stock: &mut Stock| !stock.is_closed && !is_writer && stock.lent >= CAPACITY;
         if self.returned.wait_while_for(&mut stock, must_wait, place.silence_limit()).timed_out() {

@@ -8,7 +8,7 @@ use crate::{
     begin::{self, TransactionKind},
     dialect::DIALECT,
     format::{FORMAT, INDEXES, require_known},
-    place::Place,
+    place::WorldSchema,
     pool::Pool,
     session::PostgresSession,
 };
@@ -31,7 +31,7 @@ impl Survey {
 }
 
 /// Makes sure that the schema is a world in today's format. One that is not a world stays untouched.
-pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
+pub(crate) fn prepare(place: &WorldSchema, pool: &Pool) -> Stored<()> {
     let found = survey(place, &PostgresSession::begin(place, pool, TransactionKind::Survey)?)?;
     if found.format == 0 && place.mode != Mode::Create {
         return Err(place.no_world());
@@ -48,7 +48,7 @@ pub(crate) fn prepare(place: &Place, pool: &Pool) -> Stored<()> {
     }
 }
 
-fn migrate(place: &Place, pool: &Pool) -> Stored<()> {
+fn migrate(place: &WorldSchema, pool: &Pool) -> Stored<()> {
     let session = Box::new(PostgresSession::begin(place, pool, TransactionKind::Migrate)?);
     // Another process may have migrated it meanwhile.
     let found = survey(place, &*session)?;
@@ -67,7 +67,7 @@ fn migrate(place: &Place, pool: &Pool) -> Stored<()> {
     Ok(session.commit()?)
 }
 
-fn survey(place: &Place, session: &dyn Session) -> Stored<Survey> {
+fn survey(place: &WorldSchema, session: &dyn Session) -> Stored<Survey> {
     let facts = format!(
         "SELECT current_setting('server_encoding'), EXISTS (SELECT FROM pg_namespace WHERE nspname = $1), \
          current_schema() = $1, to_regclass('{}') IS NOT NULL, \

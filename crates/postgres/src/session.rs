@@ -18,7 +18,7 @@ use crate::{
     format::INDEXES,
     inspect,
     pipeline::{Meaning, Pipeline},
-    place::Place,
+    place::WorldSchema,
     pool::Pool,
     statement::Statement,
 };
@@ -35,14 +35,14 @@ const LONGEST_TRY: Duration = Duration::from_millis(1600);
 const NO_TIME_LIMIT: &str = "SET LOCAL statement_timeout = 0";
 
 pub(crate) struct PostgresSession<'a> {
-    place: &'a Place,
+    place: &'a WorldSchema,
     pipeline: RefCell<Pipeline<'a>>,
     /// The tables that `require_unswapped` has locked, and so need not check again.
     held: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> PostgresSession<'a> {
-    pub(crate) fn begin(place: &'a Place, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
+    pub(crate) fn begin(place: &'a WorldSchema, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
         let pipeline = RefCell::new(Pipeline::begin(place, pool, kind)?);
         Ok(Self { place, pipeline, held: RefCell::default() })
     }

@@ -79,9 +79,12 @@ impl Kind {
             let cause = format!("it has schema {schema}, and this program knows only up to {}", known.schema);
             return Err(Unreadable::unknown(logged.label(), cause));
         }
-        let decoded = contain(|| match *schema == known.schema {
-            true => (self.aggregate.parse)((known.variant, data)),
-            false => self.upcast_as(known.variant, *schema, data),
+        let decoded = contain(|| {
+            if *schema == known.schema {
+                (self.aggregate.parse)((known.variant, data))
+            } else {
+                self.upcast_as(known.variant, *schema, data)
+            }
         });
         match decoded.map_err(Impossible::new).flatten() {
             Ok(event) => Ok((event, known)),

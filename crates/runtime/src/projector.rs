@@ -86,9 +86,10 @@ impl Projector {
         let ours = registry.schema_of(&event.event_type).unwrap_or(0);
         let mut noted = unknown.iter().filter(|(name, _)| *name == event.event_type).map(|&(_, schema)| schema);
         self.wanted.includes(&event.event_type)
-            && match event.schema > ours {
-                true => self.plan.fallback.is_some() && noted.all(|schema| schema > event.schema),
-                false => noted.min().is_some_and(|schema| schema > ours.saturating_add(1)),
+            && if event.schema > ours {
+                self.plan.fallback.is_some() && noted.all(|schema| schema > event.schema)
+            } else {
+                noted.min().is_some_and(|schema| schema > ours.saturating_add(1))
             }
     }
 

@@ -95,9 +95,10 @@ impl Reading<'_> {
                 wanted = if flow.is_break() { 0 } else { wanted.saturating_sub(1) };
                 flow
             };
-            match is_long {
-                true => sql.session.scan(&query, &parameters, &mut take)?,
-                false => sql.session.query(&query, &parameters, &mut take)?,
+            if is_long {
+                sql.session.scan(&query, &parameters, &mut take)?
+            } else {
+                sql.session.query(&query, &parameters, &mut take)?
             }
         }
         Ok(())

@@ -22,19 +22,19 @@ use std::{path::Path, time::Duration};
 use turnlog_runtime::store::{Mode, Store, Stored};
 use turnlog_sql::SqlStore;
 
-use crate::{place::Place, pool::Pool};
+use crate::{place::WorldFile, pool::Pool};
 
 /// Opens the world in the file at `path`. Nothing waits longer than `lock_timeout` for another program's lock.
 pub fn open(path: &Path, mode: Mode, lock_timeout: Duration) -> Stored<impl Store + use<>> {
-    SqlStore::new(Pool::open(Place::file(path, mode, lock_timeout)?)?)
+    SqlStore::new(Pool::open(WorldFile::file(path, mode, lock_timeout)?)?)
 }
 
 /// Makes a world in memory.
 pub fn in_memory() -> Stored<impl Store> {
-    SqlStore::new(Pool::open(Place::private(":memory:"))?)
+    SqlStore::new(Pool::open(WorldFile::private(":memory:"))?)
 }
 
 /// Makes a world that spills into a temporary file, which SQLite deletes however the process ends.
 pub fn scratch() -> Stored<impl Store> {
-    SqlStore::new(Pool::open(Place::private(""))?)
+    SqlStore::new(Pool::open(WorldFile::private(""))?)
 }

@@ -114,10 +114,10 @@ mod tests {
     use turnlog_runtime::store::Mode;
 
     use super::*;
-    use crate::{at_rest::connect_without_wal, lock_wait::LOCK_POLL, place::Place, writer::TURN};
+    use crate::{at_rest::connect_without_wal, lock_wait::LOCK_POLL, place::WorldFile, writer::TURN};
 
     fn open(folder: &tempfile::TempDir) -> Pool {
-        Pool::open(Place::file(&folder.path().join("world.db"), Mode::Create, Duration::MAX).unwrap()).unwrap()
+        Pool::open(WorldFile::file(&folder.path().join("world.db"), Mode::Create, Duration::MAX).unwrap()).unwrap()
     }
 
     /// A loaded machine only makes the gap longer.

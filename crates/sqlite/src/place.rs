@@ -20,7 +20,7 @@ pub(crate) const WAL_BYTES: u64 = 32 << 20;
 
 /// Where a world is, and how to open it.
 #[derive(Debug)]
-pub(crate) struct Place {
+pub(crate) struct WorldFile {
     /// What SQLite is given to open.
     path: PathBuf,
     /// Nothing for a private world, which no second connection can reach.
@@ -43,7 +43,7 @@ pub(crate) struct Paths {
     pub(crate) index: PathBuf,
 }
 
-impl Place {
+impl WorldFile {
     /// Makes an empty file if there is none and `mode` allows it.
     pub(crate) fn file(path: &Path, mode: Mode, lock_timeout: Duration) -> Stored<Self> {
         let name = path.display().to_string();
@@ -150,7 +150,7 @@ mod tests {
         for writes in [false, true] {
             let connection = Connection::open_in_memory().unwrap();
             connection.execute_batch("PRAGMA synchronous = OFF").unwrap();
-            Place::private(":memory:").configure(&connection, writes).unwrap();
+            WorldFile::private(":memory:").configure(&connection, writes).unwrap();
             let setting = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0)).unwrap();
             assert_eq!((setting("synchronous"), setting("fullfsync")), (2, 1));
         }

@@ -8,7 +8,7 @@ use crate::{
     at_rest::AtRest,
     checkpoint::{self, MAX_PATIENCE},
     files::{Files, Loss},
-    place::{Place, leave_wal_alone},
+    place::{WorldFile, leave_wal_alone},
     schema,
     writer::Writer,
 };
@@ -17,7 +17,7 @@ const IDLE_READERS: usize = 4;
 
 #[derive(Debug)]
 pub(crate) struct Pool {
-    pub(crate) place: Place,
+    pub(crate) place: WorldFile,
     pub(crate) writer: FairMutex<Writer>,
     state: Mutex<State>,
     /// Nothing for a private world, and once the pool is closed.
@@ -35,7 +35,7 @@ enum State {
 }
 
 impl Pool {
-    pub(crate) fn open(place: Place) -> Stored<Self> {
+    pub(crate) fn open(place: WorldFile) -> Stored<Self> {
         let files = place.paths.clone().map(|paths| Files::open(&place, paths)).transpose()?;
         let (connection, at_rest) = place.connect()?;
         schema::prepare(&place, &connection)?;
@@ -95,7 +95,7 @@ impl Pool {
     }
 
     /// Does nothing for a private world, which has no files.
-    pub(crate) fn with_files<T: Default>(&self, work: impl FnOnce(&mut Files, &Place) -> Stored<T>) -> Stored<T> {
+    pub(crate) fn with_files<T: Default>(&self, work: impl FnOnce(&mut Files, &WorldFile) -> Stored<T>) -> Stored<T> {
         match &mut *self.files.lock() {
             Some(files) => work(files, &self.place),
             None if self.place.is_private() => Ok(T::default()),

@@ -10,7 +10,7 @@ use turnlog_sql::DERIVED_TABLES;
 use crate::{
     definitions,
     lock_wait::LOCK_POLL,
-    place::{Place, leave_wal_alone},
+    place::{WorldFile, leave_wal_alone},
     stamp,
 };
 
@@ -20,7 +20,7 @@ const FORMAT: i64 = SQLITE.migrations.len() as i64;
 pub(crate) const INDEXES: [&str; 2] = ["events_by_stream", "entries_by_key"];
 
 /// Makes sure that the file is a world in today's format. One that is not a world stays untouched.
-pub(crate) fn prepare(place: &Place, connection: &Connection) -> Stored<()> {
+pub(crate) fn prepare(place: &WorldFile, connection: &Connection) -> Stored<()> {
     let format = recognise(place, connection).inspect_err(|_| {
         if place.has_filled_wal() {
             leave_wal_alone(connection);
@@ -58,7 +58,7 @@ pub(crate) fn stored_format(connection: &Connection) -> rusqlite::Result<i64> {
 }
 
 /// The world's format, or 0 for an empty database.
-fn recognise(place: &Place, connection: &Connection) -> Stored<i64> {
+fn recognise(place: &WorldFile, connection: &Connection) -> Stored<i64> {
     let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) \
                  FROM pragma_application_id, pragma_user_version";
     let foreign = || place.fault(Kind::NotAWorld, "is another program's database, not a turnlog world");
@@ -71,7 +71,7 @@ fn recognise(place: &Place, connection: &Connection) -> Stored<i64> {
     }
 }
 
-pub(crate) fn require_known(place: &Place, format: i64) -> Stored<()> {
+pub(crate) fn require_known(place: &WorldFile, format: i64) -> Stored<()> {
     if format <= FORMAT {
         return Ok(());
     }
@@ -81,7 +81,7 @@ pub(crate) fn require_known(place: &Place, format: i64) -> Stored<()> {
 }
 
 /// Changing the journal mode can fail as busy without asking the busy handler.
-fn use_wal(place: &Place, connection: &Connection) -> Stored<()> {
+fn use_wal(place: &WorldFile, connection: &Connection) -> Stored<()> {
     let start = Instant::now();
     loop {
         let result = connection.query_row("PRAGMA journal_mode = WAL", [], |_| Ok(()));

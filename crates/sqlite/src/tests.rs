@@ -13,14 +13,14 @@ use turnlog_runtime::store::Mode;
 
 use crate::{
     loan::Loan,
-    place::{Place, WAL_BYTES},
+    place::{WAL_BYTES, WorldFile},
     pool::Pool,
 };
 
 const READ: &str = "BEGIN; SELECT 1 FROM entries";
 
 fn open(path: &Path) -> Pool {
-    Pool::open(Place::file(path, Mode::Create, Duration::MAX).unwrap()).unwrap()
+    Pool::open(WorldFile::file(path, Mode::Create, Duration::MAX).unwrap()).unwrap()
 }
 
 /// Commits 1 MiB so many times, and tells how long the WAL was at its longest.

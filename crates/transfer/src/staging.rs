@@ -25,7 +25,9 @@ struct Journals([PathBuf; 2]);
 
 impl Drop for Journals {
     fn drop(&mut self) {
-        self.0.iter().for_each(|journal| drop(fs::remove_file(journal)));
+        for journal in self.0.iter() {
+            drop(fs::remove_file(journal));
+        }
     }
 }
 

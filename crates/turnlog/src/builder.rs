@@ -75,7 +75,9 @@ impl WorldBuilder {
     /// [keeps time](World::keep_time).
     pub fn bot(mut self, name: impl AsRef<str>, bot: impl Bot) -> Self {
         match BotName::new(name) {
-            Ok(name) => drop(self.settings.bots.insert(name, Arc::new(bot))),
+            Ok(name) => {
+                self.settings.bots.insert(name, Arc::new(bot));
+            }
             Err(invalid) => self.mistake = Some(invalid),
         }
         self

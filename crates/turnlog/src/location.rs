@@ -26,10 +26,10 @@ use crate::Error;
 /// assert!(!schema.to_string().contains("hunter2"));
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct Location(pub(crate) Place);
+pub struct Location(pub(crate) Whereabouts);
 
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Whereabouts {
     File(PathBuf),
     Postgres {
         url: String,
@@ -45,14 +45,14 @@ const DEFAULT_WORLD: &str = "turnlog";
 impl Location {
     /// A new, empty world each time it is opened, which ends with its last handle.
     pub fn memory() -> Self {
-        Self(Place::Memory)
+        Self(Whereabouts::Memory)
     }
 
     /// Names the PostgreSQL schema that holds the world; `turnlog` by default. A file holds one world, and ignores this.
     #[must_use]
     pub fn world(self, name: impl Into<String>) -> Self {
         match self.0 {
-            Place::Postgres { url, .. } => Self(Place::Postgres { url, world: name.into() }),
+            Whereabouts::Postgres { url, .. } => Self(Whereabouts::Postgres { url, world: name.into() }),
             other => Self(other),
         }
     }
@@ -60,7 +60,7 @@ impl Location {
     /// The file, if the world is stored in one.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
-            Place::File(path) => Some(path),
+            Whereabouts::File(path) => Some(path),
             _ => None,
         }
     }
@@ -68,16 +68,16 @@ impl Location {
     /// Blocks.
     pub(crate) fn open(&self, mode: Mode, timeout: Duration) -> Result<Arc<dyn Store>, Error> {
         Ok(match &self.0 {
-            Place::File(path) => Arc::new(turnlog_sqlite::open(path, mode, timeout)?),
-            Place::Memory => Arc::new(turnlog_sqlite::in_memory()?),
-            Place::Mistaken => {
+            Whereabouts::File(path) => Arc::new(turnlog_sqlite::open(path, mode, timeout)?),
+            Whereabouts::Memory => Arc::new(turnlog_sqlite::in_memory()?),
+            Whereabouts::Mistaken => {
                 let cause = "a world is at a path, or at a URL that begins with postgres:// or postgresql://";
                 return Err(crate::Invalid::new(cause).into());
             }
             #[cfg(feature = "postgres")]
-            Place::Postgres { url, world } => Arc::new(turnlog_postgres::open(url, world, mode, timeout)?),
+            Whereabouts::Postgres { url, world } => Arc::new(turnlog_postgres::open(url, world, mode, timeout)?),
             #[cfg(not(feature = "postgres"))]
-            Place::Postgres { .. } => {
+            Whereabouts::Postgres { .. } => {
                 return Err(crate::Invalid::new("this program was built without turnlog's feature `postgres`").into());
             }
         })
@@ -89,11 +89,11 @@ impl From<&str> for Location {
         let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
         Self(match scheme.as_deref() {
             Some("postgres" | "postgresql") => {
-                Place::Postgres { url: text.to_owned(), world: DEFAULT_WORLD.to_owned() }
+                Whereabouts::Postgres { url: text.to_owned(), world: DEFAULT_WORLD.to_owned() }
             }
-            Some(_) => Place::Mistaken,
-            None if text.to_ascii_lowercase().contains("password=") => Place::Mistaken,
-            None => Place::File(text.into()),
+            Some(_) => Whereabouts::Mistaken,
+            None if text.to_ascii_lowercase().contains("password=") => Whereabouts::Mistaken,
+            None => Whereabouts::File(text.into()),
         })
     }
 }
@@ -118,7 +118,7 @@ impl From<OsString> for Location {
 
 impl From<PathBuf> for Location {
     fn from(path: PathBuf) -> Self {
-        Self(Place::File(path))
+        Self(Whereabouts::File(path))
     }
 }
 
@@ -143,10 +143,10 @@ impl From<&Location> for Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Place::File(path) => path.display().fmt(f),
-            Place::Postgres { world, .. } => write!(f, "the PostgreSQL schema `{}`", world.escape_debug()),
-            Place::Memory => f.write_str("memory"),
-            Place::Mistaken => f.write_str("neither a path nor a PostgreSQL URL"),
+            Whereabouts::File(path) => path.display().fmt(f),
+            Whereabouts::Postgres { world, .. } => write!(f, "the PostgreSQL schema `{}`", world.escape_debug()),
+            Whereabouts::Memory => f.write_str("memory"),
+            Whereabouts::Mistaken => f.write_str("neither a path nor a PostgreSQL URL"),
         }
     }
 }

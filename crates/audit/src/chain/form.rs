@@ -51,5 +51,5 @@ fn check_event(event: &StoredEvent) -> Result<(), &'static str> {
 }
 
 fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
-    holds.then_some(()).ok_or(otherwise)
+    if holds { Ok(()) } else { Err(otherwise) }
 }

@@ -76,7 +76,9 @@ impl Chain {
             self.report(FaultKind::Malformed, entry.position, cause);
         }
         self.check_rules(entry);
-        entry.events.iter().for_each(|event| self.check_version(entry.position, event));
+        for event in entry.events.iter() {
+            self.check_version(entry.position, event);
+        }
     }
 
     /// A reformatted export makes one fault, since whatever else is wrong with its lines may come of that.

@@ -98,7 +98,9 @@ fn compare(
             differing.push(range);
         }
     }
-    differing.iter().try_for_each(|range| range.explain(&mut reference, findings))?;
+    for range in differing.iter() {
+        range.explain(&mut reference, findings)?;
+    }
     coverage.read_models.insert(projector.name.to_owned(), reached.get());
     coverage.rows += ranges.iter().map(|range| range.rows).sum::<u64>();
     Ok(())

@@ -129,8 +129,12 @@ impl KeyRange<'_> {
             let ends = [of.next_key(&stored, &after), of.next_key(&expected, &after), through.clone()];
             let end = ends.into_iter().flatten().min();
             let mut pairs: BTreeMap<RowKey, (Vec<&Row>, Option<&Row>)> = BTreeMap::new();
-            stored.iter().for_each(|row| pairs.entry(cells::key_of(&of.table, row)).or_default().0.push(row));
-            expected.iter().for_each(|row| pairs.entry(cells::key_of(&of.table, row)).or_default().1 = Some(row));
+            for row in stored.iter() {
+                pairs.entry(cells::key_of(&of.table, row)).or_default().0.push(row);
+            }
+            for row in expected.iter() {
+                pairs.entry(cells::key_of(&of.table, row)).or_default().1 = Some(row);
+            }
             for (key, (stored, expected)) in pairs.iter().filter(|(key, _)| end.as_ref().is_none_or(|end| *key <= end))
             {
                 // A key stands twice only in a table that was made anew without its primary key.

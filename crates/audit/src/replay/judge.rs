@@ -29,9 +29,10 @@ impl Objection {
 
 impl From<Unreadable> for Objection {
     fn from(cause: Unreadable) -> Self {
-        match cause.is_unknown() {
-            true => Self::Unknown { lack: cause.event_type().to_owned(), message: cause.to_string() },
-            false => Self::wrong(cause.to_string()),
+        if cause.is_unknown() {
+            Self::Unknown { lack: cause.event_type().to_owned(), message: cause.to_string() }
+        } else {
+            Self::wrong(cause.to_string())
         }
     }
 }

@@ -67,7 +67,9 @@ impl<'a> Replay<'a> {
                 }
             }
             Some(Objection::Wrong { message, expected }) => {
-                entry.events.iter().chain(&expected).for_each(|event| self.folds.taint(&event.stream));
+                for event in entry.events.iter().chain(&expected) {
+                    self.folds.taint(&event.stream);
+                }
                 if is_follow_on {
                     self.coverage.unchecked += 1;
                     return;

@@ -29,9 +29,10 @@ impl Excerpt {
 pub(super) fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for character in text.chars() {
-        match character.is_control() {
-            true => printable.push_str(&format!("\\u{:04x}", u32::from(character))),
-            false => printable.push(character),
+        if character.is_control() {
+            printable.push_str(&format!("\\u{:04x}", u32::from(character)))
+        } else {
+            printable.push(character)
         }
     }
     printable

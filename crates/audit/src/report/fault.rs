@@ -183,7 +183,9 @@ impl fmt::Display for Fault {
             let labelled =
                 [("command", self.command.as_slice()), ("stored", &self.stored), ("expected", &self.expected)];
             for (label, excerpts) in labelled {
-                excerpts.iter().try_for_each(|excerpt| write!(f, "\n  {label:8}  {excerpt}"))?;
+                for excerpt in excerpts.iter() {
+                    write!(f, "\n  {label:8}  {excerpt}")?;
+                }
             }
         }
         Ok(())

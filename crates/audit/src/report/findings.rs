@@ -47,6 +47,8 @@ impl Findings {
 
 impl Extend<Fault> for Findings {
     fn extend<I: IntoIterator<Item = Fault>>(&mut self, faults: I) {
-        faults.into_iter().for_each(|fault| self.add(fault));
+        for fault in faults {
+            self.add(fault);
+        }
     }
 }

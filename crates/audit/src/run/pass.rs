@@ -47,7 +47,7 @@ pub(super) struct Pass<'s> {
     to_replay: SyncSender<Vec<Entry>>,
 }
 
-pub(super) struct Outcome<'a> {
+pub(super) struct Passed<'a> {
     pub(super) head: Head,
     pub(super) rules: BTreeMap<String, u32>,
     pub(super) folds: Folds<'a>,
@@ -66,7 +66,7 @@ impl<'s> Pass<'s> {
         origin: Origin,
         Beginning { head, rules, folds, derived }: Beginning<'a>,
         feed: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<Outcome<'a>, Error> {
+    ) -> Result<Passed<'a>, Error> {
         let (to_replay, pages) = sync_channel(PAGES_AHEAD);
         thread::scope(|threads| {
             let replaying = thread::Builder::new().name("turnlog-replay".to_owned());
@@ -135,7 +135,7 @@ impl<'s> Pass<'s> {
         self.chain.coverage.checked + self.chain.coverage.unchecked
     }
 
-    fn finish<'a>(mut self, registry: &Registry) -> io::Result<Outcome<'a>> {
+    fn finish<'a>(mut self, registry: &Registry) -> io::Result<Passed<'a>> {
         self.end_page();
         let (entries, trust) = (self.entries(), &self.scope.trust);
         let mut findings = self.chain.findings;
@@ -148,7 +148,7 @@ impl<'s> Pass<'s> {
         let receipt = self.receipts.finish(registry, trust, &mut findings);
         let checks = Checks { chain: self.chain.coverage, head, seal, receipt, ..Checks::default() };
         let (head, rules, folds) = (self.chain.head, self.chain.rules, Folds::default());
-        Ok(Outcome { head, rules, folds, checks, findings, versions: self.versions, snapshots: 0 })
+        Ok(Passed { head, rules, folds, checks, findings, versions: self.versions, snapshots: 0 })
     }
 }
 
@@ -175,7 +175,7 @@ fn replay<'a>(
     (replay, compared)
 }
 
-impl Outcome<'_> {
+impl Passed<'_> {
     pub(super) fn into_report(self, rebuild_command: &str) -> AuditReport {
         let Coverage { checked, unchecked } = self.checks.chain;
         AuditReport::new(checked + unchecked, self.head, self.checks, self.findings, rebuild_command)

@@ -26,7 +26,7 @@ pub(super) struct ProgressFile {
 
 /// Where the last clean audit ended.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct LastAudit {
     pub(super) head: Head,
     /// What it checked, and by which folds. Progress under other terms is of no use.
     pub(super) terms: String,
@@ -66,12 +66,12 @@ impl ProgressFile {
         Ok(file)
     }
 
-    pub(super) fn progress(&self) -> Result<Progress, Error> {
+    pub(super) fn progress(&self) -> Result<LastAudit, Error> {
         let row = self
             .connection
             .query_row("SELECT head, terms, rules FROM progress", [], |row| <(String, String, String)>::try_from(row));
-        let Some((head, terms, rules)) = self.explain(row.optional())? else { return Ok(Progress::default()) };
-        Ok(Progress { head: self.explain(head.parse())?, terms, rules: self.explain(serde_json::from_str(&rules))? })
+        let Some((head, terms, rules)) = self.explain(row.optional())? else { return Ok(LastAudit::default()) };
+        Ok(LastAudit { head: self.explain(head.parse())?, terms, rules: self.explain(serde_json::from_str(&rules))? })
     }
 
     pub(super) fn forget_all(&self) -> Result<(), Error> {
@@ -126,7 +126,7 @@ impl ProgressFile {
         self.explain(put.and_then(|mut put| put.execute(row))).map(drop)
     }
 
-    pub(super) fn save(&self, Progress { head, terms, rules }: &Progress) -> Result<(), Error> {
+    pub(super) fn save(&self, LastAudit { head, terms, rules }: &LastAudit) -> Result<(), Error> {
         let row = (head.to_string(), terms, self.explain(serde_json::to_string(rules))?);
         self.explain(self.connection.execute("DELETE FROM progress", []))?;
         self.explain(self.connection.execute("INSERT INTO progress VALUES (?1, ?2, ?3)", row))?;

@@ -14,7 +14,7 @@ use turnlog_seal::{Adoptions, Trust};
 use super::{
     Scope, TASK, fault_of,
     pass::{Beginning, Pass},
-    progress_file::{self, ProgressFile},
+    progress_file::{LastAudit, ProgressFile},
 };
 use crate::{
     AuditReport, Fault, FaultKind,
@@ -41,7 +41,7 @@ pub fn audit_resumed(
     let lost_head = (head_at(store, earlier.head.position())? != Some(earlier.head)).then_some(earlier.head);
     if lost_head.is_some() || earlier.terms != terms {
         file.forget_all()?;
-        earlier = progress_file::Progress::default();
+        earlier = LastAudit::default();
     }
     let (until, defects) = {
         let reading = store.begin(Access::Read)?;
@@ -84,7 +84,7 @@ pub fn audit_resumed(
                 file.put_state(stream, folded, registry)?;
             }
         }
-        file.save(&progress_file::Progress { head: report.head, terms, rules })?;
+        file.save(&LastAudit { head: report.head, terms, rules })?;
     }
     if start > Position::ZERO {
         report

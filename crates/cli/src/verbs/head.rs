@@ -27,7 +27,9 @@ impl Head {
         };
         let (head, note) = (signed.head(), signed.to_string());
         session.out.json(&json!({ "position": head.position(), "hash": head.hash(), "note": note }));
-        note.lines().for_each(|line| session.out.line(line));
+        for line in note.lines() {
+            session.out.line(line);
+        }
         Ok(Status::Success)
     }
 }

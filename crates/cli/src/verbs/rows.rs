@@ -96,7 +96,9 @@ impl Paging {
         let rows = Spool::new();
         if limit <= LARGEST_PAGE {
             let page = query.offset(self.offset).limit(limit).page().await?;
-            page.rows.iter().try_for_each(|row| rows.push(row))?;
+            for row in page.rows.iter() {
+                rows.push(row)?;
+            }
             return Ok(Fetched { rows, has_more: page.cursor.is_some(), cursor: page.cursor });
         }
         if self.cursor.is_some() {

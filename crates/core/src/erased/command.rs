@@ -137,9 +137,12 @@ impl CommandType {
             is_open_to_dry_runs: C::OPEN_TO_DRY_RUNS,
             type_id: TypeId::of::<C>(),
             from_input: |fields| Ok(Arc::new(fields.read::<C>()?)),
-            from_stored: |stored| match stored.version() < C::Rules::VERSION {
-                true => Ok(Arc::new(C::upcast(&stored)?)),
-                false => Ok(Arc::new(stored.parse::<C>()?)),
+            from_stored: |stored| {
+                if stored.version() < C::Rules::VERSION {
+                    Ok(Arc::new(C::upcast(&stored)?))
+                } else {
+                    Ok(Arc::new(stored.parse::<C>()?))
+                }
             },
         }
     }

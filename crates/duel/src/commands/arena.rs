@@ -26,7 +26,9 @@ impl Arena {
         self.duel.ensure_ready_to_fight(now, auto)?;
         let mut duel = self.duel.draft();
         for _ in 0..at_most.min(duel.terms.tuning.max_turns.get()) {
-            duel.next_turn(now).into_iter().for_each(|event| duel.record(event));
+            for event in duel.next_turn(now) {
+                duel.record(event);
+            }
             if duel.ensure_ready_to_fight(now, auto).is_err() {
                 break;
             }

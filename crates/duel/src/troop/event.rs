@@ -130,11 +130,10 @@ impl Event for TroopEvent {
                     TroopResult::Lost => "lost",
                     TroopResult::Drew => "drew",
                 };
-                match previous_morale == morale {
-                    true => format!("Troop {troop} {fared} duel {duel}; its morale stayed at {morale}"),
-                    false => {
-                        format!("Troop {troop} {fared} duel {duel}; its morale went from {previous_morale} to {morale}")
-                    }
+                if previous_morale == morale {
+                    format!("Troop {troop} {fared} duel {duel}; its morale stayed at {morale}")
+                } else {
+                    format!("Troop {troop} {fared} duel {duel}; its morale went from {previous_morale} to {morale}")
                 }
             }
             Self::GeneralCaptured { troop, general, captor, .. } => {

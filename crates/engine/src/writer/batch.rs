@@ -170,7 +170,9 @@ impl<'a> Attempt<'a> {
         }
 
         self.bytes += self.json.len();
-        self.by_key.extend(request.key.as_ref().map(|key| (key.as_str(), self.decided.replies.len())));
+        if let Some(key) = &request.key {
+            self.by_key.insert(key.as_str(), self.decided.replies.len());
+        }
         self.decided.folds.extend(folds);
         self.decided.head = entry.head();
         Ok(Committed { entry, is_repeat: false })

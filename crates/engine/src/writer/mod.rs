@@ -163,9 +163,12 @@ impl Writer {
         tracing::error!(cause, "the writer failed");
         self.cache = Cache::new(self.settings.cache_bytes);
         let cause = format!("the writer failed: {cause}");
-        let error = || match self.is_committing {
-            true => SubmitError::OutcomeUnknown(StorageError::new(StorageErrorKind::Other, &cause)),
-            false => SubmitError::Defect(cause.clone()),
+        let error = || {
+            if self.is_committing {
+                SubmitError::OutcomeUnknown(StorageError::new(StorageErrorKind::Other, &cause))
+            } else {
+                SubmitError::Defect(cause.clone())
+            }
         };
         commands.iter().map(|_| Err(error())).collect()
     }

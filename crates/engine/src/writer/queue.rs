@@ -113,9 +113,11 @@ impl Queued {
         if let (Some(Sequence(failure)), Err(error)) = (&self.sequence, &reply) {
             match error {
                 SubmitError::Storage(cause) | SubmitError::OutcomeUnknown(cause) => {
-                    drop(failure.set(cause.to_string()))
+                    failure.get_or_init(|| cause.to_string());
                 }
-                SubmitError::Overloaded => drop(failure.set(error.to_string())),
+                SubmitError::Overloaded => {
+                    failure.get_or_init(|| error.to_string());
+                }
                 _ => {}
             }
         }

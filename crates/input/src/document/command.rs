@@ -4,12 +4,12 @@ use std::io::Read;
 
 use turnlog_json::{self as json, Invalid, MAX_COMMAND_BYTES, MAX_NESTING, Strings};
 
-use super::scanner::{Place, Scanner};
+use super::scanner::{Scanner, Spot};
 use crate::{Frame, ReadError};
 
 /// A command that has been read in part.
 struct Partial {
-    start: Place,
+    start: Spot,
     bytes: Vec<u8>,
     strings: Strings,
     /// The brackets that would close what is open, innermost last.
@@ -19,7 +19,7 @@ struct Partial {
     /// Whether its first line holds more than its brace, as in JSON Lines.
     is_compact: bool,
     /// Where the next command begins, should this one turn out never to be closed.
-    successor: Option<(Place, usize)>,
+    successor: Option<(Spot, usize)>,
     fault: Option<Invalid>,
 }
 
@@ -52,7 +52,7 @@ pub(super) fn read(scanner: &mut Scanner<impl Read>) -> Result<Frame, ReadError>
 }
 
 impl Partial {
-    fn new(start: Place) -> Self {
+    fn new(start: Spot) -> Self {
         Self {
             start,
             bytes: Vec::with_capacity(128),
@@ -86,7 +86,7 @@ impl Partial {
     }
 
     /// Whether a brace at `place` stands where the next command's would.
-    fn may_be_followed_at(&self, place: Place) -> bool {
+    fn may_be_followed_at(&self, place: Spot) -> bool {
         place.is_line_start && !self.bytes.is_empty() && (self.is_compact || place.indent <= self.start.indent)
     }
 
@@ -109,7 +109,7 @@ impl Partial {
         Ok(())
     }
 
-    fn push(&mut self, byte: u8, place: Place) -> Result<(), Invalid> {
+    fn push(&mut self, byte: u8, place: Spot) -> Result<(), Invalid> {
         if self.bytes.len() >= MAX_COMMAND_BYTES {
             return Err(json::too_long().on_line(self.start.line));
         }

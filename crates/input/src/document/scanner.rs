@@ -8,11 +8,11 @@ use crate::{Frame, ReadError, source::Source};
 #[derive(Debug)]
 pub(super) struct Scanner<R> {
     source: Source<R>,
-    pub(super) place: Place,
+    pub(super) place: Spot,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Spot {
     pub(super) line: u64,
     /// How much white space this line begins with.
     pub(super) indent: usize,
@@ -20,7 +20,7 @@ pub(super) struct Place {
     pub(super) is_line_start: bool,
 }
 
-impl Place {
+impl Spot {
     fn start_of(line: u64) -> Self {
         Self { line, indent: 0, is_line_start: true }
     }
@@ -28,7 +28,7 @@ impl Place {
 
 impl<R: Read> Scanner<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self { source: Source::new(reader), place: Place::start_of(1) }
+        Self { source: Source::new(reader), place: Spot::start_of(1) }
     }
 
     #[inline]
@@ -41,14 +41,14 @@ impl<R: Read> Scanner<R> {
     pub(super) fn step(&mut self, byte: u8) {
         self.source.consume(1);
         match byte {
-            b'\n' => self.place = Place::start_of(self.place.line + 1),
+            b'\n' => self.place = Spot::start_of(self.place.line + 1),
             b' ' | b'\t' if self.place.is_line_start => self.place.indent += 1,
             _ => self.place.is_line_start = false,
         }
     }
 
     /// Goes back to `place`, from where `bytes` were read.
-    pub(super) fn rewind(&mut self, place: Place, bytes: &[u8]) {
+    pub(super) fn rewind(&mut self, place: Spot, bytes: &[u8]) {
         self.source.put_back(bytes);
         self.place = place;
     }

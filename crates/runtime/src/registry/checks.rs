@@ -42,7 +42,9 @@ impl Registry {
         ensure_unique("projection", self.projectors.iter().map(|projector| projector.name))?;
         ensure_unique("table", self.tables().map(|(_, known)| known.table.name))?;
         self.kinds().try_for_each(check_kind)?;
-        self.commands().try_for_each(|command| self.check_command(command))?;
+        for command in self.commands() {
+            self.check_command(command)?;
+        }
         self.projectors.iter().try_for_each(|projector| self.check_projector(projector))
     }
 
@@ -99,7 +101,9 @@ fn check_kind(kind: &Kind) -> Result<(), String> {
 fn check_table(TableType { table, fields, .. }: &TableType) -> Result<(), String> {
     let name = table.name;
     ensure_sql_name("table", name)?;
-    table.columns.iter().try_for_each(|column| ensure_sql_name("column", column.name))?;
+    for column in table.columns.iter() {
+        ensure_sql_name("column", column.name)?;
+    }
     ensure_unique("column", table.columns.iter().map(|column| column.name))?;
     ensure(cells::key_columns(table).next().is_some(), || format!("the table `{name}` has no key column"))?;
     let columns: BTreeSet<_> = table.columns.iter().map(|column| column.name).collect();

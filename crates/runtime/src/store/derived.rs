@@ -94,6 +94,8 @@ impl Versions {
 fn raise(highest: &mut BTreeMap<String, u32>, name: &str, version: u32) {
     match highest.get_mut(name) {
         Some(known) => *known = version.max(*known),
-        None => drop(highest.insert(name.to_owned(), version)),
+        None => {
+            highest.insert(name.to_owned(), version);
+        }
     }
 }

@@ -106,9 +106,10 @@ fn table(call: &Call) -> Result<TableQuery, Problem> {
         return Ok(query.read_by(caller));
     }
     let names: Vec<_> = tables_known_to(&call.app.catalog, &call.bearer).iter().map(Table::name).collect();
-    match names.contains(&name) {
-        true => Ok(query),
-        false => Err(Problem::not_found(format!("there is no table {name:?}; there are: {}", names.join(", ")))),
+    if names.contains(&name) {
+        Ok(query)
+    } else {
+        Err(Problem::not_found(format!("there is no table {name:?}; there are: {}", names.join(", "))))
     }
 }
 

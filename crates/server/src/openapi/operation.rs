@@ -113,9 +113,10 @@ fn segment(name: &str, catalog: &Catalog) -> Value {
 }
 
 fn parameter(known: &Parameter, place: &str) -> Value {
-    let schema = match known.is_list() {
-        true => json!({ "type": known.json_type, "items": { "type": "string" } }),
-        false => json!({ "type": known.json_type }),
+    let schema = if known.is_list() {
+        json!({ "type": known.json_type, "items": { "type": "string" } })
+    } else {
+        json!({ "type": known.json_type })
     };
     json!({ "name": known.name, "in": place, "description": known.about, "schema": schema })
 }

@@ -36,7 +36,9 @@ impl SortKey {
             Cell::Text(text) => [&[TEXT], text.as_bytes(), &[0]].concat(),
         };
         if order.descending {
-            bytes.iter_mut().for_each(|byte| *byte = !*byte);
+            for byte in bytes.iter_mut() {
+                *byte = !*byte;
+            }
         }
         self.0 += &hex::encode(bytes);
         self

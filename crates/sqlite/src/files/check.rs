@@ -14,7 +14,7 @@ use super::{
     stat::{id_and_bytes, stat},
     wal,
 };
-use crate::place::Place;
+use crate::place::WorldFile;
 
 /// For a writer that commits without a break, the check after one commit serves as that before the next, but only so
 /// long after the last check of all three files.
@@ -23,7 +23,7 @@ const FULL_CHECK_EVERY: Duration = Duration::from_millis(20);
 
 impl Files {
     /// Fails unless the path names the files that are open. While nothing changes, that takes three system calls.
-    pub(crate) fn check(&mut self, place: &Place) -> Stored<()> {
+    pub(crate) fn check(&mut self, place: &WorldFile) -> Stored<()> {
         self.check_main_file_and_wal(place)?;
         if let Some(wal) = &self.wal
             && id_of(place, &self.paths.index)? != wal.index_id
@@ -35,7 +35,7 @@ impl Files {
     }
 
     /// Spares callers an unknown outcome. It is the check after the commit that keeps the promise.
-    pub(crate) fn check_before_writing(&mut self, place: &Place) -> Stored<()> {
+    pub(crate) fn check_before_writing(&mut self, place: &WorldFile) -> Stored<()> {
         let follows_commit = self.committed.is_some_and(|when| when.elapsed() < BREAK);
         if follows_commit && self.loss.is_none() && self.checked.elapsed() < FULL_CHECK_EVERY {
             return Ok(());
@@ -44,14 +44,14 @@ impl Files {
     }
 
     /// Fails unless the commit is in the files that the path names, and gives the WAL's length.
-    pub(crate) fn check_after_commit(&mut self, place: &Place) -> Stored<u64> {
+    pub(crate) fn check_after_commit(&mut self, place: &WorldFile) -> Stored<u64> {
         self.committed = None;
         self.check_main_file_and_wal(place)?;
         self.committed = Some(Instant::now());
         Ok(self.wal.as_ref().map_or(0, |wal| wal.bytes))
     }
 
-    fn check_main_file_and_wal(&mut self, place: &Place) -> Stored<()> {
+    fn check_main_file_and_wal(&mut self, place: &WorldFile) -> Stored<()> {
         if let Some(loss) = &self.loss {
             return Err(loss.cause.clone());
         }
@@ -78,7 +78,7 @@ impl Files {
         require_one_name(place, found)
     }
 
-    fn check_wal(&mut self, place: &Place, main_file: Change) -> Stored<()> {
+    fn check_wal(&mut self, place: &WorldFile, main_file: Change) -> Stored<()> {
         let Some(wal) = &mut self.wal else { return Ok(()) };
         let bytes = match examine(place, id_and_bytes(&self.paths.wal))? {
             Some((id, bytes)) if id == wal.id => bytes,
@@ -95,7 +95,7 @@ impl Files {
         Ok(())
     }
 
-    fn lose(&mut self, place: &Place, what: &str, needs_checkpoint: bool) -> Stored<()> {
+    fn lose(&mut self, place: &WorldFile, what: &str, needs_checkpoint: bool) -> Stored<()> {
         let cause = place.fault(Kind::Displaced, &format!("{what} while it was open. Open the world again"));
         self.loss = Some(Loss { cause: cause.clone(), needs_checkpoint });
         Err(cause)

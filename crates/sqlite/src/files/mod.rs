@@ -27,7 +27,7 @@ use self::{
 };
 use crate::{
     lock_wait::LOCK_POLL,
-    place::{Paths, Place},
+    place::{Paths, WorldFile},
 };
 
 /// A process whose files were taken away lets go of them at its next read, which by default comes within a second.
@@ -65,7 +65,7 @@ pub(crate) struct Loss {
 
 impl Files {
     /// Comes before any connection reads, since that plays the WAL into the file.
-    pub(crate) fn open(place: &Place, paths: Paths) -> Stored<Self> {
+    pub(crate) fn open(place: &WorldFile, paths: Paths) -> Stored<Self> {
         let start = Instant::now();
         loop {
             let found = examine(place, stat(&paths.main))?.ok_or_else(|| place.no_world())?;
@@ -87,7 +87,7 @@ impl Files {
     }
 
     /// Notes which WAL it is that a connection has just read through.
-    pub(crate) fn hold_wal(&mut self, place: &Place) -> Stored<()> {
+    pub(crate) fn hold_wal(&mut self, place: &WorldFile) -> Stored<()> {
         if self.wal.is_some() {
             return Ok(());
         }
@@ -124,16 +124,16 @@ impl Files {
 }
 
 /// The default if there is no such file.
-fn id_of(place: &Place, path: &Path) -> Stored<FileId> {
+fn id_of(place: &WorldFile, path: &Path) -> Stored<FileId> {
     Ok(examine(place, id_and_bytes(path))?.unwrap_or_default().0)
 }
 
-fn examine<T>(place: &Place, result: io::Result<T>) -> Stored<T> {
+fn examine<T>(place: &WorldFile, result: io::Result<T>) -> Stored<T> {
     result.map_err(|error| place.fault(Kind::Other, &format!("cannot be examined: {error}")))
 }
 
 /// Each name would have a WAL of its own, and lack the commits in the other's.
-fn require_one_name(place: &Place, file: Stat) -> Stored<()> {
+fn require_one_name(place: &WorldFile, file: Stat) -> Stored<()> {
     if file.hard_links > 1 && place.mode != Mode::ReadOnly {
         let cause = "has more than one hard link, and what is written by one name would be lost to the others. \
                      Remove them, or use a copy";
@@ -143,7 +143,7 @@ fn require_one_name(place: &Place, file: Stat) -> Stored<()> {
 }
 
 fn require_same_partners(
-    place: &Place,
+    place: &WorldFile,
     main: &MainFile,
     wal_and_index: [FileId; 2],
     index: Option<&Descriptor>,

@@ -42,9 +42,10 @@ impl<R> Submission<R> {
     /// The entry keeps the caller. Each player's and each seat's [keys](Submission::key) are their own.
     pub fn sent_by(self, caller: impl Into<Caller>) -> Self {
         let caller = caller.into();
-        let checked = match caller.timer().is_some() || caller.bot().is_some() {
-            true => Err(Invalid::new("only the engine sends commands as a timer or a bot")),
-            false => Ok(caller),
+        let checked = if caller.timer().is_some() || caller.bot().is_some() {
+            Err(Invalid::new("only the engine sends commands as a timer or a bot"))
+        } else {
+            Ok(caller)
         };
         self.with("caller", checked, |request, caller| request.caller = caller)
     }

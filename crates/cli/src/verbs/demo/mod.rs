@@ -32,9 +32,10 @@ struct Demo<'a> {
 pub(super) async fn run(session: &Session) -> Outcome {
     // The variable for `--db` is ignored here, since it probably names a real world.
     // So is the key, or that world's log could be replaced by the demo's.
-    let (location, worlds) = match session.options.names_db {
-        true => (session.location.clone(), session.worlds()),
-        false => (Location::memory(), session.worlds().key(None)),
+    let (location, worlds) = if session.options.names_db {
+        (session.location.clone(), session.worlds())
+    } else {
+        (Location::memory(), session.worlds().key(None))
     };
     let world = session.keep(worlds.open(&location).await)?;
     if world.head().await?.position().get() > 0 {
