@@ -58,6 +58,6 @@ fn write_and_take_back(writing: &dyn Transaction) -> Result<(), Error> {
             trouble: Some("-".repeat(TRIAL_BYTES_PER_ROW)),
         });
     }
-    writing.replace_appointments(&[], &[], &rows)?;
-    Ok(writing.replace_appointments(&Vec::from_iter(rows.iter().map(|row| &row.stream)), &[], &[])?)
+    writing.replace_appointments(&[], &rows)?;
+    Ok(writing.replace_appointments(&Vec::from_iter(rows.iter().map(|row| &row.stream)), &[])?)
 }

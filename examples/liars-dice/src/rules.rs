@@ -47,6 +47,8 @@ pub enum Refusal {
     NothingToCall,
     #[error("nobody has won yet")]
     NoWinner,
+    #[error("nobody may void a match in which they play")]
+    OwnMatch,
     #[error("this match is over")]
     Over,
     #[error(transparent)]

@@ -23,12 +23,12 @@ fn faults(report: &AuditReport) -> Vec<(FaultKind, Option<u64>)> {
 async fn audits(world: &World, receipt: &MatchReceipt) -> Vec<AuditReport> {
     let (folder, key) = (tempfile::tempdir().unwrap(), world.public_key().unwrap());
     let (progress, export) = (folder.path().join("progress"), world.export(Vec::new()).await.unwrap());
-    let _ = world.audit().trust(key).resume(&progress).await.unwrap();
+    let resumed = world.audit().resume(&progress).receipt(receipt.clone()).await;
+    assert!(resumed.unwrap_err().to_string().contains("takes no receipt"));
     let mut reports = Vec::new();
     for audit in [
         world.audit(),
         world.audit().stream(w1()),
-        world.audit().resume(&progress),
         with(&new_key()).audit_export(Cursor::new(export.clone())),
         Site::builder().audit_export(Cursor::new(export)).skip_replay(),
     ] {
@@ -76,5 +76,18 @@ async fn a_receipt_that_a_player_has_changed_convicts_nobody() -> Test {
     world.submit_json(json!({"type": "wager.open", "wager": "w2", "stake": 1}).to_string()).await?;
     let elsewhere = world.audit().stream("wager/w2".parse::<turnlog::StreamId>()?).receipt(changed).await;
     assert!(elsewhere.unwrap_err().to_string().contains("is of wager/w1"));
+    Ok(())
+}
+
+#[tokio::test]
+async fn true_events_with_a_false_outcome_are_found() -> Test {
+    let world = played(&new_key()).await;
+    let receipt = world.receipt(w1()).await?.to_string();
+    let (first_line, rest) = receipt.split_once('\n').unwrap();
+    let (before, outcome) = first_line.split_once("outcome").unwrap();
+    let changed = format!("{before}outcome{}\n{rest}", outcome.replace(":1", ":3")).parse()?;
+    let report = world.audit().receipt(changed).await?;
+    assert_eq!(report.faults[0].kind, FaultKind::ReceiptContradicted);
+    assert!(report.faults[0].to_string().contains("outcome"));
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::support::{Test, assert_says, hit};
 
 on_both_stores!(
     a_log_behind_a_kept_head_is_not_written_to,
-    no_head_is_kept_over_what_was_slipped_in,
+    a_head_over_what_was_slipped_in_is_kept_but_not_signed,
     a_keeper_that_fails_or_hangs_is_reported_and_holds_up_no_command,
 );
 
@@ -77,7 +77,7 @@ async fn a_log_behind_a_kept_head_is_not_written_to(site: &Site) -> Test {
     Ok(())
 }
 
-async fn no_head_is_kept_over_what_was_slipped_in(site: &Site) -> Test {
+async fn a_head_over_what_was_slipped_in_is_kept_but_not_signed(site: &Site) -> Test {
     let (folder, world) = (tempfile::tempdir()?, played(site, with(&new_key())).await);
     let file = HeadFile::new(folder.path().join("heads"));
     let (keep, told) = eagerly(world.keep_heads(file.clone()));
@@ -87,7 +87,9 @@ async fn no_head_is_kept_over_what_was_slipped_in(site: &Site) -> Test {
     hit(&world, 1).await?;
     hears(&told, "cannot vouch for position 5: no seal covers entry 5").await;
     keeping.stop().await;
-    assert_eq!(highest(&file).await, 4);
+    let kept = fs::read_to_string(folder.path().join("heads"))?;
+    assert_eq!(kept.lines().last(), Some(world.head().await?.to_string().as_str()));
+    assert_eq!(highest(&file).await, 6);
     Ok(())
 }
 

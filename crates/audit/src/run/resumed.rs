@@ -35,6 +35,10 @@ pub fn audit_resumed(
             Invalid::new("an audit that resumes keeps the replay's states, so it cannot skip the replay").into()
         );
     }
+    if !scope.receipts.is_empty() {
+        let cause = "an audit that resumes does not check old entries, so it takes no receipt: audit its stream";
+        return Err(Invalid::new(cause).into());
+    }
     let (scope, file) = (Scope { derived: false, ..scope }, ProgressFile::open(path)?);
     let (mut earlier, terms) = (file.progress()?, terms_of(registry, &scope.trust));
     // The last audit's head is a kept head too, also where the rest of its progress is of no use.
@@ -59,7 +63,6 @@ pub fn audit_resumed(
                 pass.see(found);
             }
         }
-        pass.receipts.recall(store, start)?;
         for page in pages_after(store, start, until) {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));

@@ -2,11 +2,8 @@
 
 use std::collections::HashMap;
 
-use turnlog_core::{Position, StreamId};
-use turnlog_runtime::{
-    Entry, Registry,
-    store::{Access, EntryFilter, PAGE_ENTRIES, Store, Stored, TimedEvent},
-};
+use turnlog_core::StreamId;
+use turnlog_runtime::{Entry, Registry, store::TimedEvent};
 use turnlog_seal::{Contradiction, MatchReceipt, Trust};
 
 use crate::{Coverage, Excerpt, Fault, FaultKind, report::Findings};
@@ -20,20 +17,6 @@ pub(crate) struct ReceiptCheck<'a> {
 impl<'a> ReceiptCheck<'a> {
     pub(crate) fn new(receipts: &'a [MatchReceipt]) -> Self {
         Self { logged: receipts.iter().map(|receipt| (receipt.stream().clone(), Vec::new())).collect(), receipts }
-    }
-
-    /// Takes the matches' events up to `until` from the store, for an audit that begins after that.
-    pub(crate) fn recall(&mut self, store: &dyn Store, until: Position) -> Stored<()> {
-        for (stream, logged) in &mut self.logged {
-            let filter = EntryFilter { stream: Some(stream.clone()), ..EntryFilter::default() };
-            let mut after = Position::ZERO;
-            while after < until {
-                let page = store.begin(Access::Read)?.entries(&filter, after, until, PAGE_ENTRIES)?;
-                logged.extend(page.entries.iter().flat_map(|entry| events_of(entry, stream)));
-                after = page.through;
-            }
-        }
-        Ok(())
     }
 
     pub(crate) fn take(&mut self, entry: &Entry) {

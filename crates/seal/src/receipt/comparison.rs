@@ -1,12 +1,12 @@
 //! Holds a receipt against the log. The program that signed it may have had other schemas, or a game that this one lacks.
 
-use serde_json::Value;
-use turnlog_core::{Position, Viewer};
-use turnlog_runtime::{LoggedEvent, Registry, StoredEvent, store::TimedEvent};
+use serde_json::{Value, json};
+use turnlog_core::{MatchOutcome, Position, Viewer};
+use turnlog_runtime::{Folded, LoggedEvent, Registry, StoredEvent, store::TimedEvent};
 
 use super::{MatchReceipt, body::ListedEvent};
 
-/// The first event of a receipt that the log does not bear out.
+/// The first thing in a receipt that the log does not bear out.
 #[derive(Debug)]
 pub struct Contradiction {
     /// Where the receipt has it.
@@ -23,6 +23,26 @@ impl MatchReceipt {
     /// `logged` are the events that the log has of its stream. Those after the receipt's last do not matter.
     #[doc(hidden)]
     pub fn contradiction(&self, registry: &Registry, logged: &[TimedEvent]) -> Option<Contradiction> {
+        self.other_event(registry, logged).or_else(|| self.other_outcome(registry, logged))
+    }
+
+    /// Nothing if this program cannot fold the match, as when it lacks the game.
+    fn other_outcome(&self, registry: &Registry, logged: &[TimedEvent]) -> Option<Contradiction> {
+        let mut folded = Folded::default();
+        for event in logged.iter().take(self.body.events.len()) {
+            folded.apply(registry, &event.logged()).ok()?;
+        }
+        let outcome = registry.as_match(self.stream(), &folded)?.outcome().ok()?;
+        let stated = MatchOutcome::from(&self.body.outcome);
+        (outcome.as_ref() != Some(&stated)).then(|| Contradiction {
+            position: folded.position,
+            cause: "its events do not lead to the outcome that it states".to_owned(),
+            data: (json!(stated).to_string(), outcome.map(|outcome| json!(outcome).to_string())),
+            is_undecided: false,
+        })
+    }
+
+    fn other_event(&self, registry: &Registry, logged: &[TimedEvent]) -> Option<Contradiction> {
         let viewer = self.body.viewer();
         self.body.events.iter().enumerate().find_map(|(index, listed)| {
             let logged = logged.get(index).map(TimedEvent::logged);

@@ -28,7 +28,7 @@ pub(crate) async fn admit(app: &App, token: &str) -> Result<Bearer, Problem> {
     Ok(bearer)
 }
 
-async fn ensure_not_ended(app: &App, bearer: &Bearer) -> Result<(), Problem> {
+pub(crate) async fn ensure_not_ended(app: &App, bearer: &Bearer) -> Result<(), Problem> {
     match bearer {
         Bearer::Player(claim) if app.world.is_revoked(&claim.id, claim.issued).await? => {
             Err(Problem::unauthorized("this token has been revoked"))

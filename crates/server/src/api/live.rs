@@ -8,7 +8,7 @@ use turnlog::{Live, LiveRequest, LiveUpdate, StreamId};
 
 use super::events::{KEEP_ALIVE, RECONNECT_AFTER};
 use crate::{
-    access::{Audience, Clearance},
+    access::{Audience, Clearance, ensure_not_ended},
     http::{Call, Content, Parameter, Problem, Reply, Route},
 };
 
@@ -26,7 +26,15 @@ pub(super) fn route() -> Route {
 
 async fn follow(call: Call) -> Reply {
     let live = request_of(&call)?.await?;
-    let updates = stream::unfold(live, async |mut live| Some((next(&mut live).await?, live)));
+    let reader = (live, call.app.clone(), call.bearer.clone());
+    let updates = stream::unfold(reader, async |(mut live, app, bearer)| {
+        let update = next(&mut live).await?;
+        // After a restore the seat's id may be another match's, and nothing else would end the stream.
+        if bearer.seat().is_some() {
+            ensure_not_ended(&app, &bearer).await.ok()?;
+        }
+        Some((update, (live, app, bearer)))
+    });
     call.event_stream(stream::iter([Event::default().retry(RECONNECT_AFTER)]).chain(updates))
 }
 
@@ -46,6 +54,10 @@ fn request_of(call: &Call) -> Result<LiveRequest, Problem> {
         request = request.seat(seat.clone());
     }
     for stream in watched {
+        // Each costs the server as much as a request for a state.
+        if let Some(holder) = call.bearer.holder() {
+            call.app.request_rates.spend(&holder)?;
+        }
         request = match Clearance::for_all(&call.app, &call.bearer, Some(stream.kind())) {
             Some(_) => request.oversee(stream),
             None => request.watch(stream),

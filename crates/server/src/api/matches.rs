@@ -49,8 +49,8 @@ async fn list(call: Call) -> Reply {
 async fn moves(call: Call) -> Reply {
     let stream = stream_of(&call)?;
     let viewer = viewpoint::of(&call, Some(&stream)).await?;
-    let mut situation = call.app.world.situation(stream);
-    if let Viewer::Seat(seat) = viewer {
+    let mut situation = call.app.world.situation(stream.clone());
+    if let Viewer::Seat(seat) = &viewer {
         situation = situation.of(seat.name());
     }
     if let Some(moment) = call.parameter::<Moment>("at")? {
@@ -59,5 +59,7 @@ async fn moves(call: Call) -> Reply {
         }
         situation = situation.at(moment);
     }
-    json(&situation.await?)
+    let situation = situation.await?;
+    viewpoint::ensure_still(&call, &stream, &viewer).await?;
+    json(&situation)
 }

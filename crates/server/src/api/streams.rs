@@ -66,10 +66,7 @@ async fn state(call: Call) -> Reply {
         state = state.at(moment);
     }
     let state = state.await?;
-    // Between the two reads the seat may have gone to another player, whose secrets these would then be.
-    if call.bearer.player().is_some() && viewpoint::of(&call, Some(&stream)).await? != viewer {
-        return Err(Problem::forbidden(format!("this player's seat at {stream} has just changed; ask again")));
-    }
+    viewpoint::ensure_still(&call, &stream, &viewer).await?;
     json(&state)
 }
 

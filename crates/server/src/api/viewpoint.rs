@@ -35,3 +35,11 @@ pub(super) async fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer,
     }
     wanted
 }
+
+/// For after a read: meanwhile the seat may have gone to another player, whose secrets these would then be.
+pub(super) async fn ensure_still(call: &Call, stream: &StreamId, viewer: &Viewer) -> Result<(), Problem> {
+    if call.bearer.player().is_some() && of(call, Some(stream)).await? != *viewer {
+        return Err(Problem::forbidden(format!("this player's seat at {stream} has just changed; ask again")));
+    }
+    Ok(())
+}

@@ -71,22 +71,30 @@ impl Rounds {
         }
         let (checked, has_key) = (self.checked.clone(), self.world.public_key().is_some());
         let next = Task::on(&self.world, move |engine, observer| {
-            let next = if has_key { engine.sign_head(checked.as_ref(), observer)? } else { head.into() };
+            let signed = if has_key { engine.sign_head(checked.as_ref(), observer) } else { Ok(head.into()) };
+            let (next, unsealed) = match signed {
+                Ok(next) => (next, None),
+                // Keeping none would let one forged row pave the way for cutting off all that follows it.
+                Err(error @ Error::NotSealed { .. }) => (KeptHead::from(head), Some(error)),
+                Err(error) => return Err(error),
+            };
             engine.hold_to(next.head())?;
-            Ok(next)
+            Ok((next, unsealed))
         });
-        let next: KeptHead = next.await?;
-        self.checked = Some(next.clone());
+        let (next, unsealed) = next.await?;
+        if unsealed.is_none() {
+            self.checked = Some(next.clone());
+        }
         let head = next.head();
         self.keeper.keep(next).await.map_err(|cause| failure("the keeper of heads failed", &cause))?;
         self.kept = Some(head);
-        Ok(true)
+        unsealed.map_or(Ok(true), Err)
     }
 
     /// A cause that lasts is traced once.
     fn tell(&mut self, error: &Error) {
         if self.last_failure.replace(error.to_string()) != self.last_failure {
-            tracing::error!(%error, "no head is kept");
+            tracing::error!(%error, "a head could not be signed or kept");
         }
         (self.report)(error);
     }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Changes, Command, Context, Id, LoadError, Loader, Senders};
+use turnlog::{Changes, Command, Context, Id, LoadError, Loader, Match, Senders};
 
 use super::party::Party;
 use crate::{
@@ -67,8 +67,13 @@ impl Command for Void {
         Party::load(streams, &self.room)
     }
 
-    fn decide(&self, party: &Party, _: &Context) -> Result<Changes, Refusal> {
+    fn decide(&self, party: &Party, context: &Context) -> Result<Changes, Refusal> {
         ensure_not_over(&party.room)?;
+        if let Some(sender) = context.caller().player()
+            && party.room.seats().iter().any(|place| place.player() == Some(sender))
+        {
+            return Err(Refusal::OwnMatch);
+        }
         let mut room = party.room.draft();
         if room.dice.is_committed() {
             room.record(RoomEvent::Dice(room.dice.open()?));
