@@ -14,7 +14,7 @@ fn show_gives_a_state_now_at_a_position_or_at_a_time() {
     for (at, turn) in [("1", "1"), ("2", "2"), (&started, "1"), ("2999-01-01", "2")] {
         assert_eq!(folder.column(&format!("show game g --at {at}"), "/turn"), turn);
     }
-    folder.call("show game g").exits(0).prints("game/g  version 2").prints("\nturn       2\n");
+    folder.call("show game g").exits(0).prints("game/g  version 2").prints("\nturn          2\n");
     folder.call("show game g --at 3").exits(1).tells("the log ends at 2");
     folder.call("show game g --at 0").exits(1).tells("there is no game g");
     folder.call("show game g --at noon").exits(2).tells("no position or time");

@@ -157,3 +157,20 @@ async fn a_dry_run_stores_nothing_and_is_open_to_others_only_where_the_rules_say
     server.host.post("/v1/commands?dry_run=perhaps", to_the_end).await.fails(400, "invalid");
     assert_eq!(server.world.head().await.unwrap(), head);
 }
+
+#[tokio::test]
+async fn a_seats_stream_ends_once_its_match_began_with_another_entry() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let server = Running::on(turnlog::World::open(&path).await.unwrap(), |server| server).await;
+    duel(&server, "d1").await;
+    server.host.submit(crate::support::create("Ann")).await.ok();
+    let mut views = server.bearing(&server.seat_token("duel/d1", "defender").await).open_stream("/v1/live").await;
+    views.next().await.unwrap();
+
+    let another_start = "DROP TRIGGER entries_refuse_update;
+        UPDATE entries SET hash = (SELECT hash FROM entries WHERE position = 1) WHERE position = 3";
+    rusqlite::Connection::open(&path).unwrap().execute_batch(another_start).unwrap();
+    server.host.submit(choose("d1", "attacker", "attack")).await.ok();
+    assert_eq!(views.next().await, None);
+}

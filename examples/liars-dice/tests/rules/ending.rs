@@ -48,6 +48,8 @@ fn only_support_voids_a_match_which_pays_each_fee_back_once() {
     let mut scenario = bidding(2, 3, 5);
     scenario.sent_by(player("p1")).when_json(order("void")).then_refused("forbidden");
     scenario.sent_by(staff("marketing")).when_json(order("void")).then_refused("forbidden");
+    let seated_support = Caller::staff(player("p1"), ["support".parse().unwrap()]);
+    scenario.sent_by(seated_support).when_json(order("void")).then_refused("own_match");
     let events = ["room.dice", "room.cancelled", "player.refunded", "player.refunded"];
     scenario.sent_by(staff("support")).when_json(order("void")).then_types(&events);
     scenario.sent_by(staff("support")).when_json(order("void")).then_refused("over");
