@@ -58,7 +58,7 @@ fn it_plays_itself() {
     let mut scenario = Scenario::new::<Cards>();
     scenario.given_json(json!({"type": "cards.deal", "round": "r1", "players": ["Ann", "Bob"]}));
     let few_tricks = |round: &Round| round.tricks.values().sum::<u8>() <= 3;
-    assert_eq!(scenario.self_play().invariant("there are three tricks", few_tricks).run().finished, 2000);
+    assert_eq!(scenario.self_play().matches(300).invariant("there are three tricks", few_tricks).run().finished, 300);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use turnlog::{Id, Location, World, duel::Duel};
+use turnlog::{Caller, Id, KeptHead, Location, MatchReceipt, SigningKey, TrustedKey, World, duel::Duel};
 
 use super::{every_type, folder};
 use crate::{
@@ -133,6 +133,23 @@ async fn an_export_of_every_format_replays_and_imports_to_the_same_states_and_ro
 }
 
 #[tokio::test]
+async fn a_sealed_world_of_every_format_bears_out_its_key_its_head_and_its_receipt() -> Test {
+    for format in formats()?.into_iter().filter(|format| !format.ends_with("format-1")) {
+        let text = |name: &str| fs::read_to_string(format.join(name));
+        let (key, head) = (text("sealed.key.txt")?.trim().parse::<TrustedKey>()?, text("sealed.head.txt")?);
+        let (head, receipt) = (head.parse::<KeptHead>()?, text("sealed.receipt.txt")?.parse::<MatchReceipt>()?);
+        let scratch = Scratch::new()?;
+        fs::write(&scratch.path, fs::read(format.join("sealed.db"))?)?;
+        let world = built_in().open_existing(&scratch.path).await?;
+        for audit in [world.audit(), built_in().audit_export(File::open(format.join("sealed.jsonl"))?)] {
+            let report = audit.trust(key.clone()).heads([head.clone()]).receipt(receipt.clone()).await?;
+            assert!(report.is_clean() && report.entries > 8, "{format:?}: {report:?}");
+        }
+    }
+    Ok(())
+}
+
+#[tokio::test]
 async fn the_fixtures_hold_todays_format_and_every_type_of_command_and_event() -> Test {
     assert!(formats()?.contains(&todays_folder().await?), "docs/format.md says how to add a format's fixtures");
     let mut stored = BTreeSet::new();
@@ -178,5 +195,44 @@ async fn make_fixtures() -> Test {
     world.export(File::create_new(format.join("export.jsonl"))?).await?;
     world.close().await?;
     fs::copy(&scratch.path, format.join("world.db"))?;
+    make_sealed(&format).await
+}
+
+/// With each kind of caller, and the engine's own commands. The private key is thrown away.
+async fn make_sealed(format: &Path) -> Test {
+    let (clock, scratch, key) = (Clock::new(), Scratch::new()?, SigningKey::generate("fixture")?);
+    let world = clock.builder().key(key.clone()).open(&scratch.path).await?;
+    for owner in ["p1", "p2"] {
+        let general = json!({"name": owner, "strength": 80, "intelligence": 60, "command": 70});
+        let muster =
+            json!({"type": "troop.muster", "troop": owner, "force": owner, "general": general, "owner": owner});
+        world.submit_json(muster.to_string()).await?;
+    }
+    let start = json!({"type": "duel.start", "duel": "d", "attacker": "p1", "defender": "p2", "decision_seconds": 60,
+        "tuning": {"decide_first": true, "max_turns": 3}});
+    world.submit_json(start.to_string()).await?;
+    for (seat, caller) in [("attacker", "player:p1"), ("defender", "seat:duel/d:defender")] {
+        let situation = json!(world.situation(Id::<Duel>::new("d")?).of(seat).await?);
+        world.submit_json(situation["moves"][0].to_string()).sent_by(caller.parse::<Caller>()?).key("first").await?;
+    }
+    world.revoke(&"p1".parse()?).await?;
+    for seat in ["attacker", "defender"] {
+        play(&world, &json!({"type": "_bots.seat", "stream": "duel/d", "seat": seat, "bot": "random"}).to_string())
+            .await?;
+    }
+    tokio::spawn(world.keep_time());
+    while world.situation(Id::<Duel>::new("d")?).await?.outcome().is_none() {
+        tokio::time::sleep(std::time::Duration::from_millis(300)).await;
+        clock.jump(61);
+    }
+    fs::write(format.join("sealed.key.txt"), format!("{}\n", key.public_key()))?;
+    fs::write(format.join("sealed.head.txt"), world.signed_head().await?.to_string())?;
+    fs::write(
+        format.join("sealed.receipt.txt"),
+        world.receipt(Id::<Duel>::new("d")?).of("attacker").await?.to_string(),
+    )?;
+    world.export(File::create_new(format.join("sealed.jsonl"))?).await?;
+    world.close().await?;
+    fs::copy(&scratch.path, format.join("sealed.db"))?;
     Ok(())
 }
