@@ -110,3 +110,8 @@ fn a_receipt_whose_ending_does_not_fit_its_cause_fails() {
         assert!(verify(forged).is_err(), "{field}");
     }
 }
+
+#[test]
+fn a_duel_plays_itself_to_its_end() {
+    assert_eq!(at_first_decision().self_play().matches(30).run().finished, 30);
+}

@@ -73,3 +73,8 @@ fn a_turn_lasts_from_a_second_to_thirty_days() {
     }
     Play::with_ann().given("end_turn", json!({})).then_game(json!({"turn_seconds": null, "deadline": null}));
 }
+
+#[test]
+fn a_game_plays_itself_for_as_long_as_the_host_lets_it() {
+    assert_eq!(on_turn(1).0.self_play().matches(10).max_moves(60).run().finished, 0);
+}

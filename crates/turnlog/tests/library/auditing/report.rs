@@ -21,7 +21,7 @@ async fn a_clean_report_says_what_each_check_covered() -> Test {
     let all = json!({"checked": 9, "unchecked": 0});
     let read_models = json!({"factions": 9, "history": 9, "levels": 9, "standings": 9});
     let derived = json!({"read_models": read_models, "rows": 14, "snapshots": 2});
-    let checks = json!({"chain": all, "replay": all, "derived": derived, "head": all});
+    let checks = json!({"chain": all, "replay": all, "derived": derived, "head": all, "seal": null});
     let expected =
         json!({"ok": true, "entries": 9, "head": victim.head, "checks": checks, "fault_count": 0, "faults": []});
     assert_eq!(serde_json::to_value(&report)?, expected);
