@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 use turnlog::{
-    Catalog, Command, Invalid, character,
+    Catalog, Command, Invalid, Name, Seat, SeatBot, character,
     duel::{self, Decision, General, Side, Tuning},
     game::{self, Action, EquipSlot, SkillTree},
 };
@@ -94,6 +94,10 @@ fn a_typed_command_holds_exactly_the_values_that_json_input_takes() {
                 => {"duel": "d", "attacker": "a", "defender": "b", "tuning": {"hit_percent": m, "max_turns": n}};
             duel::Choose::new(a, Side::Attacker, Decision::Skill)?.nonce(b)?.turn(n)
                 => {"duel": a, "side": "attacker", "decision": "skill", "nonce": b, "turn": n};
+            duel::Forfeit::new(a, Side::Attacker)? => {"duel": a, "side": "attacker"};
+            duel::Cancel::new(a)? => {"duel": a};
+            game::Start::new(a)?.turn_seconds(n)? => {"game": a, "turn_seconds": n};
+            SeatBot::new(&Seat::new("duel/d".parse()?, Name::new(a)?), None) => {"stream": "duel/d", "seat": a};
             duel::Turn::new(a)? => {"duel": a};
             duel::Play::new(a)? => {"duel": a};
         }

@@ -143,7 +143,7 @@ impl Server {
         let Self { world, keyring, seating, grants, takes_guests, web_page, origins, limits, audit_progress } = self;
         let (catalog, stopping) = (world.catalog(), CancellationToken::new());
         App {
-            openapi: openapi::Documents::new(catalog.clone(), takes_guests),
+            openapi: openapi::Documents::new(catalog.clone(), takes_guests, openapi::document),
             event_streams: EventStreams::new(limits),
             request_rates: RequestRates::new(limits.requests_per_second),
             jobs: Jobs::new(limits.jobs, stopping.clone()),

@@ -39,6 +39,8 @@ pub enum Refusal {
     NotPlaying { seat: Name },
     #[error("it is not {seat}'s turn")]
     NotYourTurn { seat: Name },
+    #[error("round {round} is not the one being played")]
+    WrongRound { round: u32 },
     #[error("a bid must be higher than {last}")]
     BidTooLow { last: Bid },
     #[error("only {dice} dice are in play")]

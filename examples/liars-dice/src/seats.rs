@@ -41,9 +41,10 @@ impl Match for Room {
             }
             Phase::Bidding if has_dice => {
                 if is_awaited {
+                    let round = Some(view.round);
                     let higher = Bid::all(view.dice_in_play()).filter(|bid| Some(*bid) > view.last_bid());
-                    moves.extend(higher.map(|bid| Move::new(Raise { room: room(), seat: seat(), bid })));
-                    moves.extend(view.last_bid().map(|_| Move::new(Call { room: room(), seat: seat() })));
+                    moves.extend(higher.map(|bid| Move::new(Raise { room: room(), seat: seat(), bid, round })));
+                    moves.extend(view.last_bid().map(|_| Move::new(Call { room: room(), seat: seat(), round })));
                 }
                 moves.push(Move::new(Forfeit { room: room(), seat: seat() }).conceding());
             }

@@ -20,7 +20,7 @@ mod tables;
 mod tokens;
 mod viewpoint;
 
-pub(crate) use tables::{COMPARISONS, FILTER_PREFIX, RANK_PREFIX, TABLE_PATH, tables_known_to};
+pub(crate) use tables::{COMPARISONS, FILTER_PREFIX, RANK_PREFIX, TABLE_PATH};
 use turnlog::Catalog;
 
 use crate::http::Route;

@@ -72,5 +72,6 @@ async fn metrics(call: Call) -> Reply {
 }
 
 async fn openapi(call: Call) -> Reply {
-    Ok(([(CONTENT_TYPE, "application/json")], call.app.openapi.shown_to(&call.bearer)).into_response())
+    let tables = super::tables::tables_known_to(&call.app.catalog, &call.bearer);
+    Ok(([(CONTENT_TYPE, "application/json")], call.app.openapi.with(&tables)).into_response())
 }

@@ -48,7 +48,7 @@ pub(super) fn route() -> Route {
 }
 
 /// The tables that `bearer` may learn of, which is not yet to read them.
-pub(crate) fn tables_known_to(catalog: &Catalog, bearer: &Bearer) -> Vec<Table> {
+pub(super) fn tables_known_to(catalog: &Catalog, bearer: &Bearer) -> Vec<Table> {
     let mut known: Vec<_> = catalog.public_tables().collect();
     if let Some(caller) = bearer.caller() {
         known.extend(catalog.tables_granted_to(&caller));

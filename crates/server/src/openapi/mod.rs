@@ -1,6 +1,7 @@
 //! The OpenAPI document, made from the routes and from what the world was opened with.
 
 mod commands;
+mod documents;
 mod operation;
 mod plain;
 mod states;
@@ -8,37 +9,18 @@ mod tables;
 
 use std::collections::BTreeMap;
 
-use axum::body::Bytes;
-use parking_lot::Mutex;
 use schemars::{Schema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 use turnlog::{Catalog, Table};
 
-pub(crate) use self::commands::{any_command, command_result};
 use self::operation::SCHEMAS;
-use crate::{access::Bearer, api};
+pub(crate) use self::{
+    commands::{any_command, command_result},
+    documents::Documents,
+};
+use crate::api;
 
-/// One document for each set of tables that some bearer may learn of. Without private projections there is just one.
-#[derive(Debug)]
-pub(crate) struct Documents {
-    catalog: Catalog,
-    takes_guests: bool,
-    made: Mutex<BTreeMap<Vec<&'static str>, Bytes>>,
-}
-
-impl Documents {
-    pub(crate) fn new(catalog: Catalog, takes_guests: bool) -> Self {
-        Self { catalog, takes_guests, made: Mutex::default() }
-    }
-
-    pub(crate) fn shown_to(&self, bearer: &Bearer) -> Bytes {
-        let tables = api::tables_known_to(&self.catalog, bearer);
-        let make = || document(&self.catalog, &tables, self.takes_guests).to_string().into();
-        self.made.lock().entry(tables.iter().map(Table::name).collect()).or_insert_with(make).clone()
-    }
-}
-
-fn document(catalog: &Catalog, tables: &[Table], takes_guests: bool) -> Value {
+pub(crate) fn document(catalog: &Catalog, tables: &[Table], takes_guests: bool) -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = SCHEMAS.into());
     let mut generator = settings.into_generator();
 

@@ -48,6 +48,8 @@ pub struct Raise {
     pub room: Id<Room>,
     pub seat: Name,
     pub bid: Bid,
+    /// The round that it is meant for, so that a move which comes late does not count for other dice.
+    pub round: Option<u32>,
 }
 
 impl Command for Raise {
@@ -64,7 +66,7 @@ impl Command for Raise {
     }
 
     fn decide(&self, room: &Self::Scene, context: &Context) -> Result<Changes, Refusal> {
-        ensure_turn(room, &self.seat)?;
+        ensure_turn(room, &self.seat, self.round)?;
         if let Some(last) = room.bids.last().filter(|last| last.bid >= self.bid) {
             return Err(Refusal::BidTooLow { last: last.bid });
         }
@@ -82,6 +84,8 @@ impl Command for Raise {
 pub struct Call {
     pub room: Id<Room>,
     pub seat: Name,
+    /// As in a raise.
+    pub round: Option<u32>,
 }
 
 impl Command for Call {
@@ -98,7 +102,7 @@ impl Command for Call {
     }
 
     fn decide(&self, room: &Self::Scene, context: &Context) -> Result<Changes, Refusal> {
-        ensure_turn(room, &self.seat)?;
+        ensure_turn(room, &self.seat, self.round)?;
         let SeatBid { seat: bidder, bid } = room.bids.last().cloned().ok_or(Refusal::NothingToCall)?;
         let found = bid.found_in(room.playing().flat_map(|cup| &cup.dice));
         let loser = if found < bid.count.get() { bidder.clone() } else { self.seat.clone() };

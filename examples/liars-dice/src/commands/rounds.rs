@@ -11,8 +11,11 @@ pub fn ensure_bidding(room: &Room) -> Result<(), Refusal> {
     if room.phase == Phase::Bidding { Ok(()) } else { Err(Refusal::NotBidding) }
 }
 
-pub fn ensure_turn(room: &Room, seat: &Name) -> Result<(), Refusal> {
+pub fn ensure_turn(room: &Room, seat: &Name, round: Option<u32>) -> Result<(), Refusal> {
     ensure_bidding(room)?;
+    if let Some(round) = round.filter(|round| *round != room.round) {
+        return Err(Refusal::WrongRound { round });
+    }
     if room.turn.as_ref() == Some(seat) { Ok(()) } else { Err(Refusal::NotYourTurn { seat: seat.clone() }) }
 }
 

@@ -13,7 +13,7 @@ pub struct Room {
     /// In the order of play.
     pub cups: Vec<Cup>,
     pub dice: FairDice,
-    round: u32,
+    pub round: u32,
     pub turn: Option<Name>,
     pub deadline: Timestamp,
     pub bids: Vec<SeatBid>,

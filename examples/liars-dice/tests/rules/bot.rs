@@ -26,7 +26,7 @@ async fn the_bot_beats_random_play_nine_times_in_ten() {
         json!({ "type": "room.open", "room": "r1", "player": "p1", "size": 2, "dice": 3 }),
         json!({ "type": "room.start", "room": "r1" }),
     ];
-    let script = script.map(|command| worlds.catalog().unwrap().parse(&command.to_string()).unwrap());
+    let script = script.map(|command| worlds.catalog().unwrap().parse(command.to_string()).unwrap());
     let chances = worlds.simulate(script).matches(100).await.unwrap();
     assert!(chances.seats[1].wins >= 90, "{chances:?}");
 }

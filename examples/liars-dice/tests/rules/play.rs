@@ -31,6 +31,8 @@ fn a_players_nonce_changes_everybodys_dice() {
 fn a_bid_is_made_in_turn_and_rises_within_the_dice_in_play() {
     let mut scenario = bidding(2, 2, 5);
     scenario.when_json(action("call", "red")).then_refused("nothing_to_call");
+    let late = serde_json::json!({ "type": "room.call", "room": "r1", "seat": "red", "round": 0 });
+    scenario.when_json(late).then_refused("wrong_round");
     raise(&mut scenario, "blue", 2, 4).then_refused("not_your_turn");
     raise(scenario.sent_by(player("p2")), "red", 2, 4).then_refused("forbidden");
     raise(scenario.sent_by(player("p1")), "red", 2, 4).then_accepted();

@@ -213,7 +213,11 @@ async fn make_sealed(format: &Path) -> Test {
     world.submit_json(start.to_string()).await?;
     for (seat, caller) in [("attacker", "player:p1"), ("defender", "seat:duel/d:defender")] {
         let situation = json!(world.situation(Id::<Duel>::new("d")?).of(seat).await?);
-        world.submit_json(situation["moves"][0].to_string()).sent_by(caller.parse::<Caller>()?).key("first").await?;
+        world
+            .submit_json(situation.pointer("/moves/0").ok_or("no move")?.to_string())
+            .sent_by(caller.parse::<Caller>()?)
+            .key("first")
+            .await?;
     }
     world.revoke(&"p1".parse()?).await?;
     for seat in ["attacker", "defender"] {
