@@ -10,7 +10,8 @@ use crate::{
 /// The tables that a projection made of a [`Scenario`].
 #[derive(Debug)]
 pub struct ReadModel {
-    projector: Projector,
+    /// Its handlers have all run by now, so a panic cannot leave it half changed.
+    projector: std::panic::AssertUnwindSafe<Projector>,
     projected: Projected,
 }
 
@@ -24,7 +25,7 @@ impl ReadModel {
             let handled = projector.project(&scenario.world.registry, &logged, &mut batch, &|_, _| Ok(None));
             or_fail(handled, &format!("the projection stalls on {:?}", logged.event));
         }
-        Self { projector, projected: batch }
+        Self { projector: std::panic::AssertUnwindSafe(projector), projected: batch }
     }
 
     /// The rows of `R`'s table, in the order of their keys.
