@@ -18,7 +18,7 @@ impl Engine {
         self.write_consumers(|writing| {
             let head = seen.ensure_in(writing)?.position();
             match writing.consumers()?.remove(name) {
-                // Format 1 kept no time, so of its positions only this much can be told.
+                // Format 1 stored no time with a position, so there a rewind shows only as a position past the head.
                 Some(saved) if saved.position() > head => Err(Error::Rewound { position: saved.position() }),
                 Some(saved) => Seen::Mark(saved).ensure_in(writing).map(|_| saved),
                 None if start > head => Err(Error::PastHead { position: start, head }),

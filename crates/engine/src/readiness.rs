@@ -10,7 +10,8 @@ use turnlog_runtime::{
 
 use crate::{Engine, Error, writer::require_admitted};
 
-/// Together they take more room than the longest command, so that a disk with a few pages left is not called usable.
+/// The trial rows together take more room than the longest command, so that a disk with a few pages left is not called
+/// usable.
 const TRIAL_ROWS: usize = 256;
 const TRIAL_BYTES_PER_ROW: usize = 1000;
 
@@ -44,7 +45,8 @@ impl Engine {
     }
 }
 
-/// The agenda serves, since it is written under the same lock and takes any text.
+/// Adds and removes trial rows, to test for disk space. They go into the agenda, which is written under the log's lock
+/// and takes any text.
 fn write_and_take_back(writing: &dyn Transaction) -> Result<(), Error> {
     let mut rows = Vec::new();
     for number in 0..TRIAL_ROWS {

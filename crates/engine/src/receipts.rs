@@ -7,7 +7,8 @@ use crate::{Engine, Error};
 impl Engine {
     /// Signs a finished match as one of its seats, or the public, may see it.
     pub fn receipt(&self, stream: &StreamId, seat: Option<&Name>) -> Result<MatchReceipt, Error> {
-        // This spares checking seals in vain. It may rest on a snapshot, so nothing of it but a name's spelling is signed.
+        // An early check, so that no seals are checked for a running match. The situation may come from a snapshot,
+        // which no seal covers, so only the spelling of the seat's name is taken from it.
         let situation = self.situation(stream, seat, None)?;
         if situation.outcome().is_none() {
             return Err(Error::NotEnded(stream.clone()));

@@ -68,7 +68,7 @@ pub(crate) fn holds(log: &dyn Log, head: Head) -> Stored<bool> {
     Ok(head == Head::default() || entry_at(log, head.position())?.is_some_and(|entry| entry.head() == head))
 }
 
-/// It has no time if there is no such entry.
+/// The mark of the entry at `position`. It has no time if there is no such entry.
 pub(crate) fn mark_at(log: &dyn Log, position: Position) -> Stored<Mark> {
     Ok(entry_at(log, position)?.map_or(position.into(), |entry| entry.mark()))
 }

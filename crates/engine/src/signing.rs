@@ -56,7 +56,7 @@ impl Engine {
     ) -> Result<Note, Error> {
         let (key, trust) = self.signer()?;
         let entries = check_covering(self.store(), &trust, &self.positions_of(stream)?)??;
-        // No seal covers the index that the entries were found by.
+        // The entries were found through an index that no seal covers, so check that it left no version out.
         let mut version = Version::ZERO;
         for entry in &entries {
             for event in entry.events.iter().filter(|event| event.stream == *stream) {
@@ -102,7 +102,9 @@ impl Engine {
         let reading = self.reading()?;
         // The writer takes this lock for every batch, so it is not held while the store is asked.
         let earlier = *self.listeners.floor.lock();
-        earlier.map(|earlier| require_kept(&*reading, earlier)).transpose()?;
+        if let Some(earlier) = earlier {
+            require_kept(&*reading, earlier)?;
+        }
         let found = require_kept(&*reading, kept);
         let mut floor = self.listeners.floor.lock();
         if found.is_err() || floor.is_none_or(|floor| floor.position() < kept.position()) {
@@ -149,14 +151,20 @@ impl Engine {
     }
 }
 
-/// It does not tell the actual head, which is to come from an audit and not from an error.
+/// Fails unless the log ends at the `named` head. The error leaves out the actual hash, so that an operator takes the
+/// head to adopt from an audit.
 fn require_end(actual: Head, named: Head) -> Result<(), Error> {
     let (position, end) = (named.position(), actual.position());
-    let cause = match actual == named {
-        true if end == Position::ZERO => return Err(Invalid::new("an empty log needs no adoption").into()),
-        true => return Ok(()),
-        false if end == position => "the log has another hash there than the head that was named".to_owned(),
-        false => format!("the log ends at position {end}, and only its end can be adopted"),
+    if actual == named {
+        if end == Position::ZERO {
+            return Err(Invalid::new("an empty log needs no adoption").into());
+        }
+        return Ok(());
+    }
+    let cause = if end == position {
+        "the log has another hash there than the head that was named".to_owned()
+    } else {
+        format!("the log ends at position {end}, and only its end can be adopted")
     };
     Err(Error::NotSealed { position, cause })
 }

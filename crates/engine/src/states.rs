@@ -17,7 +17,9 @@ pub(crate) fn load(
 ) -> Stored<HashMap<StreamId, Result<Folded, Unreadable>>> {
     let mut folds: HashMap<_, _> = streams.iter().map(|&stream| (stream.clone(), Ok(Folded::default()))).collect();
     for snapshot in transaction.snapshots(streams)?.into_iter().filter(|snapshot| snapshot.position <= until) {
-        folds.extend(Folded::restore(registry, &snapshot).map(|folded| (snapshot.stream, Ok(folded))));
+        if let Some(folded) = Folded::restore(registry, &snapshot) {
+            folds.insert(snapshot.stream, Ok(folded));
+        }
     }
     let starts: Vec<_> =
         folds.iter().filter_map(|(stream, folded)| Some((stream.clone(), folded.as_ref().ok()?.version))).collect();

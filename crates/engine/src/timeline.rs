@@ -16,12 +16,13 @@ const STEP_ENTRIES: u64 = 64 * CHUNK_ENTRIES as u64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Timeline {
-    /// The log that all this is true of.
+    /// The log's head at the last step. If the log loses it, the timeline starts afresh.
     head: Head,
     /// The entries in `after + 1 ..= until` have been read.
     after: Position,
     until: Position,
-    /// Only those that begin earlier in time than all after them, since no other can hold an answer. So their times rise.
+    /// Only chunks whose earliest time is before that of every later chunk, since no other can hold an answer. So their
+    /// earliest times rise.
     chunks: VecDeque<Chunk>,
 }
 

@@ -31,7 +31,8 @@ pub fn variants<T: DeserializeOwned>() -> Option<Names> {
 
 /// Whether the field `name` of the struct `T` holds an `F`, be it in an `Option` or a newtype.
 ///
-/// It goes by the words in which `F` says what it expects, so those must be its own.
+/// It compares the `expecting` messages of the two types' serde visitors, so `F` must have a message that no other type
+/// has.
 pub fn has_field_of_type<T: DeserializeOwned, F: DeserializeOwned>(name: &str) -> bool {
     let (of_field, of_type) = (Cell::new(None), Cell::new(None));
     let _ = T::deserialize(MapDeserializer::new(std::iter::once((name, Expectation(&of_field)))));

@@ -15,7 +15,7 @@ pub trait States {
 /// What a command decided.
 #[derive(Debug)]
 pub struct Proposal {
-    /// With the right that it used.
+    /// The caller as the entry records it, with the seat or role that let it send the command.
     pub caller: Caller,
     pub events: Vec<StoredEvent>,
     /// The context's seed, if the command used it.

@@ -123,7 +123,9 @@ impl Entry {
         push_optional(json, r#","seed":"#, self.seed.as_deref());
         let _ = write!(json, r#","rules":{},"command":{},"events":["#, self.rules, self.command);
         for (index, event) in self.events.iter().enumerate() {
-            json.push_str(if index == 0 { "" } else { "," });
+            if index > 0 {
+                json.push(',');
+            }
             event.write_json(json);
         }
         json.push_str("]}");

@@ -20,9 +20,9 @@ pub struct Line {
     pub number: u64,
     pub bytes: usize,
     pub entry: Entry,
-    /// It says what the entry says, in other bytes.
+    /// Whether the line parses to `entry`, but differs from the bytes that an export writes for it.
     pub is_reformatted: bool,
-    /// Those whose lines follow it.
+    /// The seals on the lines right after this one.
     pub seals: Vec<Seal>,
 }
 

@@ -19,7 +19,7 @@ pub struct Projected {
     /// The types and schemas whose reader would have made other rows: those that it met and this program does not know,
     /// and the next schema of each type that it read, since an upcaster changes what old events look like.
     pub unknown: BTreeSet<(String, u32)>,
-    /// Spares noting a type again for each of its events.
+    /// The event types already noted in `unknown`, so that each is noted once and not for every event.
     types_read: Vec<String>,
 }
 

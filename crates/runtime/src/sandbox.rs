@@ -83,7 +83,9 @@ impl Sandbox {
     pub fn next_timer(&self) -> Result<Option<(StreamId, Due)>, Halt> {
         let mut timers = Vec::new();
         for (stream, folded) in &self.streams {
-            timers.extend(self.registry.due(stream, folded)?.map(|due| (stream.clone(), due)));
+            if let Some(due) = self.registry.due(stream, folded)? {
+                timers.push((stream.clone(), due));
+            }
         }
         Ok(timers.into_iter().min_by_key(|(_, due)| due.time()))
     }

@@ -14,15 +14,17 @@ pub fn export(store: &dyn Store, writer: &mut dyn Write, observer: &Observer<'_>
         let page = page?;
         text.clear();
         let mut entries = page.entries.iter().peekable();
-        for seal in page.seals.iter().map(Some).chain([None]) {
-            while let Some(entry) = entries.next_if(|entry| seal.is_none_or(|seal| entry.position <= seal.position)) {
+        for seal in &page.seals {
+            while let Some(entry) = entries.next_if(|entry| entry.position <= seal.position) {
                 entry.write_line(&mut text);
                 text.push('\n');
             }
-            if let Some(seal) = seal {
-                seal.write_line(&mut text);
-                text.push('\n');
-            }
+            seal.write_line(&mut text);
+            text.push('\n');
+        }
+        for entry in entries {
+            entry.write_line(&mut text);
+            text.push('\n');
         }
         writer.write_all(text.as_bytes())?;
         Progress::report(observer, "export", page.through.get(), Some(head.position().get()))?;

@@ -54,7 +54,7 @@ impl Staging {
             return Err(failure(destination, "its folder does not exist"));
         };
         let prefix = with_suffix(name.as_ref(), ".");
-        // Made by hand, it gets the permissions of any new file instead of a temporary one's.
+        // `File::create_new` gives it the permissions of any new file. `tempfile` would make it private to its owner.
         let made =
             tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, |path| File::create_new(path));
         let file = made.map_err(|cause| failure(destination, cause.kind()))?.into_temp_path();
@@ -77,7 +77,9 @@ impl Staging {
         let folder = file.parent().map(Path::to_owned);
         match file.persist_noclobber(&destination).map_err(|failed| failed.error) {
             Ok(()) => {
-                folder.map_or(Ok(()), sync_folder).map_err(|cause| failure(&destination, cause))?;
+                if let Some(folder) = folder {
+                    sync_folder(folder).map_err(|cause| failure(&destination, cause))?;
+                }
                 Ok(destination)
             }
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {

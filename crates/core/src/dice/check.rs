@@ -43,7 +43,7 @@ pub fn check_dice<'a>(events: impl IntoIterator<Item = &'a Value>) -> Result<Vec
     for data in events {
         let mut found = Vec::new();
         find_steps(data, &mut found)?;
-        // The members of one event have no order.
+        // The fields of an event's JSON come in no fixed order, so its steps are sorted by their number.
         found.sort_by_key(|step| (step.number, step.commitment));
         for step in found {
             let steps = by_seed.entry(step.commitment).or_default();
@@ -115,7 +115,7 @@ fn check_seed(commitment: Hash, steps: &[DiceEvent]) -> Result<Option<CheckedDic
     Ok(Some(CheckedDice { commitment, nonces, draws }))
 }
 
-/// The step that honest dice take where `shown` stands, with its secrets.
+/// The step that honest dice would have taken in place of `shown`, with its secrets filled in.
 fn in_full(
     dice: &FairDice,
     shown: &DiceEvent,

@@ -1,4 +1,5 @@
-//! The life of one seed, and the formula. Both are part of the log's format.
+//! The dice's state from a seed's commitment to its opening, and the formula for draws. Both are part of the log's
+//! format.
 
 use std::collections::BTreeMap;
 
@@ -136,7 +137,7 @@ impl Session {
     }
 
     fn take_nonce(&mut self, seat: &Name, nonce: &Nonce) -> Result<(), Impossible> {
-        // The last nonce comes with the mixing.
+        // The last seat's nonce is never added alone: it arrives in `Step::Mixed`.
         if !self.waiting_for.contains(seat) || self.waiting_for.len() == 1 {
             return Err(Impossible::new(DiceRefusal::NonceNotWanted(seat.clone())));
         }

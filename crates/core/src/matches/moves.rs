@@ -60,7 +60,9 @@ impl Move {
         let Members(mut fields) = serde_json::from_str(&json).map_err(Invalid::new)?;
         fields.retain(|(name, _)| name != nonce_field);
         let nonce = nonce.map(serde_json::value::to_raw_value).transpose().map_err(Invalid::new)?;
-        fields.extend(nonce.as_deref().map(|nonce| (nonce_field.into(), nonce)));
+        if let Some(nonce) = nonce.as_deref() {
+            fields.push((nonce_field.into(), nonce));
+        }
         let mut written = Vec::new();
         serde_json::Serializer::new(&mut written).collect_map(fields).map_err(Invalid::new)?;
         String::from_utf8(written).map_err(Invalid::new)

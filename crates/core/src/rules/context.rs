@@ -63,7 +63,7 @@ impl Context {
     /// Part of the log's format: old entries replay only as long as this gives the same numbers.
     fn below(&self, bound: u64) -> u64 {
         let bound = bound.max(1);
-        // Draws from the incomplete last lap would favour small numbers.
+        // Draws at or above the last multiple of `bound` are thrown away, since they would favour small numbers.
         let fair = u64::MAX - u64::MAX % bound;
         loop {
             let count = self.draws.replace(self.draws.get().wrapping_add(1));

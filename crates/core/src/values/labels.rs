@@ -1,7 +1,5 @@
 //! What a caller says about a command, beside the command itself.
 
-use std::{fmt, str::FromStr};
-
 use super::text;
 use crate::Invalid;
 
@@ -24,27 +22,7 @@ macro_rules! label {
             }
         }
 
-        impl AsRef<str> for $type {
-            fn as_ref(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Invalid;
-
-            fn from_str(text: &str) -> Result<Self, Invalid> {
-                Self::new(text)
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-
-        json_as_text!($type, $what, { "type": "string", "minLength": 1, "maxLength": 128 });
+        short_text_traits!($type, $what);
     };
 }
 

@@ -33,6 +33,33 @@ macro_rules! json_as_text {
 
 pub(crate) use json_as_text;
 
+/// The conversions of a newtype around 1 to 128 characters, whose own `new` checks them.
+macro_rules! short_text_traits {
+    ($type:ident, $what:literal) => {
+        impl AsRef<str> for $type {
+            fn as_ref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = $crate::Invalid;
+
+            fn from_str(text: &str) -> Result<Self, $crate::Invalid> {
+                Self::new(text)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+
+        json_as_text!($type, $what, { "type": "string", "minLength": 1, "maxLength": 128 });
+    };
+}
+
 mod bounded;
 mod caller;
 mod counters;

@@ -1,6 +1,6 @@
 //! The names of those who send commands.
 
-use std::{fmt, str::FromStr, sync::Arc};
+use std::sync::Arc;
 
 use super::text;
 use crate::Invalid;
@@ -26,27 +26,7 @@ macro_rules! identifier {
             }
         }
 
-        impl AsRef<str> for $type {
-            fn as_ref(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Invalid;
-
-            fn from_str(text: &str) -> Result<Self, Invalid> {
-                Self::new(text)
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-
-        json_as_text!($type, $what, { "type": "string", "minLength": 1, "maxLength": 128 });
+        short_text_traits!($type, $what);
     };
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Visitor};
 
 use crate::Impossible;
 
-/// No field of a game has this name.
+/// The JSON key that tags a secret under `Treatment::Mark`. The NUL keeps it apart from any game's fields.
 pub(crate) const MARK: &str = "\0secret";
 
 /// How secrets serialize. They are numbered from 0 in the order in which they come.
@@ -23,7 +23,8 @@ pub(crate) enum Treatment {
 }
 
 thread_local! {
-    /// With the number of the next secret. Without a treatment, secrets serialize in clear, as the log needs them.
+    /// The treatment in force, and the number of the next secret. Without one, secrets serialize in clear, as the log
+    /// needs them.
     static TREATMENT: Cell<Option<(Treatment, usize)>> = const { Cell::new(None) };
     static MET_SECRET: Cell<bool> = const { Cell::new(false) };
 }
@@ -93,7 +94,7 @@ impl<T> fmt::Debug for Secret<T> {
 impl<T: Serialize> Serialize for Secret<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Some(value) = self.expose() else { return serializer.serialize_none() };
-        // While the treatment is taken out, a secret within this one goes wherever this one goes.
+        // The treatment is off while `value` serializes, so a nested secret is shown or hidden with this one.
         let Some((treatment, number)) = TREATMENT.take() else { return serializer.serialize_some(value) };
         let result = match &treatment {
             Treatment::Conceal(numbers) if !numbers.contains(&number) => serializer.serialize_some(value),

@@ -80,7 +80,7 @@ impl FromStr for Timestamp {
     }
 }
 
-/// Nothing if only a zone's rules could tell it, or if two offsets disagree.
+/// The offset from UTC. `None` if finding it would take a time zone's rules, or if two offsets disagree.
 fn offset_of(pieces: &Pieces<'_>) -> Option<Offset> {
     match (pieces.to_numeric_offset(), pieces.time_zone_annotation().map(|zone| zone.kind())) {
         // After `Z`, a zone only says how the time should be shown.

@@ -1,4 +1,5 @@
-//! The agenda as those see it who keep time. The writer keeps it in step with the log.
+//! Reads and postpones appointments, for the tasks that fire timers and run bots. The writer keeps the agenda in step
+//! with the log.
 
 mod roster;
 mod survey;
@@ -13,7 +14,7 @@ use turnlog_runtime::{
 use crate::{Engine, Error, LOOK_EVERY};
 
 impl Engine {
-    /// The clock, and the first timers or turns of `bot` that wake before the next look at the agenda.
+    /// The time now, and the first timers (or turns of `bot`, if given) that wake within [`LOOK_EVERY`] of it.
     pub fn upcoming(&self, bot: Option<&BotName>, limit: u64) -> Result<(Timestamp, Vec<Appointment>), Error> {
         let reading = self.reading()?;
         let now = self.settings.now(&*reading)?;
@@ -47,7 +48,7 @@ impl Engine {
         Ok(writing.commit().map_err(StorageError::from)?)
     }
 
-    /// Chance for a bot, from where commands get theirs.
+    /// A seed for a bot, from the same source of entropy as commands' seeds.
     pub fn draw_seed(&self) -> Result<Seed, Error> {
         Ok(self.settings.draw_seeds(1)?.pop().unwrap_or([0; 32].into()))
     }

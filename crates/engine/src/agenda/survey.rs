@@ -66,14 +66,15 @@ impl Engine {
         let appointments: Vec<_> =
             streams.iter().flat_map(|stream| self.registry.appointments(stream, &known)).collect();
         self.write_if_still(kind, Some(found), |writing| {
-            // The writer has seen to the appointments of whatever has changed since.
+            // Streams that have changed since `head` are skipped: the writer has stored their appointments.
             let changed = changed_since(writing, &streams, &known, head)?;
             let is_current = |stream: &StreamId| !changed.contains(stream) && !changed.contains(&bots_stream(stream));
             let (current, moved_on): (Vec<_>, Vec<_>) = streams.iter().partition(|stream| is_current(stream));
             let appointments: Vec<Appointment> =
                 appointments.into_iter().filter(|one| is_current(&one.stream)).collect();
             writing.replace_appointments(&current, &appointments)?;
-            // Holdings it has written only where they have changed.
+            // The writer stores holdings only when they change, so those streams' holdings are still written here, from
+            // their newest states.
             if !moved_on.is_empty() {
                 known.0.extend(states::load(writing, &self.registry, &moved_on, writing.head()?.position())?);
             }
@@ -84,7 +85,7 @@ impl Engine {
         Ok(())
     }
 
-    /// A stream that cannot tell who holds it keeps the rows that it has.
+    /// Replaces the roster's rows for `streams`. One that is unreadable, or whose rules fail, keeps its rows.
     fn write_holdings(&self, writing: &dyn Transaction, streams: &[&StreamId], known: &Known) -> Stored<()> {
         let (mut told, mut holdings) = (Vec::new(), Vec::new());
         for &stream in streams {
@@ -96,7 +97,8 @@ impl Engine {
         writing.replace_holdings(&told, &holdings)
     }
 
-    /// If another process came first, nothing is written, and the next step starts from its work.
+    /// Runs `write` and commits if the kind's survey still stands at `found`. If another process has moved it, nothing
+    /// is written, and the next step starts from that process's work.
     fn write_if_still(
         &self,
         kind: &str,

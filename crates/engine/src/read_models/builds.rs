@@ -38,7 +38,7 @@ impl<'a> Builds<'a> {
         Ok(Self { registry, projector, head: transaction.head()?.position(), live, next })
     }
 
-    /// Whether it holds what this program would have derived.
+    /// Whether `build` holds the rows that this program would have derived.
     pub(super) fn fits(&self, build: &Build) -> bool {
         build.version == self.projector.version
             && build.position <= self.head
@@ -65,7 +65,7 @@ impl<'a> Builds<'a> {
         }
     }
 
-    /// During a rebuild only the build `since`, or one that was begun after it, will do.
+    /// The next step towards `target`. During a rebuild, only the build `since` or a later one counts as up to date.
     pub(super) fn need(
         &self,
         transaction: &dyn Transaction,

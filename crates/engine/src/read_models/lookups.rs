@@ -14,17 +14,18 @@ use turnlog_runtime::{
     store::{Build, StorageError, StorageErrorKind, Stored, Transaction},
 };
 
-/// Each round finds one more of an event's lookups. Those that are left are made one by one.
+/// How often lookups are fetched in bulk. A handler stops at its first missing row, so each round uncovers one more
+/// lookup for each event. Any that remain are made one by one.
 const ROUNDS: usize = 3;
 
-/// Their size is not known until they are fetched.
+/// Bounds a round's memory by a count of rows, since their size is not known until they are fetched.
 const ROWS_PER_ROUND: usize = 4096;
 
 type Key = Vec<Cell>;
 type Row = Vec<Cell>;
 
 pub(super) struct Lookups<'a> {
-    /// Nothing while the rows before these events are still being written.
+    /// `None` while working ahead, when the previous step's rows are still being written.
     reading: Option<&'a dyn Transaction>,
     build: &'a Build,
     rounds_left: usize,
@@ -62,7 +63,7 @@ impl<'a> Lookups<'a> {
         self.reading.ok_or_else(|| StorageError::new(StorageErrorKind::Other, "the earlier rows are not stored yet"))
     }
 
-    /// Whether a handler has been put off, so that nothing which this round makes counts.
+    /// Whether a handler has asked for a row that is not fetched yet. If so, this round's output is thrown away.
     pub(super) fn is_wanting(&self) -> bool {
         !self.wanted.borrow().is_empty()
     }
@@ -72,7 +73,8 @@ impl<'a> Lookups<'a> {
         self.wanted.borrow().values().map(|(_, keys)| keys.len()).sum::<usize>() >= ROWS_PER_ROUND
     }
 
-    /// Ends a round. Tells whether rows were wanted, which are there for the next.
+    /// Ends a round by fetching the rows that handlers asked for. Tells whether there were any, so that another round
+    /// is needed.
     pub(super) fn fetch_wanted(&mut self) -> Stored<bool> {
         if let Some(cause) = self.failure.take() {
             return Err(cause);

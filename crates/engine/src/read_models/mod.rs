@@ -34,12 +34,13 @@ pub use status::{Health, ProjectionStatus};
 pub struct ReadModels {
     store: Arc<dyn Store>,
     registry: Arc<Registry>,
-    /// Spares this process's threads from doing the same step twice. Between processes the checkpoint decides.
+    /// One lock for each projection, so that this process's threads do not take the same step twice. Between processes,
+    /// a compare-and-set on the checkpoint decides.
     turns: HashMap<&'static str, FairMutex<()>>,
 }
 
 impl ReadModels {
-    /// Touches nothing yet.
+    /// Does not read or write the store.
     pub fn new(store: Arc<dyn Store>, registry: Arc<Registry>) -> Self {
         let turns = registry.projectors().iter().map(|projector| (projector.name, FairMutex::new(()))).collect();
         Self { store, registry, turns }
@@ -100,7 +101,7 @@ impl ReadModels {
         for projector in self.registry.projectors() {
             match self.catch_up(projector, head, Purpose::Follow, observer) {
                 Ok(()) | Err(Error::Stalled { .. } | Error::Outdated(_)) => {}
-                // It may be about this read model's tables alone.
+                // Such an error may concern only this read model's tables, so the others still catch up.
                 Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::Other => {
                     outcome = outcome.and(Err(cause.into()));
                 }
@@ -135,7 +136,7 @@ impl ReadModels {
         let mut ahead = None;
         while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next), &mut ahead)? {
             let reported = Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()));
-            // After the swap it is too late to stop, and would be untrue to say that it had.
+            // Once the new tables are live the rebuild has taken effect, so it is not reported as interrupted.
             if reported.is_err() && !self.is_swapped_in(&next)? {
                 return Err(Error::Interrupted);
             }

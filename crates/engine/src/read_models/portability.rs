@@ -1,4 +1,5 @@
-//! Refuses on every store a table that only SQLite could make, so that it does not come to light in a move.
+//! Refuses column names that PostgreSQL reserves, on SQLite too, so that a world does not first fail when it moves
+//! there.
 
 use turnlog_runtime::store::Access;
 
@@ -9,7 +10,8 @@ use crate::Error;
 const SYSTEM_COLUMNS: [&str; 6] = ["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"];
 
 impl ReadModels {
-    /// A world that already stores that version of the read model may keep it.
+    /// Fails if a table has such a column, unless the world already stores that version of the read model or a later
+    /// one.
     pub fn refuse_system_columns(&self) -> Result<(), Error> {
         for (projector, known) in self.registry.tables() {
             let table = known.table;

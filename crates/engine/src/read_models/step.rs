@@ -28,7 +28,7 @@ pub(super) enum Purpose<'a> {
 impl ReadModels {
     /// Gives the position that it has come to, or nothing if there was nothing left to do.
     ///
-    /// `ahead` carries from one step to the next what was worked out for it.
+    /// `ahead` holds the next step's rows, if they were computed while the previous step was being saved.
     pub(super) fn step(
         &self,
         projector: &Projector,

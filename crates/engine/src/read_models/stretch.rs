@@ -9,7 +9,8 @@ use turnlog_runtime::{
 use super::{ReadModels, lookups::Lookups, step::Purpose};
 use crate::Error;
 
-/// Many entries a step let one write to a page serve many rows. Too many would keep the lock from commands for too long.
+/// A large step lets one write of a database page serve many rows. Too large a step would hold the lock, and so block
+/// commands, for too long.
 const ENTRIES_PER_STEP: u64 = 20_000;
 const ENTRIES_PER_STEP_OF_A_REBUILD: u64 = 40_000;
 
@@ -65,7 +66,7 @@ impl ReadModels {
         Ok(page)
     }
 
-    /// It stops before an entry that fails.
+    /// Runs the handlers over `page`. If an entry fails, the stretch ends before it and records the stall.
     pub(super) fn project(
         &self,
         reading: Option<&dyn Transaction>,

@@ -14,7 +14,8 @@ use turnlog_runtime::{
 use super::batch::{Decided, Inputs};
 use crate::states::{self, Known};
 
-/// Whoever keeps time looks at the agenda at least this often, and is woken for what falls due sooner.
+/// The tasks that fire timers and run bots read the agenda at least this often, and are woken for what falls due
+/// sooner.
 pub const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub(super) struct AgendaUpdate {
     streams: BTreeSet<StreamId>,
     /// The changed kinds, each with its edition in this program. Another may know of timers that this one does not.
     kinds: BTreeMap<&'static str, Option<u64>>,
-    /// A new log needs no survey.
+    /// The kinds to mark as fully surveyed. Only a log's first batch has any, since a new log needs no survey.
     complete_kinds: Vec<(&'static str, Surveyed)>,
     appointments: Vec<Appointment>,
     /// The streams whose holdings have changed, and the new ones.
@@ -32,7 +33,8 @@ pub(super) struct AgendaUpdate {
 }
 
 impl AgendaUpdate {
-    /// What it has to fetch goes into `decided`, and so into the cache.
+    /// The update that the batch `decided` calls for. States that it has to fetch go into `decided`, and so into the
+    /// cache.
     pub(super) fn after(inputs: &Inputs<'_>, decided: &mut Decided, transaction: &dyn Transaction) -> Stored<Self> {
         let Inputs { registry, cache, now, .. } = *inputs;
         let mut update = Self::default();
@@ -60,7 +62,8 @@ impl AgendaUpdate {
         }
         let known = gather(inputs, decided, &needed, transaction)?;
         let errands = errands_by_stream(inputs, decided);
-        // What is due at once takes its turn in the log's order. A time that early has always come, however the clock jumps.
+        // Appointments that are due at once wake at the head's position, read as microseconds since 1970. So they run
+        // in the log's order, and that time is past however the clock jumps.
         let in_turn = Timestamp::from_unix_micros(decided.head.position().get().cast_signed()).min(now);
         for stream in &update.streams {
             if let Some(holdings) = changed_holdings(inputs, decided, stream) {
@@ -97,7 +100,8 @@ impl AgendaUpdate {
     }
 }
 
-/// Nothing after an ordinary move, and nothing if the rules fail to tell, which leaves the players what they had.
+/// The stream's holdings, if the batch has changed them. `None` too if the rules fail to give them, so that players
+/// keep what they had.
 fn changed_holdings(inputs: &Inputs<'_>, decided: &Decided, stream: &StreamId) -> Option<Vec<Holding>> {
     let holdings = |folded| inputs.registry.holdings(stream, folded).ok();
     let now = holdings(decided.folds.get(stream)?)?;
@@ -115,7 +119,9 @@ fn gather(
     let (mut known, mut missing) = (Known::default(), Vec::new());
     for stream in streams {
         match decided.folds.get(stream).or_else(|| inputs.cache.get(stream)) {
-            Some(folded) => known.0.extend([(stream.clone(), Ok(Folded::clone(folded)))]),
+            Some(folded) => {
+                known.0.insert(stream.clone(), Ok(Folded::clone(folded)));
+            }
             None => missing.push(stream),
         }
     }
@@ -141,7 +147,8 @@ fn errands_by_stream<'a>(inputs: &Inputs<'a>, decided: &Decided) -> HashMap<Stre
     errands
 }
 
-/// Such a bot may move any number of times in a row, as in a game of patience.
+/// Whether this is a bot's turn in a match that waits for a move. Such a bot is never backed off as a loop: it may move
+/// any number of times in a row, as in a game of patience.
 fn is_awaited_bot(registry: &Registry, Appointment { stream, errand, .. }: &Appointment, known: &Known) -> bool {
     let (Errand::Bot { .. }, Ok(folded)) = (errand, known.folded(stream)) else { return false };
     registry.as_match(stream, &folded).is_some_and(|state| state.waiting_for().is_ok_and(|seats| !seats.is_empty()))

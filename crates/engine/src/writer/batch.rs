@@ -25,7 +25,7 @@ pub(super) struct Inputs<'a> {
 /// What a batch comes to, if it is committed.
 pub(super) struct Decided {
     pub(super) head: Head,
-    /// For the first commands, and at least one.
+    /// One for each command from the batch's start, and at least one. Commands past `MAX_BATCH_BYTES` get none.
     pub(super) replies: Vec<Reply>,
     /// The streams that were changed or fetched. They enter the cache in order, so that a simulated run evicts the same
     /// ones each time.

@@ -43,7 +43,7 @@ impl Cache {
         Self { head: None, versions: Versions::default(), has_seated_bots: false, newer_rules: HashMap::new(), folds }
     }
 
-    /// One without states, at the head that `transaction` sees, which need not hold the lock.
+    /// A cache without states, at the head that `transaction` sees. The transaction need not hold the lock.
     pub(super) fn empty_at(transaction: &dyn Transaction, registry: &Registry) -> Stored<Self> {
         let mut cache = Self { head: Some(transaction.head()?), ..Self::new(0) };
         cache.take_versions(transaction.versions()?, registry);
@@ -139,5 +139,8 @@ impl Cache {
 /// Guesses a state's memory from its JSON. That takes time, so an earlier guess stands for a while.
 fn weigh(folded: &Folded, earlier: Option<u64>) -> u64 {
     let is_due = folded.version.get() <= 2 || folded.since_snapshot.is_multiple_of(16);
-    earlier.filter(|_| !is_due).unwrap_or_else(|| 256 + 2 * folded.to_json().map_or(0, |json| json.len() as u64))
+    match earlier {
+        Some(bytes) if !is_due => bytes,
+        _ => 256 + 2 * folded.to_json().map_or(0, |json| json.len() as u64),
+    }
 }

@@ -12,7 +12,7 @@ use crate::{Settings, SubmitError};
 /// Has nothing to do with the world's entropy, so a dry run neither foretells a roll nor uses one up.
 const STAND_IN_SEED: [u8; 32] = [0; 32];
 
-/// The outer error is the store's.
+/// Whether `request` would be accepted. The outer error is the store's failure, and the inner one the command's.
 pub(crate) fn dry_run(
     reading: &dyn Transaction,
     registry: &Registry,

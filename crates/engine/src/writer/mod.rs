@@ -146,7 +146,8 @@ impl Writer {
                 Err(Failure::Uncertain(cause, replies)) => {
                     tracing::warn!(%cause, "a commit's outcome is unknown");
                     self.listeners.has_failed.store(true, Ordering::Relaxed);
-                    // A refusal may rest on a neighbour that was never stored, so it does not stand either.
+                    // A refusal may depend on an earlier command of the batch that was never stored, so it becomes a
+                    // storage error.
                     let doubt = |reply: &Reply| match reply {
                         Ok(_) => Err(SubmitError::OutcomeUnknown(cause.clone())),
                         Err(_) => Err(SubmitError::Storage(cause.clone())),
@@ -228,7 +229,7 @@ impl Writer {
     }
 
     fn finds_in_log(&self, head: Head) -> Stored<bool> {
-        // The lock is not to be had until the commit in question has ended, one way or the other.
+        // Taking the write lock waits until the interrupted commit has either taken effect or rolled back.
         let look = || -> Stored<bool> {
             let (transaction, position) = (self.store.begin(Access::Append)?, head.position());
             let page = transaction.entries(&EntryFilter::default(), position.previous(), position, 1)?;
@@ -249,7 +250,8 @@ impl Writer {
     }
 }
 
-/// A caller that has just been answered often sends its next command at once.
+/// Waits for the next message. It spins briefly before it sleeps, since a caller that has just been answered often
+/// sends its next command at once.
 fn wait_for(queue: &mut UnboundedReceiver<Message>) -> Option<Message> {
     let start = Instant::now();
     while queue.is_empty() && start.elapsed() < STAY_AWAKE {

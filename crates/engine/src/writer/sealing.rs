@@ -15,7 +15,8 @@ pub(crate) type Floor = Arc<Mutex<Option<Head>>>;
 pub(super) struct Sealing {
     key: Option<SigningKey>,
     floor: Floor,
-    /// The floor, and a head of a log that had it.
+    /// The floor, and the log's head when the floor was last found in it. While both are unchanged, it is not looked up
+    /// again.
     found: Option<(Head, Head)>,
     has_warned: bool,
 }
@@ -25,7 +26,8 @@ impl Sealing {
         Self { key, floor, found: None, has_warned: false }
     }
 
-    /// `log` is locked, so its head and its last seal are known without a round trip.
+    /// Fails if this writer must not append to `log`. The log is locked, so its head and its last seal are known
+    /// without a round trip.
     pub(super) fn admit(&mut self, log: &dyn Log) -> Stored<()> {
         let (head, floor) = (log.head()?, *self.floor.lock());
         if let Some(floor) = floor.filter(|&floor| floor != head && self.found != Some((floor, head))) {
@@ -45,7 +47,8 @@ impl Sealing {
             return if is_sealed { Err(StorageError::new(StorageErrorKind::Sealed, cause)) } else { Ok(()) };
         }
         require_sealable(log)?;
-        // Refusing would let one forged row stop the game. The next seal covers only its own commit.
+        // Unsealed entries at the end only get a warning: refusing would let one forged row stop the game. The next
+        // seal covers only its own commit, so it does not vouch for them.
         let is_covered = last.is_none_or(|last| last.position == head.position());
         if !is_covered && !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!(position = head.position().get(), "the log ends in entries that have no seal: audit it");
@@ -68,7 +71,8 @@ pub(crate) fn require_admitted(log: &dyn Log, key: Option<SigningKey>, floor: Fl
     Sealing { has_warned: true, ..Sealing::new(key, floor) }.admit(log)
 }
 
-/// Without this, a forger need only delete the seals and wait.
+/// Fails if the log has entries but no seals. Otherwise a forger could delete the seals, rewrite the log, and wait for
+/// the writer to seal on top of it.
 pub(crate) fn require_sealable(log: &dyn Log) -> Stored<()> {
     let has_seals = match log.last_seal()? {
         Some(last) if last.is_fork => log.seals(Position::ZERO, last.position, 1)?.iter().any(|seal| !seal.is_fork()),

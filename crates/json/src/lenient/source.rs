@@ -5,7 +5,7 @@ use crate::Invalid;
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub(super) text: &'a str,
-    /// Nothing if the text was never seen by a person.
+    /// `None` if a program made the text, in which case errors name no line.
     pub(super) first_line: Option<u64>,
     /// The fields that count as left out.
     pub(super) unset: &'a [Blank],

@@ -6,7 +6,7 @@
 use super::error::{Blank, Error};
 use crate::Invalid;
 
-/// Each such field costs one more reading, so hostile input must not have thousands.
+/// Each `""` that is taken as unset costs one more parse, so their number is limited against hostile input.
 const MOST_UNSET_FIELDS: usize = 64;
 
 /// `attempt` is given the fields that it is to leave out.

@@ -101,7 +101,8 @@ impl Registry {
             [self.match_type(kind).is_some(), self.timer_type(kind).is_some(), self.owned_type(kind).is_some()];
         let traits: u64 = traits.into_iter().map(u64::from).sum();
         let kind = self.kind(kind).filter(|_| traits > 0)?;
-        // A version outweighs all three traits, so that one which is dropped with a new version still counts as a change.
+        // Versions count four times, more than the three traits together, so that dropping a trait in a new version
+        // still raises the edition.
         Some(4 * (u64::from(kind.state_version) + u64::from(kind.rules_version)) + traits)
     }
 
@@ -112,7 +113,8 @@ impl Registry {
 
     /// The appointments of one stream. `states` has that stream and its [bots](super::bots_stream).
     ///
-    /// A stream that cannot tell gets one that says why, so that it is listed and spoils nothing else.
+    /// If the stream is unreadable or its rules fail, it gets one [`Errand::Unknown`] with the cause, so that it is
+    /// listed and other streams go on.
     pub fn appointments(&self, stream: &StreamId, states: &dyn States) -> Vec<Appointment> {
         self.try_appointments(stream, states).unwrap_or_else(|cause| {
             let version = states.folded(stream).map(|folded| folded.version).unwrap_or_default();
@@ -130,7 +132,7 @@ impl Registry {
             appointments.push(Appointment::new(stream, folded.version, Errand::Timer(command), due.time()));
         }
         let Some(state) = self.as_match(stream, &folded) else { return Ok(appointments) };
-        // Whatever is wrong with the seats must not stop the clock.
+        // If the seats cannot be read, the timer must still fire.
         let mut places = match self.places(stream, states) {
             Err(_) if !appointments.is_empty() => return Ok(appointments),
             places => places?,
@@ -139,7 +141,7 @@ impl Registry {
         // The store tells rows apart by their seat.
         places.sort_by(|one, other| one.name().cmp(other.name()));
         places.dedup_by(|one, other| one.name() == other.name());
-        // If the rules fail to tell, the bot's turn fails in the same way, and is listed and tried again.
+        // If `is_up_to` fails, the turn is added anyway: it then fails in the same way, and is listed and tried again.
         for place in places {
             if let Some(bot) = place.bot()
                 && state.is_up_to(place.name()).unwrap_or(true)

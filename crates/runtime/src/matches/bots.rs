@@ -117,7 +117,7 @@ pub enum BotRefusal {
     },
 }
 
-/// A world has them as soon as it has any kind of match.
+/// The rule set of [`SeatBot`]. It is registered along with the first kind of match.
 #[derive(Debug)]
 pub struct BotRules;
 

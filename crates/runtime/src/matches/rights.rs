@@ -20,7 +20,8 @@ impl Permit {
 }
 
 impl Registry {
-    /// Fails as [`Halt::Forbidden`] in the same words whether or not a match exists, so that a stranger learns nothing.
+    /// The right by which the context's caller may send `command`. Without one it fails as [`Halt::Forbidden`], in the
+    /// same words whether or not a match exists, so that a stranger learns nothing.
     pub fn permit(&self, command: &ReadyCommand, states: &dyn States, context: &Context) -> Result<Permit, Halt> {
         let caller = context.caller();
         if caller.is_host() {

@@ -75,7 +75,9 @@ impl Registry {
         places.dedup_by(|one, other| one.name() == other.name());
         let ended = state.outcome()?.map(|_| folded.position);
         for place in places {
-            holdings.extend(place.player().map(|player| holding(player.clone(), Some(place.name().clone()), ended)));
+            if let Some(player) = place.player() {
+                holdings.push(holding(player.clone(), Some(place.name().clone()), ended));
+            }
         }
         Ok(holdings)
     }

@@ -37,7 +37,8 @@ impl Registry {
         self.match_type(kind).is_some_and(|known| known.allows_spectators)
     }
 
-    /// A stream that does not exist is seen like a stranger's, so that nobody learns which do.
+    /// How `player` may see `stream`. One that does not exist is treated like a stranger's, so that nobody learns which
+    /// exist.
     pub fn sight(&self, stream: &StreamId, folded: &Folded, player: &PlayerId) -> Result<Sight, Halt> {
         let places = self.as_match(stream, folded).map_or(Ok(Vec::new()), |state| state.seats())?;
         let held = places.iter().filter(|place| place.player() == Some(player));

@@ -53,7 +53,11 @@ impl Registry {
 
     pub fn grant(&mut self, table: &'static str, readers: turnlog_core::Readers) -> Result<(), Invalid> {
         let name = self.table(table)?.0.name;
-        self.projectors.iter_mut().filter(|known| known.name == name).for_each(|known| known.grant(table, readers));
+        for projector in &mut self.projectors {
+            if projector.name == name {
+                projector.grant(table, readers);
+            }
+        }
         Ok(())
     }
 

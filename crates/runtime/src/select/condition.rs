@@ -29,12 +29,12 @@ impl Condition {
         }
     }
 
-    /// Whether it is seen at a glance that no row meets both.
+    /// Whether no row can meet both conditions. It finds only the simple cases.
     fn excludes(&self, other: &Self) -> bool {
         self.column.name == other.column.name && self.comparison == Comparison::Equal && !other.holds(&self.value)
     }
 
-    /// Whether it is seen at a glance that `other` adds nothing to it.
+    /// Whether every row that meets this condition meets `other`. It finds only the simple cases.
     fn implies(&self, other: &Self) -> bool {
         use Comparison::{Above, AtLeast, AtMost, Below, Equal};
         self.column.name == other.column.name
@@ -50,7 +50,7 @@ impl Condition {
 
 /// The same conditions with one bound at most on each side of a column, or nothing if they contradict each other.
 ///
-/// Given two, a database may seek the looser one and read on from there.
+/// With two bounds on one side, a database may seek to the looser one and scan from there.
 pub(super) fn tightened<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Option<Vec<Condition>> {
     let mut kept: Vec<Condition> = Vec::new();
     for condition in conditions {

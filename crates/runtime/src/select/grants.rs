@@ -20,7 +20,8 @@ pub enum SelectError {
 }
 
 impl SelectError {
-    /// Gives those who ask, but for the host. The error does not tell whether there is such a table.
+    /// Fails unless the table is granted to each caller in `clauses`, and gives those callers, without the host. The
+    /// error does not tell whether there is such a table.
     pub fn unless_granted(table: &str, granted: &[Readers], clauses: &[Clause]) -> Result<Vec<Caller>, Self> {
         let mut callers = Vec::new();
         for clause in clauses {
@@ -102,7 +103,9 @@ impl Select {
         let mut asked: Vec<_> =
             self.conditions.iter().map(|filter| format!("a filter on `{}`", filter.column.name)).collect();
         asked.dedup();
-        asked.extend((!self.order.is_empty()).then(|| format!("the order `{}`", spelled(&self.order))));
+        if !self.order.is_empty() {
+            asked.push(format!("the order `{}`", spelled(&self.order)));
+        }
         let indexes: Vec<_> = orderings(&table).map(|ordering| spelled(&ordering)).collect();
         Err(Invalid::new(format!(
             "no index of `{}` serves {}. A player may fix the first columns of `{}`, compare the next, and order by the rest",

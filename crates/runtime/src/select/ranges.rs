@@ -33,7 +33,7 @@ impl Select {
         ranges
     }
 
-    /// "Not equal" in an index is what comes before the value, and what comes after it.
+    /// Splits a "not equal" filter into the ranges before and after its value, which an index can seek.
     fn parts(&self) -> Vec<Vec<Condition>> {
         let is_gap =
             |condition: &Condition| condition.comparison == Comparison::NotEqual && !self.fixes(condition.column.name);

@@ -29,7 +29,8 @@ pub trait Agenda {
     fn holdings_after(&self, stream: Option<&StreamId>, limit: u64) -> Stored<Vec<Holding>>;
     /// Removes all holdings of `streams`, and adds these.
     fn replace_holdings(&self, streams: &[&StreamId], holdings: &[Holding]) -> Stored<()>;
-    /// By kind. They are kept with both appointments and holdings, so that whoever deletes either deletes these.
+    /// How far each kind has been surveyed. This is stored with both appointments and holdings, so that deleting either
+    /// makes the survey start again.
     fn surveyed(&self) -> Stored<BTreeMap<String, Surveyed>>;
     fn save_surveyed(&self, kind: &str, surveyed: Surveyed) -> Stored<()>;
     fn delete_agenda(&self) -> Stored<()>;
@@ -40,7 +41,7 @@ pub trait Agenda {
 pub struct Surveyed {
     /// See [`Registry::agenda_edition`](crate::Registry::agenda_edition).
     pub edition: u64,
-    /// It holds every stream that has an event after this entry. At zero it is complete.
+    /// The agenda covers every stream that has an event after this entry. At zero it is complete.
     pub after: Position,
     /// Whether the roster has been filled for this edition or an earlier one. Players need not wait for a new edition's
     /// survey, since seats do not change with the rules.

@@ -16,9 +16,9 @@ pub trait Derived {
     fn save_snapshots(&self, snapshots: &[Snapshot]) -> Stored<()>;
     fn delete_snapshots(&self) -> Stored<()>;
 
-    /// As they are stored, which is empty if they were deleted.
+    /// The log's highest versions as they are stored. They are empty if they were deleted.
     fn versions(&self) -> Stored<Versions>;
-    /// Reads the whole log to store them anew.
+    /// Works out the versions from the whole log, and stores them anew.
     fn derive_versions(&self) -> Stored<Versions>;
 
     /// What is wrong with the indexes on the log. It reads them whole.

@@ -55,7 +55,8 @@ impl StorageError {
         Self { is_damage: true, ..self }
     }
 
-    /// If not, it says nothing of what is stored: a timeout or a missing right, for one.
+    /// Whether the stored data was found corrupt. Other errors, such as a timeout or a missing right, say nothing about
+    /// the data.
     #[doc(hidden)]
     pub fn is_damage(&self) -> bool {
         self.is_damage

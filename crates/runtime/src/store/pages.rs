@@ -25,7 +25,7 @@ pub fn pages_after(store: &dyn Store, mut after: Position, until: Position) -> i
     })
 }
 
-/// One conflict, as with a standby's recovery, must not cost a whole backup or audit.
+/// Retries on a conflict, as with a standby's recovery, since one must not cost a whole backup or audit.
 fn read_page(store: &dyn Store, after: Position, until: Position) -> Stored<EntryPage> {
     const RETRIES: usize = 4;
     let read = || -> Stored<EntryPage> {
