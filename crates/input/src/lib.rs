@@ -1,7 +1,7 @@
 //! Cuts input into commands or lines, however an editor or another language saved it, in bounded memory.
 //!
 //! Every reader takes UTF-8, UTF-16 if a byte order mark announces it, and any mix of line ends. This crate
-//! finds where a command begins and ends; core's registry reads what it says. It is internal to turnlog.
+//! finds where a command begins and ends; the runtime's registry reads what it says. It is internal to turnlog.
 //!
 //! ```
 //! use turnlog_input::Commands;
