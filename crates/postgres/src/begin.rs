@@ -45,7 +45,8 @@ impl TransactionKind {
         }
     }
 
-    /// Advisory locks are fair and leave no dead rows. The schema's own number keeps them apart from other worlds'.
+    /// The two keys of the advisory lock that this kind of transaction takes, as SQL. Advisory locks are fair and leave
+    /// no dead rows. The schema's own number keeps them apart from other worlds'.
     fn lock(self, WorldSchema { schema, .. }: &WorldSchema) -> Option<String> {
         let world = format!(r#"'"{schema}"'::regnamespace::oid::int"#);
         match self {
@@ -90,7 +91,8 @@ impl TransactionKind {
     }
 }
 
-/// Never [`LOG_LOCK`]. If two names get the same number, their transactions take turns, which does no harm.
+/// The number of the advisory lock for `name`, which is never [`LOG_LOCK`]. If two names get the same number, their
+/// transactions take turns, which does no harm.
 fn lock_number(name: &str) -> i32 {
     let [a, b, c, d, ..] = *Hash::of(&[name.as_bytes()]).as_bytes();
     i32::from_be_bytes([a >> 1, b, c, d | 1])
@@ -107,7 +109,7 @@ pub(crate) fn status() -> Statement {
     Statement::new(format!("SELECT {columns}, {CLOCK}"), &[])
 }
 
-/// Gives the server's time.
+/// Fails unless the row from [`status`] shows a world that this release can write to. Gives the server's time.
 pub(crate) fn require_writable(place: &WorldSchema, status: &dyn Cells) -> Stored<Timestamp> {
     format::require_known(place, status.number(0))?;
     if status.get(1) == Value::Boolean(true) {

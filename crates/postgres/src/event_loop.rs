@@ -21,7 +21,7 @@ use crate::error::Failure;
 pub(crate) type Wire = tokio_postgres::Connection<Socket, <MakeRustlsConnect as MakeTlsConnect<Socket>>::Stream>;
 
 pub(crate) struct EventLoop {
-    /// Nothing only while it is being dropped.
+    /// `None` only while the event loop is being dropped.
     runtime: Option<Runtime>,
     pub(crate) link: Link,
 }

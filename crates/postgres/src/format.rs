@@ -7,7 +7,7 @@ use crate::place::WorldSchema;
 
 pub(crate) const FORMAT: u64 = POSTGRES.migrations.len() as u64;
 
-/// In the order in which readers lock their tables.
+/// The log's indexes, in the order in which readers lock their tables.
 pub(crate) const INDEXES: [&str; 2] = ["entries_by_key", "events_by_stream"];
 
 pub(crate) fn require_known(place: &WorldSchema, format: u64) -> Stored<()> {

@@ -41,7 +41,8 @@ pub(crate) struct Pipeline<'a> {
     queued_bytes: usize,
     is_open: bool,
     has_written: bool,
-    /// Repeated to every later call, since the server would answer the commit by rolling back without an error.
+    /// The transaction's failure, which every later call returns too. Otherwise the server would answer the commit by
+    /// rolling back without an error.
     failure: Option<StorageError>,
     /// The server's time when the lock was taken.
     pub(crate) locked_at: Option<Timestamp>,
@@ -200,7 +201,8 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Does not wait for the answer. The loan closes a connection that is not usable, which rolls back too.
+    /// Sends `ROLLBACK` without waiting for the answer. The loan closes a connection that is not usable, which rolls
+    /// back too.
     fn roll_back(&mut self) {
         if mem::take(&mut self.is_open)
             && let Some(connection) = &mut self.loan.connection
@@ -210,7 +212,7 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Tells whether the lock's holder had hung, and is now on its way out.
+    /// Ends the session that holds the lock if it has hung, and tells whether it did.
     fn evict(&mut self) -> bool {
         let place = self.place;
         let (Some(connection), Some(eviction)) = (&mut self.loan.connection, self.kind.eviction(place)) else {

@@ -13,7 +13,8 @@ use crate::{connection::Connection, place::WorldSchema};
 /// How many may be lent out before all but the log's writer have to wait.
 const CAPACITY: usize = 8;
 
-/// A server has few connections to give, so those of a past rush are closed.
+/// How long an unused connection is kept. A server has few to give, so those opened for a burst of work are closed
+/// again.
 const IDLE_LIFE: Duration = Duration::from_secs(30);
 
 #[derive(Default)]

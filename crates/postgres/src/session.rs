@@ -59,7 +59,8 @@ impl<'a> PostgresSession<'a> {
         pipeline.run(None, &mut |_| ())
     }
 
-    /// New readers queue behind whoever waits to lock their table. So it waits a little at a time, and lets them by.
+    /// Runs a script that alters tables, unless `is_stopped`. New readers queue behind whoever waits to lock their
+    /// table, so it waits for locks only briefly, and lets readers by before it tries again.
     fn define_unless(&self, sql: &str, is_stopped: &dyn Fn() -> bool) -> Stored<()> {
         self.pipeline.borrow_mut().push(Meaning::Write, Statement::script("SAVEPOINT defining"));
         let (start, timeout) = (Instant::now(), self.place.timeout);

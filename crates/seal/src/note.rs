@@ -76,7 +76,10 @@ impl FromStr for Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.text)?;
-        self.signature_lines.iter().try_for_each(|line| writeln!(f, "{DASH}{line}"))
+        for line in &self.signature_lines {
+            writeln!(f, "{DASH}{line}")?;
+        }
+        Ok(())
     }
 }
 

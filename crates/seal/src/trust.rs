@@ -59,7 +59,10 @@ impl FromStr for TrustedKey {
 impl fmt::Display for TrustedKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.key)?;
-        self.retired_at.map_or(Ok(()), |head| write!(f, "@{head}"))
+        if let Some(head) = self.retired_at {
+            write!(f, "@{head}")?;
+        }
+        Ok(())
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-/// Words that stand among the names of a build's tables. No table can have such a name.
+/// Markers that are stored among the table names in `projections.tables`. No table's name can begin with `+`.
 const PRIVATE: &str = "+private";
 const TALLIED: &str = "+tallied:";
 
@@ -46,7 +46,8 @@ pub(crate) fn all(sql: &Sql<'_>) -> Stored<Vec<Build>> {
     })
 }
 
-/// These names go into SQL, and anybody may have edited them.
+/// The table names in `words` that have `prefix`. Only identifiers pass: they go into SQL, and the row may have been
+/// edited.
 fn names(words: &str, prefix: &str) -> Vec<String> {
     let names = words.split(' ').filter_map(|word| word.strip_prefix(prefix));
     names.filter(|name| is_identifier(name)).map(str::to_owned).collect()
@@ -65,7 +66,9 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
     ];
     let mut words = build.tables.clone();
     words.extend(build.tallied.iter().map(|table| format!("{TALLIED}{table}")));
-    words.extend(build.is_private.then(|| PRIVATE.to_owned()));
+    if build.is_private {
+        words.push(PRIVATE.to_owned());
+    }
     let (tables, unknown) = (words.join(" "), serde_json::to_string(&build.unknown).unwrap_or_default());
     // PostgreSQL cannot store NUL, and a projection may say anything.
     let stall = build.stall.as_ref().map(|cause| cause.replace('\0', "\u{fffd}"));
@@ -163,7 +166,7 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
 pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
     for changes @ RowChanges { table, .. } in changes.iter().filter(|changes| !changes.is_empty()) {
         let name = table_name(build.is_live, table.name);
-        let replaced = is_tallied(build, table).then(|| rows_replaced(sql, &name, changes)).transpose()?;
+        let replaced = if is_tallied(build, table) { Some(rows_replaced(sql, &name, changes)?) } else { None };
         let key: Vec<_> = cells::key_columns(table).map(|column| column.name).collect();
         let columns: Vec<_> = table.columns.iter().map(|column| (column.name, column.column_type.into())).collect();
         let values: Vec<_> = changes.rows().flat_map(Packed::cells).map(Value::from).collect();

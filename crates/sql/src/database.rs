@@ -23,7 +23,8 @@ pub struct Dialect {
     pub descending: &'static str,
     /// The members of the JSON object in `$1`, as a table with the columns `key` and `value`.
     pub members: &'static str,
-    /// Follows a value, and tests whether a `SELECT` gives it. The test must be able to use an index on the value.
+    /// Gives the SQL to put after a value, to test whether `select` yields it. The test must be able to use an index on
+    /// the value.
     pub among: fn(select: &str) -> String,
     /// Follows a table in `FROM`, and looks up for each of its rows those of `table` that meet `condition`. No
     /// statistics, however stale, may turn that into a scan of `table`.
@@ -54,7 +55,7 @@ pub struct Insert<'a> {
     pub columns: &'a [(&'a str, SqlType)],
     /// A row replaces the one that agrees with it in these columns. With none, a collision is an error.
     pub replacing: &'a [&'a str],
-    /// Row after row.
+    /// The values of all rows in one list: the first row's, then the second's, and so on.
     pub values: &'a [Value<'a>],
 }
 
@@ -144,7 +145,7 @@ impl dyn Session + '_ {
         })
     }
 
-    /// Chooses by how many entries the rows belong to, since `scan` costs more statements than `query`.
+    /// Runs `query` if the rows belong to few `entries`, and otherwise `scan`, which costs more statements.
     pub(crate) fn query_or_scan(
         &self,
         entries: u64,

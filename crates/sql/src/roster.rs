@@ -48,7 +48,7 @@ pub(crate) fn note_survey(sql: &Sql<'_>, kind: &str, has_roster: bool) -> Stored
     sql.session.insert(&Insert { table: "roster", columns: &COLUMNS, replacing: &["stream", "seat"], values })
 }
 
-/// A row without a valid player is nobody's, and is left out.
+/// Reads rows of the roster, and leaves out any whose player is not a valid id.
 fn select(sql: &Sql<'_>, rest: &str, parameters: &[Value<'_>]) -> Stored<Vec<Holding>> {
     let read = |row: &dyn Cells| {
         let (seat, ended) = (row.text(1).parse().ok(), RosterKey::ended(row.number(3)));

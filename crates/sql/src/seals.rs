@@ -50,7 +50,7 @@ pub(crate) fn last(sql: &Sql<'_>) -> Stored<Option<LastSeal>> {
     Ok(sql.collect_from(SEALS, ("position, kind", "ORDER BY position DESC, kind DESC LIMIT 1"), &[], read)?.pop())
 }
 
-/// Seals that no entry can have.
+/// Reports seals that lie outside the log: before position 1, or past `head`.
 pub(crate) fn inspect(sql: &Sql<'_>, head: Position) -> Stored<Vec<Defect>> {
     let message = "the table `seals` has a row before position 1";
     let defect = |_: &dyn Cells| Defect { position: None, message: message.to_owned() };

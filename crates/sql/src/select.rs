@@ -47,7 +47,7 @@ fn tests<'a>(conditions: &'a [Condition], parameters: &mut Vec<Value<'a>>) -> St
     clause
 }
 
-/// These columns of the rows of one table.
+/// A query for some columns of one read-model table.
 pub(crate) struct Reading<'a> {
     pub(crate) table_name: &'a str,
     pub(crate) columns: &'a [Column],
@@ -105,7 +105,7 @@ impl Reading<'_> {
     }
 }
 
-/// It reads each row that it counts.
+/// Counts with `count(*)`, which unlike a tally reads every row that it counts.
 pub(crate) fn count(sql: &Sql<'_>, table_name: &str, select: &Select) -> Stored<u64> {
     let mut rows = 0;
     sql.session.require_unswapped(table_name);

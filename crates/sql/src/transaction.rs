@@ -18,7 +18,8 @@ pub(crate) struct Sql<'a> {
     pub(crate) dialect: &'static Dialect,
     /// The tables that the world lacks.
     pub(crate) missing: Vec<&'static str>,
-    /// Known while the lock is held and nothing has been appended.
+    /// The end of the log as it was read when the append lock was taken. `None` without that lock, and once it is out
+    /// of date.
     pub(crate) tip: RefCell<Option<Tip>>,
 }
 

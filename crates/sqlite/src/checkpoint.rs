@@ -25,12 +25,13 @@ pub(crate) const MAX_PATIENCE: Duration = Duration::from_secs(2);
 pub(crate) struct Checkpoints {
     /// Commits with changes since the last checkpoint.
     commits: u32,
-    /// How long the WAL was when its readers last outlasted the writer's patience, or 0.
+    /// The WAL's length when the writer last gave up waiting for readers to leave it, or 0.
     outlasted_at: u64,
 }
 
 impl Checkpoints {
-    /// Comes last in a transaction with changes. The first after a checkpoint may begin a new WAL, which needs a stamp.
+    /// Call it just before committing changes. The first commit after a checkpoint may begin a new WAL, which needs a
+    /// stamp.
     pub(crate) fn before_commit(&self, connection: &Connection) -> rusqlite::Result<()> {
         if self.commits == 0 { stamp::advance(connection) } else { Ok(()) }
     }

@@ -8,7 +8,7 @@ use turnlog_runtime::store::{CommitError, StorageErrorKind as Kind, Stored};
 
 use crate::{at_rest::AtRest, error::explain_commit, files::Files, lock_wait, pool::Pool, schema, writer::Writer};
 
-/// It rolls back when it is dropped.
+/// A borrowed connection with an open transaction, which rolls back when the loan is dropped.
 pub(crate) struct Loan<'a> {
     pool: &'a Pool,
     /// Nothing only while the loan is dropped.

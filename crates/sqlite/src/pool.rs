@@ -141,7 +141,9 @@ impl Pool {
         let files = self.files.lock().take();
         if loss.is_some() {
             // The WAL that now has the name may be another world's.
-            connections.iter().for_each(leave_wal_alone);
+            for connection in &connections {
+                leave_wal_alone(connection);
+            }
         } else if let Some(files) = &files {
             files.unlock();
         }

@@ -14,7 +14,7 @@ const FIRST_STAMPED_FORMAT: i64 = 2;
 /// The value before a stamp that was made anew because somebody had deleted it.
 const UNKNOWN: i64 = -1;
 
-/// No text is stored with these bytes in it.
+/// Marks a stamp in a raw page. It is not valid UTF-8, so no stored text can pass for it.
 const MAGIC: [u8; 8] = *b"\xff\0TRNL\0\xff";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,14 +30,14 @@ impl Stamp {
     /// Stands for a file that no WAL continues, such as one that is no database.
     pub(crate) const FOREIGN: Self = Self { lineage: 0, previous: UNKNOWN, value: i64::MIN };
 
-    /// A table's only row lies at the end of its page.
+    /// The stamp in a raw database page, if it holds one. SQLite puts a table's only row at the end of its page.
     pub(crate) fn at_end_of(page: &[u8]) -> Option<Self> {
         let &[MAGIC, lineage, previous, value] = page.last_chunk::<32>()?.as_chunks().0 else { return None };
         let [lineage, previous, value] = [lineage, previous, value].map(i64::from_be_bytes);
         Some(Self { lineage, previous, value })
     }
 
-    /// Nothing if it has been deleted.
+    /// The stamp of the connection's database, or `None` if its row has been deleted.
     pub(crate) fn read(connection: &Connection) -> rusqlite::Result<Option<Self>> {
         let format = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
         if format == 0 || format < FIRST_STAMPED_FORMAT && !connection.table_exists(None::<&str>, TABLE)? {
@@ -87,7 +87,8 @@ fn begin_lineage(connection: &Connection, previous: i64) -> rusqlite::Result<()>
     store(connection, Stamp { lineage: random(connection)?, previous, value: random(connection)? })
 }
 
-/// Above every format, and with room to rise.
+/// A random number that is above every format number, so that it cannot pass for one, and far enough below `i64::MAX`
+/// to rise.
 fn random(connection: &Connection) -> rusqlite::Result<i64> {
     connection.prepare_cached("SELECT (1 << 32) + abs(random() >> 2)")?.query_row([], |row| row.get(0))
 }

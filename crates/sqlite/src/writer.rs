@@ -32,7 +32,8 @@ impl Writer {
 
     /// Readies the writer for a thread that has waited for it since `asked`.
     pub(crate) fn take_turn(&mut self, asked: Instant, timeout: Duration) -> Stored<()> {
-        // Threads that have queued behind a whole timeout fail with it, or each would wait as long again.
+        // A thread that was queued here while another waited out a whole timeout gets that error too. Otherwise each
+        // queued thread would wait a whole timeout in turn.
         if let Some((when, busy)) = &self.gave_up
             && when.saturating_duration_since(asked) > timeout
         {

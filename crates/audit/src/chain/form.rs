@@ -14,7 +14,8 @@ pub(super) struct Form {
 impl Form {
     /// Names the first field that is wrong.
     pub(super) fn check(&mut self, entry: &Entry, origin: Origin) -> Result<(), String> {
-        // Columns are hashed end to end, so text could be moved from one to the next if each were not one value.
+        // Each JSON column must be exactly one value. Columns are hashed end to end, so otherwise text could be moved
+        // from one to the next without changing the hash.
         // An export's reader has parsed them already, and its lines hold no line ends.
         let is_object = |text: &str| match origin {
             Origin::Store => json::is_object(text) && !text.contains('\n') && !text.contains('\r'),

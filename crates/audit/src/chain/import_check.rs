@@ -15,7 +15,7 @@ use super::{Chain, Origin, repeated_key};
 /// Past this many streams their versions are forgotten, and asked for again.
 const REMEMBERED_STREAMS: usize = if cfg!(test) { 10 } else { 100_000 };
 
-/// The highest that a database can hold.
+/// The highest stream version that a database can store.
 const HIGHEST_VERSION: Version = Version::new(i64::MAX as u64);
 
 /// The chain check, for an import, which stops at the first fault.
@@ -42,7 +42,9 @@ impl ImportCheck {
         for line @ Line { entry, .. } in page {
             chain.check_line(line);
             let first = entry.key.as_ref().and_then(|key| keys.insert(Some(key), entry.position));
-            chain.findings.extend(first.map(|first| repeated_key(entry.position, first)));
+            if let Some(first) = first {
+                chain.findings.add(repeated_key(entry.position, first));
+            }
             if let Some(fault) = chain.findings.first() {
                 return Err(Invalid::new(&fault.message).on_line(line.number).into());
             }

@@ -33,7 +33,8 @@ pub(crate) struct Chain {
     form: Form,
     /// The last entry, with the hash that it claims.
     pub(crate) head: Head,
-    /// The hash that it should have had. The next entry may follow either, so that one edit makes one fault.
+    /// The hash that the last entry should have had. The next entry may follow this or the claimed one, so that one
+    /// edit makes one fault.
     computed: Hash,
     /// Something unreadable stands before the next entry, and has been reported.
     is_after_hole: bool,
@@ -96,7 +97,7 @@ impl Chain {
     }
 
     /// Takes note of a line that is no entry. A run of them makes one fault.
-    pub(crate) fn pass_hole(&mut self, cause: &dyn std::fmt::Display) {
+    pub(crate) fn note_hole(&mut self, cause: &dyn std::fmt::Display) {
         if !std::mem::replace(&mut self.is_after_hole, true) {
             self.report(FaultKind::Malformed, self.head.position().next(), cause);
         }

@@ -60,7 +60,8 @@ impl StoredAgenda {
     }
 }
 
-/// One that is backed off, or that waits for its turn, wakes later than the state alone would have it.
+/// Whether a stored appointment matches the one that the state gives. Their wake times may differ if it is backed off
+/// after a failure, or waits for its turn.
 fn follows_from(stored: &Appointment, expected: &Appointment) -> bool {
     (stored.version, &stored.errand, stored.due) == (expected.version, &expected.errand, expected.due)
         && (stored.wake == expected.wake || stored.trouble.is_some() || stored.due.is_none())

@@ -20,7 +20,8 @@ pub(crate) fn check_indexes(store: &dyn Store) -> Stored<Vec<Fault>> {
             format_args!("an index on the log is wrong: {finding}"),
         )
     };
-    // Neither kind of failure may cost the rest of the report.
+    // If the inspection fails, for damage or otherwise, that becomes a fault, so that the rest of the report is not
+    // lost.
     let findings = match store.begin(Access::Read)?.inspect_indexes() {
         Err(cause) if cause.is_damage() => vec![cause.to_string()],
         Err(cause) if cause.kind() == StorageErrorKind::Other => {

@@ -38,11 +38,12 @@ pub(crate) fn check_read_models(
 
 struct InUse {
     build: Build,
-    /// If not, some were deleted, which is no fault. Whatever answers to their names is still what queries get.
+    /// False if some of its tables were deleted, which is no fault. Whatever has their names is still compared, since
+    /// queries read it.
     has_tables: bool,
 }
 
-/// Passes over those of an older program, which are built anew before any query reads them.
+/// The stored builds to compare. It skips those of an older program, which are built anew before any query reads them.
 fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Findings) -> Result<Vec<InUse>, Error> {
     let reading = store.begin(Access::Read)?;
     let (builds, head) = (reading.builds()?, reading.head()?.position());

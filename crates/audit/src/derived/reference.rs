@@ -83,7 +83,10 @@ impl<'a> Reference<'a> {
             let handled = self.projector.project(registry, &event.logged(), &mut batch, &row);
             handled.map_err(|cause| Stop::Underivable(format!("it fails at position {}: {cause}", event.position)))
         });
-        failure.into_inner().map_or(handled, |cause| Err(cause.into()))?;
+        if let Some(cause) = failure.into_inner() {
+            return Err(cause.into());
+        }
+        handled?;
         if let Some((event_type, _)) = batch.unknown.difference(unknown_to_builder).next() {
             return Err(Stop::Underivable(format!(
                 "it holds `{event_type}` events, which this program cannot read as its builder did"

@@ -27,7 +27,8 @@ impl StoredRoster {
                 digests.extend(rows.first().map(|first| (first.stream.clone(), digest(rows))));
             }
             let last = page.last().map(|last| last.stream.clone());
-            // A damaged name need not lead onwards.
+            // Stop unless the page advanced: a damaged stream name may sort before the last one, and would loop for
+            // ever.
             if last <= after {
                 return Ok(Self(digests));
             }
@@ -35,7 +36,7 @@ impl StoredRoster {
         }
     }
 
-    /// Only for `kinds`, of which it claims to have all.
+    /// Compares the streams of `kinds`, which are the kinds for which the roster claims to be complete.
     pub(super) fn check(
         &self,
         kinds: &BTreeSet<&str>,
@@ -57,7 +58,7 @@ impl StoredRoster {
     }
 }
 
-/// The same in any order, and zero for none.
+/// A digest of `rows` that does not depend on their order, and is zero if there are none.
 fn digest(rows: &[Holding]) -> u64 {
     let hash = |row: &Holding| {
         let mut hasher = DefaultHasher::new();

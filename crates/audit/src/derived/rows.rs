@@ -52,7 +52,8 @@ impl<'a> StoredTable<'a> {
         Select { after: key.clone(), limit: Some(RANGE_ROWS), ..Select::all(self.table) }
     }
 
-    /// The key to go on from, if `rows` may not be the last. A key that is no text need not lead onwards.
+    /// The key after which the next range begins. `None` if `rows` are the last, or if a damaged key would not advance
+    /// the reading.
     fn next_key(&self, rows: &[Row], after: &Option<RowKey>) -> Option<RowKey> {
         let last = rows.last().filter(|_| rows.len() as u64 == RANGE_ROWS)?;
         Some(cells::key_of(&self.table, last)).filter(|key| Some(key) > after.as_ref())
@@ -140,7 +141,9 @@ impl KeyRange<'_> {
                 // A key stands twice only in a table that was made anew without its primary key.
                 findings.extend(stored.iter().skip(1).map(|extra| of.fault(key, Some(extra), None)));
                 let stored = stored.first().copied();
-                findings.extend((stored != *expected).then(|| of.fault(key, stored, *expected)));
+                if stored != *expected {
+                    findings.add(of.fault(key, stored, *expected));
+                }
             }
             if end == *through {
                 break;

@@ -31,7 +31,8 @@ impl Snapshots {
             for snapshot in page {
                 snapshots.waiting.entry(snapshot.position).or_default().push(snapshot);
             }
-            // A name that is no text reads as another, which need not lead onwards.
+            // Stop unless the page advanced: a stream name that is not valid text is read as another, and could loop
+            // for ever.
             if last <= after {
                 return Ok(snapshots);
             }

@@ -17,7 +17,7 @@ use crate::{Coverage, Excerpt, Fault, FaultKind, report::Findings};
 
 pub(crate) use states::Folds;
 
-/// A forger can make up any number of unknown types.
+/// The most missing commands, rules and event types to report, since a forger can make up any number of them.
 const MAX_LACKS: usize = 1000;
 
 pub(crate) struct Replay<'a> {

@@ -23,7 +23,7 @@ type Earlier<'a> = dyn Fn(&StreamId) -> Option<Folded> + Sync + 'a;
 
 #[derive(Default)]
 pub(crate) struct Folds<'a> {
-    /// Without it, the replay begins with the log.
+    /// `None` if the replay begins at the start of the log.
     earlier: Option<&'a Earlier<'a>>,
     streams: HashMap<StreamId, (Folded, Trust)>,
     met_doubt: Cell<bool>,
@@ -46,7 +46,8 @@ impl<'a> Folds<'a> {
         self.streams.entry(stream.clone()).or_insert(first)
     }
 
-    /// Has every other stream asked for again.
+    /// Forgets every state but that of `stream`, so that the others are fetched from `earlier` again when they are
+    /// needed.
     pub(crate) fn keep_only(&mut self, stream: &StreamId) {
         self.streams.retain(|known, _| known == stream);
     }
@@ -62,7 +63,9 @@ impl<'a> Folds<'a> {
             if *trust != Trust::Lost
                 && let Err(cause) = folded.apply(registry, &logged)
             {
-                first_loss = first_loss.or((*trust == Trust::Sound).then_some(cause));
+                if first_loss.is_none() && *trust == Trust::Sound {
+                    first_loss = Some(cause);
+                }
                 (*folded, *trust) = (Folded::default(), Trust::Lost);
             }
         }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::{Fault, FaultKind};
 
 const KEPT_OF_A_KIND: usize = 100;
-/// One command mends them all, so a few are enough.
+/// How many faults of one derived table are listed. One rebuild repairs them all, so a few are enough.
 const KEPT_OF_A_TABLE: usize = 10;
 
 /// Counts every fault, and keeps the first of each kind, so that a flood of one kind hides no other.

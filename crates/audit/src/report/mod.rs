@@ -83,7 +83,8 @@ impl AuditReport {
         for fault in &mut faults {
             fault.advise(rebuild_command);
         }
-        // Then a read model may be the last witness of what the log once held.
+        // If the log itself has faults, a read model may be the last record of what it once held, and a rebuild would
+        // erase that.
         if faults.iter().any(|fault| fault.position.is_some() && fault.kind != FaultKind::NotReplayed) {
             for fault in faults.iter_mut().filter(|fault| fault.repair.is_some()) {
                 fault.message += ", but from a log that has faults itself: look into those first";

@@ -66,7 +66,7 @@ pub fn audit_store(
     let beginning = Beginning { derived: FromStates { snapshots, agenda }, ..Beginning::default() };
     let mut outcome = Pass::run(registry, &scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of));
-        pages(store, until).try_for_each(|page| {
+        for page in pages(store, until) {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
             pass.expect(page.seals);
@@ -75,8 +75,9 @@ pub fn audit_store(
                 pass.take(entry)?;
             }
             pass.end_page();
-            Progress::report(observer, TASK, page.through.get(), Some(until.get()))
-        })
+            Progress::report(observer, TASK, page.through.get(), Some(until.get()))?;
+        }
+        Ok(())
     })?;
     if scope.derived {
         let mut coverage = DerivedCoverage { snapshots: outcome.snapshots, ..DerivedCoverage::default() };
@@ -112,7 +113,7 @@ pub fn audit_export(
                     pass.expect(line.seals);
                     pass.take(line.entry)?;
                 }
-                Err(cause) => pass.chain.pass_hole(&cause),
+                Err(cause) => pass.chain.note_hole(&cause),
             }
             if count.is_multiple_of(PAGE_ENTRIES) || page_bytes >= PAGE_BYTES {
                 page_bytes = 0;

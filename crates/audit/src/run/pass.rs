@@ -121,7 +121,7 @@ impl<'s> Pass<'s> {
 
     /// Takes note of the hash that the log has at a position.
     pub(super) fn see(&mut self, head: Head) {
-        self.heads.pass(head);
+        self.heads.see(head);
     }
 
     /// Hands the entries so far to the replay, and waits if that is behind.
@@ -162,10 +162,10 @@ fn replay<'a>(
 ) -> (Replay<'a>, u64) {
     let mut replay = Replay::new(registry, folds);
     for entry in pages.into_iter().flatten() {
-        match (scope.replay, snapshots.is_empty() && agenda.is_empty()) {
-            (true, _) => replay.check(&entry),
-            (false, false) => replay.fold(&entry),
-            (false, true) => {}
+        if scope.replay {
+            replay.check(&entry);
+        } else if !snapshots.is_empty() || !agenda.is_empty() {
+            replay.fold(&entry);
         }
         snapshots.check_at(&entry, &replay.folds, registry);
     }

@@ -98,8 +98,8 @@ pub fn audit_resumed(
     failure.into_inner().map_or(Ok(report), Err)
 }
 
-/// A program that folds in another way begins again, since it cannot use the states. So does an auditor who trusts
-/// otherwise, since the earlier entries' seals were not checked in that way.
+/// Describes the state versions and the trust that saved progress depends on. If they change, the audit begins again:
+/// other folds cannot use the saved states, and the earlier seals were not checked against the other keys.
 fn terms_of(registry: &Registry, trust: &Trust) -> String {
     let mut terms: Vec<_> = registry.kinds().map(|kind| format!("{} {}", kind.name, kind.state_version)).collect();
     terms.extend(trust.keys.iter().map(|key| format!("trust {key}")));
@@ -113,8 +113,11 @@ fn terms_of(registry: &Registry, trust: &Trust) -> String {
 /// Tells the chain what the entries up to `start` hold of `entry`'s streams and key.
 fn recall(file: &ProgressFile, entry: &Entry, start: Position, pass: &mut Pass<'_>) -> Result<(), Error> {
     for event in &entry.events {
-        if start > Position::ZERO && !pass.chain.versions.contains_key(&event.stream) {
-            pass.chain.versions.extend(file.version(&event.stream)?.map(|version| (event.stream.clone(), version)));
+        if start > Position::ZERO
+            && !pass.chain.versions.contains_key(&event.stream)
+            && let Some(version) = file.version(&event.stream)?
+        {
+            pass.chain.versions.insert(event.stream.clone(), version);
         }
     }
     // The pass itself finds a key that stands twice among the new entries.
@@ -127,7 +130,7 @@ fn recall(file: &ProgressFile, entry: &Entry, start: Position, pass: &mut Pass<'
     Ok(())
 }
 
-/// With the hash that is stored there.
+/// The head at `position`, with the hash that is stored there, or `None` if the log has no such entry.
 fn head_at(store: &dyn Store, position: Position) -> Stored<Option<Head>> {
     if position == Position::ZERO {
         return Ok(Some(Head::default()));

@@ -133,7 +133,9 @@ impl OtherStreams {
                 folded = None;
             }
         })?;
-        self.folded.extend(folded.clone().map(|folded| (stream.clone(), folded)));
+        if let Some(folded) = &folded {
+            self.folded.insert(stream.clone(), folded.clone());
+        }
         Ok(folded)
     }
 }

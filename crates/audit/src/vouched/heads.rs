@@ -16,17 +16,18 @@ pub(crate) struct HeadCheck<'a> {
 impl<'a> HeadCheck<'a> {
     pub(crate) fn new(kept: &'a [KeptHead]) -> Self {
         let mut check = Self { kept, found: kept.iter().map(|kept| (kept.head().position(), None)).collect() };
-        check.pass(Head::default());
+        check.see(Head::default());
         check
     }
 
-    pub(crate) fn pass(&mut self, head: Head) {
+    pub(crate) fn see(&mut self, head: Head) {
         if let Some(found) = self.found.get_mut(&head.position()) {
             found.get_or_insert(head.hash());
         }
     }
 
-    /// A head can only demand more of a log, so one without a signature counts too.
+    /// Checks each kept head against the log. An unsigned head counts too, since a head can fail a log but never excuse
+    /// a fault.
     ///
     /// `bounds` go from the position before the first entry that was read to the last.
     pub(crate) fn finish(

@@ -24,7 +24,8 @@ impl Environment {
         Self { variables, home }
     }
 
-    /// An empty variable counts as unset, since that is how a container's configuration passes on one that is.
+    /// An empty variable counts as unset, since a container's configuration passes an unset variable on as an empty
+    /// one.
     pub(super) fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }

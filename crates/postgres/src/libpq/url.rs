@@ -8,7 +8,7 @@ pub(super) const ESCAPE_IT: &str =
 pub(super) struct Url {
     /// A later value of a keyword replaces an earlier one.
     pub(super) values: Vec<(String, Vec<u8>)>,
-    /// If so, what looks like an option's name may be part of a password, and must not be quoted.
+    /// Whether an unescaped password may have spilled into the options. Then errors must not quote an option's name.
     pub(super) may_have_password_in_options: bool,
 }
 

@@ -52,7 +52,8 @@ pub struct SealCheck<'a> {
     judged: Position,
     /// The last adoption that counts.
     adopted: Position,
-    /// The ends of the retired keys that were relied on, which the chain has yet to reach, and from where it was.
+    /// For each retired key whose seal was accepted: the head at which it was retired, which the log must still reach,
+    /// and the first entry that it sealed.
     owed: Vec<(Head, Position)>,
     breaches: Breaches,
 }
@@ -163,7 +164,7 @@ impl<'a> SealCheck<'a> {
         }
     }
 
-    /// Ends a sentence about the seal with why it does not count.
+    /// Checks the seal's signature against the trusted keys. The error completes a sentence that begins "the seal ...".
     fn verify(&mut self, statement: Statement, seal: &Seal) -> Result<(), String> {
         let (text, mut refusal) = (statement.text(), None);
         for key in self.trust.effective_keys() {

@@ -127,7 +127,8 @@ impl Walk<'_> {
     }
 }
 
-/// Columns are hashed end to end, so text could be moved from one to the next if each were not one value.
+/// Each JSON column must be exactly one value. Columns are hashed end to end, so otherwise text could be moved from one
+/// to the next without changing the hash.
 fn has_whole_columns(entry: &Entry) -> bool {
     let data = entry.events.iter().map(|event| &event.data);
     entry.caller.iter().chain(&entry.meta).chain([&entry.command]).chain(data).all(|text| json::is_object(text))

@@ -87,7 +87,7 @@ fn in_ascii(value: &impl Serialize) -> Result<String, Invalid> {
     let mut line = String::new();
     for unit in serde_json::to_string(value).map_err(Invalid::new)?.encode_utf16() {
         match u8::try_from(unit) {
-            // JSON has these only between its tokens.
+            // Control characters are dropped: JSON has them unescaped only as white space between tokens.
             Ok(..b' ') => {}
             Ok(printable @ b' '..=b'~') => line.push(printable.into()),
             _ => write!(line, "\\u{unit:04x}").map_err(Invalid::new)?,

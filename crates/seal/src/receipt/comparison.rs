@@ -90,7 +90,7 @@ fn has_the_same_data(
     }
     let event = StoredEvent { schema: listed.schema, data: listed.data.to_string(), ..logged.event.clone() };
     match read(registry, &LoggedEvent { event: &event, ..*logged }, viewer) {
-        // Today's rules may confide in the seat what those of the receipt did not.
+        // Today's rules may show the seat more than those of the receipt did, so the public's view counts too.
         Ok(claimed) => Some(claimed == seen || read(registry, logged, &Viewer::Public) == Ok(claimed)),
         Err(()) => (listed.schema == logged.event.schema).then(|| is_but_for_secrets(&listed.data, &stored)),
     }
@@ -100,7 +100,8 @@ fn read(registry: &Registry, logged: &LoggedEvent<'_>, viewer: &Viewer) -> Resul
     serde_json::from_str(registry.read_event(logged, viewer).map_err(drop)?.data().get()).map_err(drop)
 }
 
-/// Without the game's types, any `null` may be a secret that was withheld.
+/// Whether `shown` equals `stored` wherever it is not `null`. Without the game's types, any `null` may be a withheld
+/// secret.
 fn is_but_for_secrets(shown: &Value, stored: &Value) -> bool {
     match (shown, stored) {
         (Value::Null, _) => true,

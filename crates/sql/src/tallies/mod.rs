@@ -49,7 +49,7 @@ impl<'a> Tally<'a> {
         Self { sql, counted, name: table_name(counted), number: number as u64, all }
     }
 
-    /// This ordering must serve `select`.
+    /// Counts the rows of `select`, whose `serving_ordering` must be this tally's ordering.
     pub(crate) fn count(&self, select: &Select) -> Stored<u64> {
         self.sql.session.require_unswapped(self.counted);
         let mut spans: Vec<_> = select.ranges().iter().map(|range| SortKey::around(&self.all.order, range)).collect();
@@ -79,7 +79,7 @@ impl<'a> Tally<'a> {
         Ok(through_block.saturating_sub(block.size) + within as u64)
     }
 
-    /// It reads only the ordering's own columns, which its index holds.
+    /// Reads the rows of `block`, but only the columns that they are ordered by, which the ordering's index holds.
     fn places_in(&self, block: &Block) -> Stored<Vec<Vec<Cell>>> {
         let select = Select { after: block.start.place(&self.all.order), limit: Some(block.size), ..self.all.clone() };
         Reading { table_name: self.counted, columns: &select.order_columns(), select: &select }.collect(self.sql)

@@ -44,7 +44,7 @@ impl SortKey {
         self
     }
 
-    /// Just after every key that begins with this one.
+    /// A key that sorts just after every key that begins with this one, since `z` is above every hex digit.
     fn end(self) -> Self {
         Self(self.0 + "z")
     }
@@ -80,7 +80,7 @@ impl SortKey {
 
     fn bounded(self, order: &Order, bounds: &[&Condition]) -> (Self, Self) {
         let (mut from, mut to) = (self.clone(), self.clone().end());
-        // NULL is within no bound.
+        // NULL fails every comparison in SQL, so any bound also excludes the rows with NULL.
         let not_null = bounds.first().map(|_| (Comparison::Above, &Cell::Null));
         for (comparison, value) in bounds.iter().map(|bound| (bound.comparison, &bound.value)).chain(not_null) {
             let at = self.clone().and(order, value);

@@ -12,10 +12,11 @@ use crate::{
     value::{SqlType, Value},
 };
 
-/// A block is cut up when it has twice as many rows, and joins the one before it when together they have no more.
+/// The usual size of a block. One is split at twice this size, and merged into the one before it if both fit in this
+/// size.
 const BLOCK_ROWS: u64 = 400;
 
-/// The table has just lost the rows `removed`, and gained `added`.
+/// Updates every tally of the table `counted`, which has just lost the rows `removed` and gained `added`.
 pub(crate) fn update(
     sql: &Sql<'_>,
     counted: &str,

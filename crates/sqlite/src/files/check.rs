@@ -16,8 +16,8 @@ use super::{
 };
 use crate::place::WorldFile;
 
-/// For a writer that commits without a break, the check after one commit serves as that before the next, but only so
-/// long after the last check of all three files.
+/// A write that begins within `BREAK` of the check after the last commit skips its own check, unless all three files
+/// were last checked more than `FULL_CHECK_EVERY` ago.
 const BREAK: Duration = Duration::from_micros(200);
 const FULL_CHECK_EVERY: Duration = Duration::from_millis(20);
 
@@ -34,7 +34,8 @@ impl Files {
         Ok(())
     }
 
-    /// Spares callers an unknown outcome. It is the check after the commit that keeps the promise.
+    /// Finds displaced files before a write, so that it fails cleanly and not with an unknown outcome. This check may
+    /// be skipped, since the one after the commit is what guarantees that no commit to displaced files is acknowledged.
     pub(crate) fn check_before_writing(&mut self, place: &WorldFile) -> Stored<()> {
         let follows_commit = self.committed.is_some_and(|when| when.elapsed() < BREAK);
         if follows_commit && self.loss.is_none() && self.checked.elapsed() < FULL_CHECK_EVERY {

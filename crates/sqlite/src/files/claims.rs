@@ -16,7 +16,7 @@ const WAL_IN_USE: Range<i64> = 0x4000_0002..0x4000_0200;
 /// SQLite's lock on the WAL's index. Whoever opens the index and finds no such lock empties it.
 const INDEX_IN_USE: Range<i64> = 128..129;
 
-/// Never the first or the last of [`CLAIMS`].
+/// The offset of the byte whose lock stands for `partners`. It is never the first or the last of [`CLAIMS`].
 fn byte_of(partners: &[FileId]) -> i64 {
     let inodes = partners.iter().fold(0u64, |mixed, file| mixed.rotate_left(28) ^ file.inode);
     CLAIMS.start + 1 + inodes.cast_signed().rem_euclid(INODES)
@@ -37,7 +37,7 @@ pub(super) fn claim_main_file(file: &Descriptor, wal_and_index: [FileId; 2]) {
     file.share(WAL_IN_USE);
 }
 
-/// The same for the WAL's index.
+/// Claims the WAL's index for a main file, and doubles SQLite's lock on the index, which the process may lose.
 pub(super) fn claim_index(index: &Descriptor, main_file: FileId) {
     let byte = byte_of(&[main_file]);
     index.share(byte..byte + 1);

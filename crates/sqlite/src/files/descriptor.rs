@@ -15,7 +15,8 @@ use super::stat::{FileId, id_and_bytes};
 
 const WHOLE_FILE: Range<i64> = 0..i64::MAX;
 
-/// Closing ours would cost the process its locks too. So each stays open, and is used again, until its file has none.
+/// Every descriptor that this module has opened. Closing one would drop SQLite's locks on its file, so each stays open,
+/// and is used again, until the file has no locks.
 static OPEN: Mutex<Vec<Open>> = Mutex::new(Vec::new());
 
 struct Open {

@@ -73,7 +73,8 @@ impl MainFile {
         }
     }
 
-    /// Nothing if it cannot be told, as when a checkpoint has written only some of its pages.
+    /// The stamp in the main file alone. `None` if it cannot be read, as when a checkpoint has written only some of its
+    /// pages.
     fn read_stamp(&self, path: &Path) -> Option<Stamp> {
         // `VACUUM INTO` keeps the stamp and moves the pages, but its copy is not in WAL mode.
         const IN_WAL_MODE: [u8; 1] = [2];

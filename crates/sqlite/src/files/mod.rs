@@ -64,7 +64,8 @@ pub(crate) struct Loss {
 }
 
 impl Files {
-    /// Comes before any connection reads, since that plays the WAL into the file.
+    /// Call it before any connection reads, since the first read plays the WAL into the file, even a WAL of another
+    /// file.
     pub(crate) fn open(place: &WorldFile, paths: Paths) -> Stored<Self> {
         let start = Instant::now();
         loop {
@@ -123,7 +124,7 @@ impl Files {
     }
 }
 
-/// The default if there is no such file.
+/// The id of the file at `path`, or the default id if there is no such file.
 fn id_of(place: &WorldFile, path: &Path) -> Stored<FileId> {
     Ok(examine(place, id_and_bytes(path))?.unwrap_or_default().0)
 }
@@ -132,7 +133,8 @@ fn examine<T>(place: &WorldFile, result: io::Result<T>) -> Stored<T> {
     result.map_err(|error| place.fault(Kind::Other, &format!("cannot be examined: {error}")))
 }
 
-/// Each name would have a WAL of its own, and lack the commits in the other's.
+/// Refuses to write to a file with several hard links: each name would have a WAL of its own, and lack the others'
+/// commits.
 fn require_one_name(place: &WorldFile, file: Stat) -> Stored<()> {
     if file.hard_links > 1 && place.mode != Mode::ReadOnly {
         let cause = "has more than one hard link, and what is written by one name would be lost to the others. \

@@ -13,7 +13,7 @@ const FRAME_HEADER_BYTES: usize = 24;
 const INDEX_HEADER_BYTES: usize = 48;
 const LITTLE_ENDIAN_MAGIC: u32 = 0x377F_0682;
 
-/// It changes whenever the WAL begins again.
+/// A WAL's header, which changes whenever the WAL begins again.
 #[derive(Debug, PartialEq, Eq)]
 struct Header {
     is_big_endian: bool,
@@ -54,7 +54,8 @@ fn number(bytes: &[u8], offset: usize) -> Option<u32> {
     field(bytes, offset).map(u32::from_be_bytes)
 }
 
-/// Whether `wal` has stamps, none of which is `accepted`. If another process begins it again meanwhile, it has not.
+/// Whether `wal` has stamps, none of which is `accepted`. False if another process begins the WAL again while it is
+/// read.
 pub(super) fn has_only_other_stamps(wal: &File, accepted: impl Fn(Stamp) -> bool) -> bool {
     let Some(header) = Header::read(wal) else { return false };
     let (mut frames, mut checksum, mut has_stamps) = (BufReader::new(wal), header.checksum, false);

@@ -39,8 +39,12 @@ pub fn a_snapshot_replaces_the_one_before(store: &dyn Store) {
 pub fn versions_only_rise(store: &dyn Store) {
     let (mut entries, mut expected) = (sample::log(30), Versions::default());
     (entries[9].rules, entries[9].events[0].schema) = (4, 5);
-    entries.iter().for_each(|entry| expected.note(entry));
-    entries.chunks(4).for_each(|batch| append(store, batch));
+    for entry in entries.iter() {
+        expected.note(entry);
+    }
+    for batch in entries.chunks(4) {
+        append(store, batch);
+    }
     assert_eq!(read(store).versions().unwrap(), expected);
     assert_eq!(write(store, Access::Append, |writing| writing.derive_versions().unwrap()), expected);
     assert_eq!(read(store).versions().unwrap(), expected);

@@ -13,7 +13,9 @@ pub fn rows_are_written_with_their_checkpoint(store: &dyn Store) {
     assert_eq!((&*first.name, first.version, &*first.tables), ("scores", 3, &["scores".to_owned()][..]));
 
     let mut changed = rows[10..].to_vec();
-    changed.iter_mut().for_each(|row| row[3] = Cell::Integer(1));
+    for row in changed.iter_mut() {
+        row[3] = Cell::Integer(1);
+    }
     let (stall, unknown) = (Some("it's \"stuck\"".to_owned()), [("card.burnt".to_owned(), 2)].into());
     let second = Build { position: 99.into(), stall, unknown, ..first.clone() };
     store.begin(DERIVE).unwrap().advance_build(&second, &changes(&changed, &rows[..5])).unwrap();

@@ -24,7 +24,9 @@ pub fn an_empty_log_has_nothing_to_give(store: &dyn Store) {
 
 pub fn entries_come_back_as_they_were_written(store: &dyn Store) {
     let entries = sample::log(80);
-    entries.chunks(33).for_each(|batch| append(store, batch));
+    for batch in entries.chunks(33) {
+        append(store, batch);
+    }
     assert_eq!(everything(store), entries);
     assert_eq!(read(store).head().unwrap(), entries[79].head());
     assert_eq!(read(store).inspect_log().unwrap(), []);
@@ -98,7 +100,11 @@ pub fn threads_that_append_take_turns(store: &dyn Store) {
     let entries = sample::log(40);
     thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| (0..10).for_each(|_| append_the_next(store, &entries)));
+            scope.spawn(|| {
+                for _ in 0..10 {
+                    append_the_next(store, &entries);
+                }
+            });
         }
     });
     assert_eq!(everything(store), entries);

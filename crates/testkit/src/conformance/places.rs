@@ -46,9 +46,9 @@ fn expected<'a>(rows: &'a [Vec<Cell>], select: &Select) -> Vec<&'a Vec<Cell>> {
     };
     let (mut rows, order) = (Vec::from_iter(rows.iter().filter(meets)), select.total_order());
     rows.sort_by(|&one, &other| {
-        let by = |order: &Order| match order.descending {
-            false => cell(one, order.column).cmp(cell(other, order.column)),
-            true => cell(other, order.column).cmp(cell(one, order.column)),
+        let by = |order: &Order| {
+            let ascending = cell(one, order.column).cmp(cell(other, order.column));
+            if order.descending { ascending.reverse() } else { ascending }
         };
         order.iter().map(by).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
     });

@@ -148,8 +148,12 @@ pub fn scores(count: usize) -> Vec<Vec<Cell>> {
 
 pub fn changes(put: &[Vec<Cell>], deleted: &[Vec<Cell>]) -> [RowChanges; 1] {
     let mut changes = RowChanges::new(Score::TABLE);
-    put.iter().for_each(|row| changes.put(row));
-    deleted.iter().for_each(|row| changes.delete(&cells::key_of(&Score::TABLE, row)));
+    for row in put.iter() {
+        changes.put(row);
+    }
+    for row in deleted.iter() {
+        changes.delete(&cells::key_of(&Score::TABLE, row));
+    }
     [changes]
 }
 

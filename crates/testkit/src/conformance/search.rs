@@ -35,7 +35,9 @@ pub fn filters_find_what_a_scan_finds(store: &dyn Store) {
     for filter in filters {
         let expected: Vec<_> = entries.iter().filter(|entry| passes(&filter, entry)).cloned().collect();
         assert!(!expected.is_empty(), "{filter:?}");
-        [3, 1000].into_iter().for_each(|limit| assert_eq!(paged(store, &filter, limit), expected, "{filter:?}"));
+        for limit in [3, 1000] {
+            assert_eq!(paged(store, &filter, limit), expected, "{filter:?}");
+        }
     }
     for name in ["card", "card.%", "card.draw\0"] {
         assert_eq!(paged(store, &of_type(name), 10), []);

@@ -39,7 +39,9 @@ pub fn many_first_opens_make_one_world(site: &dyn Site) {
             scope.spawn(|| {
                 start.wait();
                 let store = site.open(Mode::Create).unwrap();
-                (0..5).for_each(|_| append_the_next(&*store, &entries));
+                for _ in 0..5 {
+                    append_the_next(&*store, &entries);
+                }
             });
         }
     });
