@@ -17,7 +17,7 @@ pub(crate) type Outcome = Result<Status, Failure>;
 
 /// Why a verb or a task could not go on: a message for standard error, and the exit status that goes with it.
 ///
-/// `?` makes one of the library's errors, with the status that the built-in verbs give them.
+/// `?` converts the library's errors into a `Failure`, with the status that the built-in verbs give them.
 #[derive(Debug)]
 pub struct Failure {
     status: Status,
@@ -45,7 +45,7 @@ impl Failure {
         Self { status, message: message.to_string(), hint: None }
     }
 
-    /// For arguments that fit the grammar, and that their verb still cannot take.
+    /// For arguments that passed clap's first parse, but could not be turned into the verb's own type.
     pub(crate) fn usage(error: clap::Error) -> Self {
         Self::invalid(error.to_string().trim_start_matches("error: ").trim_end())
     }

@@ -59,7 +59,7 @@ impl Input {
         Failure::invalid(format!("cannot read {}: {cause}", self.name()))
     }
 
-    /// An empty world's export is empty, but so is the file that a failed export leaves.
+    /// Only a warning: an empty file may be what a failed export left, but it is also the export of an empty world.
     pub(crate) fn warn_if_empty(&self, entries: u64) {
         if entries == 0 {
             output::warn(format!("{} holds no entry; did its export fail?", self.name()));

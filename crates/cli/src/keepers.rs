@@ -48,7 +48,7 @@ impl Keepers {
     }
 }
 
-/// No error repeats the command, which may hold a token.
+/// Keeps a head by piping it to a shell command. Errors never quote the command, which may hold a token.
 struct ShellCommand(String);
 
 #[async_trait]
@@ -58,9 +58,10 @@ impl HeadKeeper for ShellCommand {
         let mut command = Command::new(shell);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        // This program's own standard output may be read as JSON.
+        // The command's output goes to standard error, since this program's standard output may be read as JSON.
         let mut running = Running(command.args([option, &self.0]).stdin(Stdio::piped()).stdout(io::stderr()).spawn()?);
-        // A head fits into a pipe's buffer. If the command has ended without reading it, its status says more.
+        // This write cannot block, since a head fits into a pipe's buffer. A write error is reported only if the
+        // command succeeds: otherwise its exit status says more.
         let written = running.0.stdin.take().map_or(Ok(()), |mut input| input.write_all(head.to_string().as_bytes()));
         loop {
             match running.0.try_wait()? {
@@ -72,7 +73,7 @@ impl HeadKeeper for ShellCommand {
     }
 }
 
-/// Ends a command that was given up, with whatever it has started.
+/// A child process. If it still runs when this is dropped, it is killed with whatever it has started.
 struct Running(Child);
 
 impl Drop for Running {

@@ -55,7 +55,8 @@ impl Keyboard {
         io::stdin().is_terminal()
     }
 
-    /// Stops echoing until it is dropped, so that not even what is typed ahead of a prompt is seen.
+    /// Turns the terminal's echo off until this keyboard is dropped, so that even what is typed before a prompt is
+    /// hidden.
     pub(crate) fn hide(&mut self) -> Result<(), Error> {
         self.echo = Echo::Hidden;
         #[cfg(unix)]
@@ -138,7 +139,9 @@ fn set_mode(mode: &rustix::termios::Termios) -> io::Result<()> {
 #[cfg(unix)]
 impl Drop for Keyboard {
     fn drop(&mut self) {
-        if let Some(mode) = self.usual_mode.as_ref().filter(|_| self.echo == Echo::Hidden) {
+        if self.echo == Echo::Hidden
+            && let Some(mode) = &self.usual_mode
+        {
             let _ = set_mode(mode);
         }
     }

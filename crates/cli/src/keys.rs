@@ -15,7 +15,7 @@ pub(crate) const KEY_OPTION: &str = "sealing_key";
 
 const PRIVATE: &str = "PRIVATE+KEY+";
 
-/// For the verbs that sign over seals, which may be those of other keys.
+/// The option `--trust`, for verbs that check the log's seals before they sign. Other keys may have made those seals.
 #[derive(Debug, Args)]
 pub(crate) struct OtherKeys {
     /// Take the seals of this key as those of --key; repeat it for more
@@ -37,7 +37,7 @@ pub(crate) fn read(path: &OsStr) -> Result<SigningKey, Failure> {
     SigningKey::read(path).map_err(|cause| Failure::invalid(format!("cannot read the key {}: {cause}", path.display())))
 }
 
-/// Errors quote arguments, so this comes before they are read.
+/// Call it before the arguments are parsed: clap's errors quote arguments, and would print the key.
 pub(crate) fn refuse_private_keys(mut arguments: impl Iterator<Item = OsString>) -> Result<(), Failure> {
     if arguments.any(|argument| argument.to_string_lossy().contains(PRIVATE)) {
         let hint = "--key takes the key's file, and --trust the public key that `keygen` printed";
@@ -46,7 +46,8 @@ pub(crate) fn refuse_private_keys(mut arguments: impl Iterator<Item = OsString>)
     Ok(())
 }
 
-/// A program's own verb may have had a `--key` before the global one came. There the global one goes by another name.
+/// If a program's own verb has a `--key` option, which may predate the global one, the global one becomes
+/// `--sealing-key` for that verb.
 pub(crate) fn yield_to_own_key_option(verb: Command, variable: &str) -> Command {
     fn has_key_option(verb: &Command) -> bool {
         let is_key = |option: &Arg| {

@@ -1,4 +1,4 @@
-//! What a program is called, and what is called after it.
+//! A program's name, and the names derived from it: its environment variables and its default file.
 
 use std::fmt;
 

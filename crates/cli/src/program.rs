@@ -139,7 +139,7 @@ impl Program {
             Err(error) => return Ok(explain(&error)),
         };
         let mut options = Options::of(&matches).map_err(Failure::usage)?;
-        // The environment may name the key that is yet to be made.
+        // These verbs read no key: the environment may name the very file that `keygen` is about to write.
         if matches!(matches.subcommand_name(), Some("keygen" | "completions")) {
             options.key = None;
         }

@@ -10,7 +10,7 @@ use crate::{
     status::{Signal, Status},
 };
 
-/// Hears of the first signal. A second one ends the process at once.
+/// Records the first signal for the verb to act on. A second one ends the process at once.
 #[derive(Debug, Clone)]
 pub(crate) struct Signals(watch::Receiver<Option<Signal>>);
 

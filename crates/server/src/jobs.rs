@@ -147,10 +147,11 @@ impl Jobs {
         }
         let mut ended = 0;
         jobs.retain(|job| {
-            is_running(job) || {
-                ended += 1;
-                ended <= ENDED_JOBS_KEPT
+            if is_running(job) {
+                return true;
             }
+            ended += 1;
+            ended <= ENDED_JOBS_KEPT
         });
         let shared = Arc::new(Mutex::new(job));
         jobs.push_front(shared.clone());

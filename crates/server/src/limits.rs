@@ -107,7 +107,7 @@ impl Limits {
         self.event_streams.unwrap_or(256)
     }
 
-    /// Streams never give way to a connection, so they must leave some for requests.
+    /// An event stream is never closed to make room for a connection, so by default a quarter are left for requests.
     pub(crate) fn streams_of_players(&self) -> usize {
         self.event_streams.unwrap_or(self.connections - self.connections / 4)
     }

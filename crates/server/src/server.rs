@@ -131,7 +131,9 @@ impl Server {
         let is_local = addresses.iter().all(|address| address.ip().to_canonical().is_loopback());
         self.keyring.prepare(is_local).await.map_err(BindError::Settings)?;
         self.grants.check(&self.world.catalog()).map_err(BindError::Settings)?;
-        self.web_page.iter().try_for_each(WebPage::check).map_err(BindError::Settings)?;
+        if let Some(page) = &self.web_page {
+            page.check().map_err(BindError::Settings)?;
+        }
         for origin in &self.origins {
             http::check_origin(origin).map_err(BindError::Settings)?;
         }

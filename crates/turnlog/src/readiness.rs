@@ -9,7 +9,7 @@ use turnlog_engine::Engine;
 use crate::{Error, Health, World};
 
 const TIME_TO_CHECK: Duration = Duration::from_secs(3);
-/// A check takes the write lock, and anybody may ask a server for one.
+/// Checks are spaced out, since each takes the write lock and anybody may ask a server for one.
 const PAUSE_BETWEEN_CHECKS: Duration = Duration::from_millis(100);
 /// A round of the timers begins every second, unless the last one waits for the database.
 const LONGEST_ROUND: Duration = Duration::from_secs(15);
@@ -50,7 +50,7 @@ impl World {
         Ok(())
     }
 
-    /// That of a check which began at `asked` or later.
+    /// The verdict of a check that began at `asked` or later. It runs one, unless another caller just has.
     async fn verdict_from(&self, asked: Instant) -> Verdict {
         let mut last_check = self.0.readiness.last_check.lock().await;
         match &*last_check {
@@ -59,7 +59,7 @@ impl World {
             None => {}
         }
         let (_, kept) = last_check.insert((Instant::now(), None));
-        // In turns of its own, so that busy readers do not make the world look unready.
+        // `derive` has a queue apart from ordinary reads, so that busy readers do not make the world look unready.
         let verdict = self.derive("_readiness", |engine| Ok(check(engine))).await;
         kept.insert(verdict.unwrap_or_else(|error| Err(NotReady(error.to_string())))).clone()
     }

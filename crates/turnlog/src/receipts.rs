@@ -36,7 +36,7 @@ impl IntoFuture for ReceiptRequest {
     fn into_future(self) -> Self::IntoFuture {
         let Self { world, stream, seat } = self;
         let sign = move |engine: &turnlog_engine::Engine| engine.receipt(&stream, seat.transpose()?.as_ref());
-        // Receipts take turns of their own, so that checking seals holds up no other read.
+        // Receipts are queued apart from ordinary reads, so that checking seals holds up none of those.
         Box::pin(async move { world.derive("_receipts", sign).await })
     }
 }

@@ -46,7 +46,7 @@ impl World {
     }
 }
 
-/// Tokens tell only the second in which they were issued.
+/// Whether a revocation ends a token. It compares whole seconds, since a token's time of issue is no finer.
 fn ends(revoked: Timestamp, issued: Timestamp) -> bool {
     let second = |time: Timestamp| time.unix_micros() / 1_000_000;
     second(issued) <= second(revoked)

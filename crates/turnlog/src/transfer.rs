@@ -60,7 +60,7 @@ impl World {
             let position = at.position(engine)?;
             engine.ensure_reached(position)?;
             let mut destination = Destination::vacant(location, engine)?;
-            // What is played in a fork under the world's key could be put in the place of the world's own history.
+            // The fork gets no key: if it were sealed with the world's, its log could pass for the world's own history.
             destination.settings.key = None;
             let last_seal = engine.seal_part_of_commit(position)?;
             let copy = |store: &dyn Store, commits| {

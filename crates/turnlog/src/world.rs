@@ -37,7 +37,8 @@ pub(crate) struct Shared {
     reads: Arc<Semaphore>,
     /// Health checks read the head, and must not queue behind all the other reads.
     head_reads: Arc<Semaphore>,
-    /// Queries may wait long for a read model that is being built, and must not hold up anything else meanwhile.
+    /// One queue for each name given to [`World::derive`]. Queries may wait long for a read model that is being built,
+    /// and must not hold up anything else meanwhile.
     derived: Mutex<HashMap<&'static str, Arc<Semaphore>>>,
 }
 
@@ -153,7 +154,7 @@ impl World {
     ) -> Result<T, Error> {
         let (world, turn) = (self.clone(), turns.clone().acquire_owned().await);
         task::blocking(move || {
-            // The work goes on when its caller has gone, so the turn stays with the work.
+            // The permit moves into the blocking work, which goes on even if the caller's future is dropped.
             let _turn = turn;
             world.while_open(work)
         })

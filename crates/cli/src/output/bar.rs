@@ -10,7 +10,7 @@ use turnlog::Progress;
 
 use super::printable;
 
-/// Work that is done sooner needs no bar.
+/// The bar appears only after this long, so that quick work shows none.
 const SHOWN_AFTER: Duration = Duration::from_millis(250);
 
 const WITH_TOTAL: &str = "{msg:>12.cyan} {bar:32.cyan/dim} {human_pos} of {human_len}, {eta} left";

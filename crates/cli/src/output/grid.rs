@@ -2,7 +2,7 @@
 
 use super::{Text, Tone};
 
-/// One long name must not push every other row off the screen.
+/// A cell wider than this does not widen its column, or one long name would push every other row off the screen.
 const WIDEST_PADDING: usize = 48;
 
 #[derive(Debug)]
@@ -64,7 +64,7 @@ impl IntoIterator for Grid {
 pub(crate) struct Layout(Vec<(usize, bool)>);
 
 impl Layout {
-    /// Makes it suit another part of the same list too.
+    /// Widens the columns to fit another batch of rows of the same list too.
     pub(crate) fn widen(&mut self, Self(other): Self) {
         self.0.resize(other.len().max(self.0.len()), (0, true));
         for (ours, (width, is_right_aligned)) in self.0.iter_mut().zip(other) {

@@ -21,7 +21,8 @@ use serde::Serialize;
 pub(crate) use text::{Text, Tone, count, gauge, grouped, is_unprintable, printable, to_the_second};
 pub(crate) use tree::Tree;
 
-/// Standard output. It keeps its first error for the end, so that work is not cut short by a reader who has left.
+/// Standard output. The first write error is kept for [`Output::finish`], so that a closed pipe does not cut work
+/// short.
 #[derive(Debug)]
 pub(crate) struct Output {
     is_json: bool,
@@ -126,7 +127,7 @@ impl Output {
         .await
     }
 
-    /// Flushes, and gives the first error in writing. A reader who has left is none.
+    /// Flushes, and gives the first error in writing. A closed pipe does not count as an error.
     pub(crate) fn finish(&self) -> Result<(), &io::Error> {
         self.flush();
         match self.error.get() {

@@ -63,12 +63,10 @@ impl Audit {
         if let Some(file) = self.resume {
             audit = audit.resume(file);
         }
-        audit = self
-            .trust
-            .into_iter()
-            .fold(audit, turnlog::Audit::trust)
-            .adopted(self.adopted)
-            .heads(heads.into_iter().flatten());
+        for key in self.trust {
+            audit = audit.trust(key);
+        }
+        audit = audit.adopted(self.adopted).heads(heads.into_iter().flatten());
         if self.skip_replay {
             audit = audit.skip_replay();
         }
@@ -152,11 +150,13 @@ pub(super) fn check_lines(report: &AuditReport) -> Vec<Text> {
         line(Check::Derived, checks.derived.as_ref().map(compared), true),
         of_entries(Check::Head, checks.head, "vouched for by the kept head"),
     ];
-    lines.extend(checks.seal.map(|seal| of_entries(Check::Seal, Some(seal), "held against their seals")));
-    lines.extend(checks.receipt.map(|receipts| {
+    if let Some(seal) = checks.seal {
+        lines.push(of_entries(Check::Seal, Some(seal), "held against their seals"));
+    }
+    if let Some(receipts) = checks.receipt {
         let compared = format!("{} held against the log", count(receipts.checked, "receipt", "receipts"));
-        line(Check::Receipt, Some(compared), receipts.unchecked == 0)
-    }));
+        lines.push(line(Check::Receipt, Some(compared), receipts.unchecked == 0));
+    }
     lines
 }
 

@@ -20,7 +20,7 @@ pub(super) struct PageSize {
 }
 
 impl PageSize {
-    /// Without "all" as its default.
+    /// Defaults to one page of rows, even where the default would be all of them.
     pub(super) fn bounded(self) -> Self {
         Self { limit: self.limit.or(Some(ROWS_ON_A_TERMINAL)) }
     }

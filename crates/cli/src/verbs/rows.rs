@@ -76,7 +76,9 @@ impl Paging {
                 out.json_lines(rows);
                 !out.is_closed()
             })?;
-            out.json_lines(paging.cursor.is_some().then(|| json!({ "cursor": cursor })));
+            if paging.cursor.is_some() {
+                out.json(&json!({ "cursor": cursor }));
+            }
         } else if !print_table(session, &rows, table)? {
             output::tell(Tone::Faint.of("Nothing to list."));
         } else if has_more {

@@ -94,7 +94,8 @@ impl Serve {
             Some(token) => token.clone(),
             None => Token::random().map_err(Error::from)?,
         };
-        // The session does not hear of them, since a signal is a server's normal end, with status 0.
+        // Not `session.listen_for_signals`, which would report an interruption: a signal is a server's normal end, with
+        // status 0.
         let signals = Signals::listen()?;
         // Queries keep the program's timeout here, so that no request waits for ever.
         let (builder, location) = self.world_to_open(session)?;

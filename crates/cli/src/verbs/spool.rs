@@ -22,7 +22,7 @@ impl Spool {
 
     pub(super) fn push(&self, row: &RawValue) -> io::Result<()> {
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // A line end in JSON is only ever layout.
+        // The file has one row a line. A raw line end in JSON is only white space, so replacing it changes no value.
         writeln!(file, "{}", row.get().replace('\n', " ")).map_err(explained)
     }
 

@@ -11,7 +11,8 @@ const SEAT_ACTORS: &str = "seat:";
 const ACTOR_CHARACTERS: usize = 128;
 
 pub(crate) struct Attribution {
-    /// The host for what [`Seats`](crate::Seats) admits, since the rules know nothing of that.
+    /// A command that [`Seats`](crate::Seats) allows is sent as the host's, since the rules know nothing of those
+    /// seats.
     caller: Caller,
     seat: Option<Seat>,
     actor: String,
@@ -66,7 +67,7 @@ impl Attribution {
         })
     }
 
-    /// What `key` is stored as for the host or a seat.
+    /// The name under which `key` is stored for the host or a seat, as in version 0.1.0.
     ///
     /// A seat's is a hash, since stream, name and key together may be too long for one. None of them can hold a line end.
     pub(crate) fn released_key(&self, key: &Key) -> Result<Key, Invalid> {
@@ -79,7 +80,8 @@ impl Attribution {
     }
 }
 
-/// A conflict tells a stream's version. Each stream takes a read, so their number is bounded.
+/// Fails unless the bearer may read each stream in the command's `expect`, since a conflict reveals a stream's version.
+/// Each check takes a read, so the number of streams is bounded.
 async fn ensure_may_expect(app: &App, bearer: &Bearer, command: &JsonCommand) -> Result<(), Problem> {
     const MAX_EXPECTED: usize = 16;
     for (number, (stream, _)) in command.expected().enumerate() {

@@ -1,7 +1,8 @@
 use super::Bearer;
 use crate::http::Problem;
 
-/// Who may use a route. The host may use them all. Which streams and commands are theirs is the handler's to ask.
+/// Who may use a route. The host may use them all. Each handler still checks which streams and commands a bearer may
+/// use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Audience {
     Open,

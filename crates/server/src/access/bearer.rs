@@ -38,7 +38,7 @@ pub(crate) enum BearerKind {
     Stranger,
 }
 
-/// Whom a share of the server belongs to, however many tokens they have.
+/// Whom requests, connections and event streams are counted against, however many tokens they have.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Holder {
     Host,
@@ -48,7 +48,8 @@ pub(crate) enum Holder {
 }
 
 impl Holder {
-    /// The host and the viewers are the studio's own programs, and speak for many.
+    /// Whether the limits for a single caller apply. The host and the viewers are exempt: they are the studio's own
+    /// programs, and act for many players.
     pub(crate) fn is_rationed(&self) -> bool {
         matches!(self, Self::Seat(_) | Self::Player(_))
     }

@@ -8,13 +8,13 @@ use crate::{app::App, http::Problem};
 /// How a bearer may read one stream.
 #[derive(Debug, Default)]
 pub(crate) struct Clearance {
-    /// Those that it holds there.
+    /// The seats that the bearer holds in the stream.
     seats: Vec<Seat>,
     has_all_secrets: bool,
 }
 
 impl Clearance {
-    /// For every stream of `kind`, or with `None` of the world.
+    /// The clearance that the bearer has for every stream of `kind`, or with `None` for every stream of the world.
     pub(crate) fn for_all(app: &App, bearer: &Bearer, kind: Option<&str>) -> Option<Self> {
         let depth = match bearer {
             Bearer::Host => Depth::Secrets,
@@ -24,7 +24,8 @@ impl Clearance {
         Some(Self { seats: Vec::new(), has_all_secrets: depth == Depth::Secrets })
     }
 
-    /// The answer does not depend on whether somebody else's stream exists, so nothing is learnt from it.
+    /// The bearer's clearance for `stream`, if any. Somebody else's stream and a missing one give the same answer, so
+    /// it does not reveal which streams exist.
     pub(crate) async fn find(app: &App, bearer: &Bearer, stream: &StreamId) -> Result<Option<Self>, Error> {
         let granted = Self::for_all(app, bearer, Some(stream.kind()));
         let held = match bearer {
@@ -51,7 +52,8 @@ impl Clearance {
         })
     }
 
-    /// Even the host is shown no secrets unless it asks, so that it can pass on what it gets.
+    /// The default viewer: the bearer's first seat, or else the public. Even the host is shown no secrets unless it
+    /// asks, so that it can pass on what it gets.
     pub(crate) fn viewer(&self) -> Viewer {
         self.seats.first().cloned().map_or(Viewer::Public, Viewer::Seat)
     }

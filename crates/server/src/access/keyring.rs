@@ -1,4 +1,4 @@
-//! Tells bearers by their tokens alone, without asking the world.
+//! Identifies bearers by their tokens alone, without reading the world.
 
 use super::{Bearer, PlayerClaim, SeatClaim, SignIn, Token, sign_in};
 use crate::http::Problem;

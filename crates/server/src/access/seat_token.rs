@@ -8,7 +8,7 @@ use turnlog::{LogEntry, Position, Seat, Timestamp};
 
 use super::Token;
 
-/// As version 0.1.0 made them: for any match with that id, and for ever.
+/// The prefix of the tokens that version 0.1.0 made, which fit any match with their id and never expire.
 const UNBOUND: &str = "seat1.";
 const BOUND: &str = "seat2.";
 
@@ -28,7 +28,7 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    /// The hash itself would let a player test guesses at the entry's secrets.
+    /// Keeps a MAC of the entry's hash, since the hash itself would let a player test guesses at the entry's secrets.
     pub(crate) fn of(entry: &LogEntry, host: &Token) -> Self {
         let fingerprint = host.mac("origin.").chain_update(entry.hash().to_string()).finalize().into_bytes();
         Self { position: entry.position(), fingerprint: URL_SAFE_NO_PAD.encode(fingerprint).chars().take(22).collect() }

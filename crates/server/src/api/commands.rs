@@ -29,7 +29,7 @@ async fn submit(call: Call) -> Reply {
 
     let command_type = command.command_type();
     let is_dry_run = call.parameter("dry_run")?.unwrap_or(false);
-    // The engine would take the command of a released seat for the host's.
+    // The engine checks this too, but a command that `Seats` allows reaches it as the host's.
     if is_dry_run && call.bearer != Bearer::Host && !command.is_open_to_dry_runs() {
         return Err(Problem::forbidden(format!("only the host may try a `{command_type}` without sending it")));
     }
@@ -56,7 +56,8 @@ fn explain(error: SubmitError, key: Option<Key>) -> Problem {
     }
 }
 
-/// The command has taken effect, so a stream of which it cannot be told whose it is fails nothing, and is left out.
+/// Leaves out the events of streams that the bearer may not read. If that check fails, the stream is left out too and
+/// no error is given, since the command has taken effect.
 async fn as_far_as_readable(call: &Call, accepted: Accepted) -> Accepted {
     let moved_at = accepted.caller().and_then(|caller| caller.seat());
     let mut readable = BTreeSet::new();

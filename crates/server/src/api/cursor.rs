@@ -11,7 +11,8 @@ pub(super) const SEEN: Parameter = Parameter::text(
     "The last item that was read, as `POSITION@TIME`. The answer is 404 if the log has since gone back and lost it.",
 );
 
-/// Call it after the page is read, so that no restore can come between the two unnoticed.
+/// Fails if the log has lost the entry that `seen` names. Call it after the page is read, so that a restore between the
+/// check and the read cannot go unnoticed.
 pub(super) async fn ensure_seen(call: &Call) -> Result<(), Problem> {
     match call.parameter::<Mark>(SEEN.name)? {
         Some(mark) => ensure_in_log(call, mark).await,
@@ -33,7 +34,7 @@ pub(super) async fn ensure_in_log(call: &Call, mark: Mark) -> Result<(), Problem
 ///
 /// It is written `POSITION.EVENTS.MICROSECONDS`, and may lack the entry's time, or the count too.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Cursor {
+pub(super) struct EventId {
     pub(super) entry: Mark,
     /// How many of that entry's events, counting only those that the stream's filter lets through.
     events: u64,
@@ -41,7 +42,7 @@ pub(super) struct Cursor {
 
 const ALL: u64 = u64::MAX;
 
-impl Cursor {
+impl EventId {
     pub(super) fn after_entry(entry: impl Into<Mark>) -> Self {
         Self { entry: entry.into(), events: ALL }
     }
@@ -79,7 +80,7 @@ impl Cursor {
     }
 }
 
-impl FromStr for Cursor {
+impl FromStr for EventId {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -87,7 +88,7 @@ impl FromStr for Cursor {
     }
 }
 
-impl fmt::Display for Cursor {
+impl fmt::Display for EventId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let position = self.entry.position();
         match (self.events, self.entry.time().map(Timestamp::unix_micros)) {

@@ -8,7 +8,7 @@ use tokio::time::timeout;
 use turnlog::{Error, Mark, Position, Recorded, StreamId, Subscription, Viewer};
 
 use super::{
-    cursor::{Cursor, ensure_in_log},
+    cursor::{EventId, ensure_in_log},
     viewpoint,
 };
 use crate::{
@@ -53,7 +53,7 @@ async fn follow(call: Call) -> Reply {
     if let Some(stream) = stream {
         subscription = subscription.stream(call.app.catalog.stream(stream.kind(), stream.id())?);
     }
-    let feed = Feed { subscription, read: Cursor::after_entry(Position::ZERO), sent, recheck };
+    let feed = Feed { subscription, read: EventId::after_entry(Position::ZERO), sent, recheck };
     // An id without data is no event, but a client that loses the connection before the first one resumes from it.
     let opening = Event::default().id(sent.to_string()).retry(RECONNECT_AFTER);
     let events = stream::unfold(feed, async |mut feed| Some((feed.next().await?, feed)));
@@ -64,14 +64,14 @@ fn stream_of(call: &Call) -> Result<Option<StreamId>, Problem> {
     Ok(call.parameter("stream")?.or_else(|| call.bearer.seat().map(|seat| seat.stream().clone())))
 }
 
-async fn start_of(call: &Call) -> Result<Cursor, Problem> {
+async fn start_of(call: &Call) -> Result<EventId, Problem> {
     let start = match call.header(RESUME_HEADER)? {
         Some(resumed) => resumed,
         None if call.query.get("after").is_some_and(|after| after == "now") => {
             let world = &call.app.world;
-            return Ok(Cursor::after_entry(world.confirm(world.head().await?.position()).await?));
+            return Ok(EventId::after_entry(world.confirm(world.head().await?.position()).await?));
         }
-        None => call.parameter("after")?.unwrap_or(Cursor::after_entry(Position::ZERO)),
+        None => call.parameter("after")?.unwrap_or(EventId::after_entry(Position::ZERO)),
     };
     // The subscription would find out too, but by then the answer's status has been sent.
     ensure_in_log(call, start.entry).await?;
@@ -80,13 +80,14 @@ async fn start_of(call: &Call) -> Result<Cursor, Problem> {
 
 struct Feed {
     subscription: Subscription,
-    read: Cursor,
+    read: EventId,
     /// What the client had before this connection.
-    sent: Cursor,
+    sent: EventId,
     recheck: Option<Recheck>,
 }
 
-/// A player can lose a seat or a stream, and must not get what it is told afterwards.
+/// Checks a player's clearance again before new events are sent, since they can lose a seat or a stream while
+/// connected.
 struct Recheck {
     app: Arc<App>,
     bearer: Bearer,

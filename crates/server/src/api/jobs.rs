@@ -100,9 +100,13 @@ async fn start(call: Call) -> Reply {
                 heads: Arc::new(kept_heads(&heads.unwrap_or_default())?),
                 receipts: Arc::new(parse("receipts", receipts.into_iter().flatten())?),
             };
-            let audit = world.audit().head(head).heads(terms.heads.iter().cloned()).adopted(adopted);
-            let audit = trust.into_iter().fold(audit, turnlog::Audit::trust);
-            let audit = terms.receipts.iter().cloned().fold(audit, turnlog::Audit::receipt);
+            let mut audit = world.audit().head(head).heads(terms.heads.iter().cloned()).adopted(adopted);
+            for key in trust {
+                audit = audit.trust(key);
+            }
+            for receipt in terms.receipts.iter() {
+                audit = audit.receipt(receipt.clone());
+            }
             let audit = match (stream, resume, &call.app.audit_progress) {
                 (None, false, _) => audit,
                 (Some(stream), false, _) => audit.stream(stream),

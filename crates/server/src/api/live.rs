@@ -54,7 +54,7 @@ fn request_of(call: &Call) -> Result<LiveRequest, Problem> {
         request = request.seat(seat.clone());
     }
     for stream in watched {
-        // Each costs the server as much as a request for a state.
+        // Each watched stream counts as a request, since it costs the server as much as a request for a state.
         if let Some(holder) = call.bearer.holder() {
             call.app.request_rates.spend(&holder)?;
         }

@@ -38,6 +38,8 @@ pub(crate) fn routes(catalog: &Catalog, takes_guests: bool) -> Vec<Route> {
     }
     routes.extend(receipts::route(catalog));
     routes.push(seats::listing());
-    routes.extend(takes_guests.then(guests::route));
+    if takes_guests {
+        routes.push(guests::route());
+    }
     routes
 }

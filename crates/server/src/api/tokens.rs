@@ -71,7 +71,8 @@ async fn issue(call: Call) -> Reply {
     json(&PlayerToken { token: call.app.keyring.issue(&claim)?.expose(), expires: claim.expires })
 }
 
-/// By the clock that revocations go by. One ends every token of its own second, so that second is waited out.
+/// A new token's `iat`, by the world's clock as revocations are. A revocation ends every token issued in the same
+/// second, so after one this waits for the next second.
 async fn time_of_issue(world: &World, player: &PlayerId) -> Result<Timestamp, Problem> {
     let now = world.now().await?;
     if !world.is_revoked(player, now).await? {
@@ -82,7 +83,8 @@ async fn time_of_issue(world: &World, player: &PlayerId) -> Result<Timestamp, Pr
     Ok(next.max(world.now().await?))
 }
 
-/// A JWT counts whole seconds. Rounding down could give a token of one second no time at all.
+/// The time `seconds` from now, rounded to the nearest second as a JWT needs. Rounding down could leave a token of one
+/// second no time at all.
 pub(super) fn expiry_after(seconds: u32) -> Result<Timestamp, Problem> {
     if !(1..=MAX_SECONDS).contains(&seconds) {
         return Err(Problem::invalid(format!("field `seconds`: expected 1 to {MAX_SECONDS}, which is 366 days")));
@@ -100,6 +102,6 @@ async fn revoke(call: Call) -> Reply {
     if let Some(key) = call.header::<Key>(key::HEADER)? {
         revocation = revocation.key(key);
     }
-    // It waits for a place in the queue: a flood is when it is needed most.
+    // Unlike other commands it waits if the queue is full, since a flood is when a revocation is needed most.
     json(&revocation.await?)
 }

@@ -29,14 +29,15 @@ pub(super) async fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer,
         (Some(_), false, None) => Err(Problem::invalid("the parameter `seat` needs `stream`")),
         (Some(_), true, _) => Err(Problem::invalid("give `seat` or `secrets`, not both")),
     };
-    // A seat token has one way to look, and so no use for either.
+    // A seat token always sees as its own seat, so it may give neither `seat` nor `secrets`.
     if call.bearer.seat().is_some() || !clearance.allows(wanted.as_ref().unwrap_or(&Viewer::Operator)) {
         return Err(Problem::forbidden("`seat` and `secrets` need the host token, or a grant of these secrets"));
     }
     wanted
 }
 
-/// For after a read: meanwhile the seat may have gone to another player, whose secrets these would then be.
+/// Checks again, after a read, that a player still sees as `viewer`. If the seat went to another player meanwhile, the
+/// read may hold that player's secrets.
 pub(super) async fn ensure_still(call: &Call, stream: &StreamId, viewer: &Viewer) -> Result<(), Problem> {
     if call.bearer.player().is_some() && of(call, Some(stream)).await? != *viewer {
         return Err(Problem::forbidden(format!("this player's seat at {stream} has just changed; ask again")));

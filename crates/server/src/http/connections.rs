@@ -23,7 +23,7 @@ use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    occupancy::{Occupancy, Rank, Tenancy},
+    occupancy::{ClosingOrder, Occupancy, Tenancy},
     router::router,
 };
 use crate::{Limits, app::App};
@@ -33,7 +33,8 @@ const MAX_BUFFER_BYTES: usize = 64 * 1024;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 const LINGER: Duration = Duration::from_secs(2);
 const LOOK_FOR_ROOM_EVERY: Duration = Duration::from_millis(20);
-/// A caller's connection that makes room may have an answer left to send. So many of them may take so long.
+/// A connection that is closed to make room may have an answer left to send. At most this many get to finish beyond the
+/// limit on connections, each within [`TIME_TO_LEAVE`].
 const MAX_LEAVING: usize = 16;
 const TIME_TO_LEAVE: Duration = Duration::from_secs(1);
 
@@ -74,7 +75,7 @@ async fn converse(
     mut socket: TcpStream,
     router: Router,
     tenancy: Arc<Tenancy>,
-    dismissed: oneshot::Receiver<Rank>,
+    dismissed: oneshot::Receiver<ClosingOrder>,
     app: Arc<App>,
 ) {
     // With Nagle's algorithm an event could wait for TCP to acknowledge the one before.
@@ -91,7 +92,7 @@ async fn converse(
         }
     };
     let make_room = async {
-        if let Ok(Rank::Idle(_)) = dismissed.await {
+        if let Ok(ClosingOrder::Idle(_)) = dismissed.await {
             leaving.cancel();
             sleep(TIME_TO_LEAVE).await;
         }

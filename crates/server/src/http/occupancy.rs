@@ -1,6 +1,6 @@
 //! Who holds each connection, so that neither strangers nor any one caller can crowd out the others.
 //!
-//! A connection is the caller's who used it last, since a proxy sends many callers' requests over one.
+//! A connection belongs to the caller who used it last, since a proxy sends many callers' requests over one.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -25,23 +25,24 @@ pub(super) struct Occupancy {
 #[derive(Default)]
 struct Table {
     rows: HashMap<u64, Row>,
-    /// Those that can be closed, in that order.
-    spare: BTreeSet<(Rank, u64)>,
+    /// The connections with no request in progress, in the order in which they are closed to make room.
+    spare: BTreeSet<(ClosingOrder, u64)>,
     by_holder: HashMap<Holder, Vec<u64>>,
     last_number: u64,
 }
 
 struct Row {
     holder: Option<Holder>,
-    rank: Rank,
-    /// Its requests in progress. One's answer may still be held when the next begins.
+    rank: ClosingOrder,
+    /// How many requests are in progress. It can exceed one, since an answer may still be held when the next request
+    /// begins.
     uses: u32,
-    dismiss: oneshot::Sender<Rank>,
+    dismiss: oneshot::Sender<ClosingOrder>,
 }
 
-/// Strangers are closed first, and among equals the one that has been so for longest.
+/// Which connection is closed first: those that have shown no token before idle ones, and within each the earliest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(super) enum ClosingOrder {
     Stranger(Instant),
     Idle(Instant),
 }
@@ -60,18 +61,21 @@ impl Occupancy {
         Self { limits, table: Arc::default() }
     }
 
-    /// A row for a new connection, if there is room or room can be made, and what tells it to make room in its turn.
-    pub(super) fn admit(&self) -> Option<(Arc<Tenancy>, oneshot::Receiver<Rank>)> {
+    /// Registers a new connection, if there is room or another can be closed for it. The receiver fires when this
+    /// connection must in turn make room.
+    pub(super) fn admit(&self) -> Option<(Arc<Tenancy>, oneshot::Receiver<ClosingOrder>)> {
         let mut table = self.table.lock();
         if table.rows.len() >= self.limits.connections {
-            // Connections that have yet to show a token take the place of idle ones only while they are few.
+            // Only the first eighth are candidates, and strangers sort first. So a new connection displaces an idle one
+            // only while those without a token are few.
             let mut first = table.spare.iter().take(self.limits.connections.div_ceil(8));
-            let &(_, number) = first.find(|(Rank::Stranger(since) | Rank::Idle(since), _)| since.elapsed() > GRACE)?;
+            let &(_, number) =
+                first.find(|(ClosingOrder::Stranger(since) | ClosingOrder::Idle(since), _)| since.elapsed() > GRACE)?;
             table.dismiss(number);
         }
         table.last_number += 1;
         let (number, rank, (dismiss, dismissed)) =
-            (table.last_number, Rank::Stranger(Instant::now()), oneshot::channel());
+            (table.last_number, ClosingOrder::Stranger(Instant::now()), oneshot::channel());
         table.rows.insert(number, Row { holder: None, rank, uses: 0, dismiss });
         table.spare.insert((rank, number));
         Some((Arc::new(Tenancy { occupancy: self.clone(), number }), dismissed))
@@ -118,7 +122,7 @@ impl Tenancy {
 }
 
 impl InUse {
-    /// Gives the connection to `holder`, for the longest idle one of theirs if they have their share.
+    /// Assigns the connection to `holder`. If they have their share already, their longest idle one is closed.
     /// Tells whether that could be done.
     pub(super) fn give_to(&self, holder: Holder) -> bool {
         let Tenancy { occupancy, number } = &*self.0;
@@ -146,9 +150,10 @@ impl Drop for InUse {
         let Some(row) = rows.get_mut(&self.0.number) else { return };
         row.uses -= 1;
         if row.uses == 0 {
-            // A stranger gains no time by sending requests.
+            // A connection without a token keeps its place in the order, so that sending requests does not put off its
+            // closing.
             if row.holder.is_some() {
-                row.rank = Rank::Idle(Instant::now());
+                row.rank = ClosingOrder::Idle(Instant::now());
             }
             spare.insert((row.rank, self.0.number));
         }

@@ -63,7 +63,8 @@ pub(super) fn read_query(text: &str, parameters: &[Parameter]) -> Result<BTreeMa
             let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
             return Err(Problem::invalid(format!("unknown parameter {name:?}; this route takes {known}")));
         };
-        // That is how an unset string is written. Only a filter on a column can mean the empty text.
+        // An empty value counts as left out, since clients write an unset string so. Only a filter on a column can mean
+        // the empty text.
         if value.is_empty() && !parameter.name.ends_with('*') {
             continue;
         }

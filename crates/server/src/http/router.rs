@@ -60,7 +60,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
 async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let mut response = cors::around(&app.origins, request, next).await;
     response.headers_mut().extend(ALWAYS.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    // A game's own page has set another.
+    // Only if there is none yet: a game's own page sets its own policy.
     response.headers_mut().entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     response
 }

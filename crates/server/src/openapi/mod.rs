@@ -61,5 +61,9 @@ pub(crate) fn document(catalog: &Catalog, tables: &[Table], takes_guests: bool) 
 }
 
 fn each_schema(schemas: &mut Map<String, Value>, change: fn(&mut Schema)) {
-    schemas.values_mut().filter_map(|schema| <&mut Schema>::try_from(schema).ok()).for_each(change);
+    for value in schemas.values_mut() {
+        if let Ok(schema) = <&mut Schema>::try_from(value) {
+            change(schema);
+        }
+    }
 }

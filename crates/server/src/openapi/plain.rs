@@ -1,4 +1,4 @@
-//! Says what `schemars` has said in the words that client generators understand.
+//! Rewrites the schemas that `schemars` makes into forms that client generators understand.
 
 use std::mem;
 
@@ -19,12 +19,16 @@ pub(super) fn reword(schema: &mut Schema) {
         schema.ensure_object().entry("additionalProperties").or_insert(true.into());
     }
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.values_mut().filter(|property| **property == true).for_each(|anything| *anything = json!({}));
+        for property in properties.values_mut() {
+            if *property == true {
+                *property = json!({});
+            }
+        }
     }
     transform_subschemas(&mut reword, schema);
 }
 
-/// An enum whose variants have comments comes as a `oneOf` of constants.
+/// Turns a `oneOf` of constants, which `schemars` makes of an enum with documented variants, into a plain `enum`.
 fn list_constants(schema: &mut Schema) {
     let Some(Value::Array(variants)) = schema.get("oneOf") else { return };
     let (mut constants, mut meanings) = (Vec::new(), Vec::new());
@@ -32,9 +36,9 @@ fn list_constants(schema: &mut Schema) {
         match (variant.get("const"), variant.get("enum")) {
             (Some(Value::String(name)), _) => {
                 constants.push(name.as_str().into());
-                meanings.extend(
-                    variant.get("description").and_then(Value::as_str).map(|about| format!("- `{name}`: {about}")),
-                );
+                if let Some(about) = variant.get("description").and_then(Value::as_str) {
+                    meanings.push(format!("- `{name}`: {about}"));
+                }
             }
             (_, Some(Value::Array(names))) if names.iter().all(Value::is_string) => constants.extend_from_slice(names),
             _ => return,
@@ -57,6 +61,8 @@ pub(super) fn allow_hidden_secrets(schema: &mut Schema) {
     if schema.remove("x-secret").is_some() {
         let (description, shown) = (schema.remove("description"), mem::take(schema));
         *schema = json_schema!({ "anyOf": [shown, { "type": "null" }], "x-secret": true });
-        schema.ensure_object().extend(description.map(|text| ("description".to_owned(), text)));
+        if let Some(text) = description {
+            schema.insert("description".to_owned(), text);
+        }
     }
 }

@@ -45,7 +45,8 @@ impl Source for Events {
     }
 
     fn read(&self, log: &dyn Log, registry: &Registry, after: Position, until: Position) -> Stored<Page<Self>> {
-        // The stream's index leaps over a long stretch of log, but is read from the stream's start each time.
+        // The stream's index skips other streams' entries, but is read from the stream's start each time. So it is used
+        // only when more than a page of the log remains.
         if self.stream.is_some() && until.since(after) > PAGE {
             let filter = EntryFilter { stream: self.stream.clone(), ..EntryFilter::default() };
             let page = log.entries(&filter, after, until, PAGE)?;

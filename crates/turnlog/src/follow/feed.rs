@@ -62,7 +62,7 @@ enum Fetched<S: Source> {
 pub(super) struct Feed<S: Source> {
     pub(super) world: World,
     pub(super) source: S,
-    /// Each read makes sure that the log still has this.
+    /// The entry that each read checks is still in the log, to notice a restore.
     pub(super) seen: Seen,
     /// Where it began, or the last entry whose items it has all handed out.
     pub(super) mark: Mark,
@@ -118,7 +118,7 @@ impl<S: Source> Feed<S> {
         match self.page.items.front() {
             Some((next, _)) if *next == mark => {}
             Some(_) => self.mark = mark,
-            // Thousands of readers wait at a time, and none should keep the room for a page meanwhile.
+            // Frees the empty page's buffer, since thousands of readers may be waiting at a time.
             None => (self.mark, self.page) = (mark, Page::empty(self.page.through)),
         }
         Some(item)
@@ -134,7 +134,8 @@ impl<S: Source> Feed<S> {
         let new = entries.iter().filter(|shared| shared.entry().position > after);
         match contain(|| new.for_each(|shared| self.source.pick(shared, registry, &mut page.items))) {
             Ok(()) => (self.page, self.seen) = (page, Seen::Head(head)),
-            // A game's own code has panicked. It will again when the entry is read, which reports it.
+            // A game's own code has panicked. Reading the entry from the database panics again, and that path reports
+            // it.
             Err(_) => self.supply = Supply::Stored,
         }
     }
@@ -182,7 +183,7 @@ impl<S: Source> Feed<S> {
                 None => read.await,
             }
         });
-        // Such a position is most likely from before a restore, and to wait for it in silence would skip entries.
+        // A start past the head most likely dates from before a restore. Waiting for it in silence would skip entries.
         if is_first && self.page.through > head.position() {
             return Err(Error::past_head(self.page.through, head.position()));
         }

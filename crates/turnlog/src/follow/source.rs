@@ -31,7 +31,7 @@ pub(super) type Items<S> = VecDeque<(Mark, Result<<S as Source>::Item, Error>)>;
 
 pub(super) struct Page<S: Source> {
     pub(super) items: Items<S>,
-    /// Nothing up to here was left out.
+    /// The page covers the log up to this position, even if the last entries gave no items.
     pub(super) through: Position,
 }
 

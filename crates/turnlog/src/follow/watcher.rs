@@ -29,7 +29,7 @@ impl World {
             self.read(move |engine| read_next(engine, &behind)).await?;
             listener = tail.listen(head);
         }
-        // Closing lets go of the listeners that it finds, and this one may have come later.
+        // `World::close` dismisses only the listeners that exist by then, and this one may have joined later.
         if self.is_closed() { Err(Error::Closed) } else { Ok(listener) }
     }
 
@@ -50,7 +50,7 @@ fn watch(shared: &Weak<Shared>) {
     }
     while let Some(shared) = shared.upgrade().filter(|shared| !shared.engine.is_closed()) {
         let has_more = read_next(&shared.engine, &shared.tail).unwrap_or_else(|_| {
-            // They meet the failure themselves, and report it instead of waiting for good.
+            // Dismissed listeners read the database themselves, so they report the failure instead of waiting for ever.
             shared.tail.clear();
             false
         });

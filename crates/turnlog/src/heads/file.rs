@@ -27,9 +27,12 @@ impl HeadFile {
             return file.write_all(head.to_string().as_bytes());
         }
         file.lock()?;
-        // Half a head, as on a full disk, would spoil the next one too.
+        // A failed write is cut off again: half a head, as on a full disk, would spoil the next one too.
         let length = file.metadata()?.len();
-        file.write_all(head.to_string().as_bytes()).inspect_err(|_| drop(file.set_len(length)))?;
+        if let Err(cause) = file.write_all(head.to_string().as_bytes()) {
+            let _ = file.set_len(length);
+            return Err(cause);
+        }
         file.sync_data()
     }
 

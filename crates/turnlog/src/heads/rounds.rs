@@ -18,9 +18,9 @@ pub(super) struct Rounds {
     world: World,
     keeper: Contained,
     report: Report,
-    /// The keeper has it.
+    /// The last head that the keeper has stored.
     kept: Option<Head>,
-    /// The check of the seals goes on from here.
+    /// The last head up to which the seals were checked. The next check begins there.
     checked: Option<KeptHead>,
     last_failure: Option<String>,
 }
@@ -53,7 +53,8 @@ impl Rounds {
                 Err(_) if self.world.is_closed() => return,
                 Err(error) => {
                     self.tell(&error);
-                    // A check that fails reads the same entries again each time, and must leave most of the time to others.
+                    // A failing check of the seals reads the same entries again each round, so it gets a tenth of the
+                    // time at most.
                     if matches!(error, Error::NotSealed { .. }) { every.max(start.elapsed() * 9) } else { every }
                 }
             };
@@ -74,7 +75,8 @@ impl Rounds {
             let signed = if has_key { engine.sign_head(checked.as_ref(), observer) } else { Ok(head.into()) };
             let (next, unsealed) = match signed {
                 Ok(next) => (next, None),
-                // Keeping none would let one forged row pave the way for cutting off all that follows it.
+                // Keep the head unsigned. If none were kept, one forged row would stop the keeping of heads, and all
+                // later entries could be cut off unnoticed.
                 Err(error @ Error::NotSealed { .. }) => (KeptHead::from(head), Some(error)),
                 Err(error) => return Err(error),
             };
@@ -88,12 +90,17 @@ impl Rounds {
         let head = next.head();
         self.keeper.keep(next).await.map_err(|cause| failure("the keeper of heads failed", &cause))?;
         self.kept = Some(head);
-        unsealed.map_or(Ok(true), Err)
+        match unsealed {
+            Some(error) => Err(error),
+            None => Ok(true),
+        }
     }
 
-    /// A cause that lasts is traced once.
+    /// Reports every failure to the callback, but traces it only if it differs from the last one.
     fn tell(&mut self, error: &Error) {
-        if self.last_failure.replace(error.to_string()) != self.last_failure {
+        let cause = error.to_string();
+        if self.last_failure.as_ref() != Some(&cause) {
+            self.last_failure = Some(cause);
             tracing::error!(%error, "a head could not be signed or kept");
         }
         (self.report)(error);

@@ -26,7 +26,7 @@ impl Follower {
     }
 }
 
-/// However the hub ends, its readers learn of it.
+/// Closes the mailbox on drop, so that the reader learns of the hub's end however that comes about.
 impl Drop for Follower {
     fn drop(&mut self) {
         self.mailbox.close();

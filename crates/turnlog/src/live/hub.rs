@@ -24,21 +24,21 @@ use crate::{
 const REQUESTS_AT_ONCE: usize = 64;
 const ALL_ENTRIES: u64 = u32::MAX as u64;
 
-pub(super) enum Request {
-    /// From the answer on, no change of its player's streams passes it by.
+pub(super) enum HubRequest {
+    /// Registers a follower. Once this is answered, it gets every change of its player's streams.
     Add(FollowerId, Follower, oneshot::Sender<()>),
-    /// By the answer, each of these streams is in its mailbox.
+    /// Puts the present state of these streams into the follower's mailbox, and then answers.
     Show(FollowerId, Vec<StreamId>, oneshot::Sender<()>),
     Remove(FollowerId),
 }
 
 /// The way to a world's hub, if that runs.
 #[derive(Default)]
-pub(crate) struct Door(tokio::sync::Mutex<(u64, Option<mpsc::WeakUnboundedSender<Request>>)>);
+pub(crate) struct Door(tokio::sync::Mutex<(u64, Option<mpsc::WeakUnboundedSender<HubRequest>>)>);
 
 impl Door {
     /// Gives a new follower's id and its way to the hub, which it starts if need be.
-    pub(super) async fn enter(&self, world: &World) -> Result<(FollowerId, mpsc::UnboundedSender<Request>), Error> {
+    pub(super) async fn enter(&self, world: &World) -> Result<(FollowerId, mpsc::UnboundedSender<HubRequest>), Error> {
         let (last_id, running) = &mut *self.0.lock().await;
         *last_id += 1;
         if let Some(hub) = running.as_ref().and_then(|hub| hub.upgrade()).filter(|hub| !hub.is_closed()) {
@@ -69,21 +69,22 @@ struct Hub {
 
 /// A stream that is to be shown in this round.
 #[derive(Default)]
-struct Due {
+struct StreamToShow {
     /// Nothing until it has been loaded.
     current: Option<Current>,
     has_changed: bool,
     asked: Vec<FollowerId>,
 }
 
-type Round = BTreeMap<StreamId, Due>;
+type Round = BTreeMap<StreamId, StreamToShow>;
 
 impl Hub {
-    async fn run(mut self, mut listener: Listener, mut receiver: mpsc::UnboundedReceiver<Request>) {
+    async fn run(mut self, mut listener: Listener, mut receiver: mpsc::UnboundedReceiver<HubRequest>) {
         let mut requests = Vec::new();
         loop {
             coop::consume_budget().await;
-            // The tail is asked last and without fail, so that a request is served with all that came before it.
+            // The tail is polled after the requests, and outside tokio's budget, so that each request is served with
+            // every entry that came before it.
             let next = coop::unconstrained(poll_fn(|context| {
                 let received = receiver.poll_recv_many(context, &mut requests, REQUESTS_AT_ONCE);
                 match (received, listener.poll_next(context, ALL_ENTRIES)) {
@@ -108,20 +109,20 @@ impl Hub {
         }
     }
 
-    fn serve(&mut self, request: Request, round: &mut Round) -> Option<oneshot::Sender<()>> {
+    fn serve(&mut self, request: HubRequest, round: &mut Round) -> Option<oneshot::Sender<()>> {
         match request {
-            Request::Add(id, follower, answer) => {
+            HubRequest::Add(id, follower, answer) => {
                 self.board.add(id, follower);
                 Some(answer)
             }
-            Request::Show(id, streams, answer) => {
+            HubRequest::Show(id, streams, answer) => {
                 for stream in streams {
-                    let due = || Due { current: self.states.take(&stream), ..Due::default() };
+                    let due = || StreamToShow { current: self.states.take(&stream), ..StreamToShow::default() };
                     round.entry(stream.clone()).or_insert_with(due).asked.push(id);
                 }
                 Some(answer)
             }
-            Request::Remove(id) => {
+            HubRequest::Remove(id) => {
                 for stream in self.board.remove(id) {
                     if let Some(current) = self.states.take(&stream) {
                         let is_followed = self.board.is_followed(&stream);
@@ -141,7 +142,7 @@ impl Hub {
                 if current.is_none() && !(self.board.has_players() && self.registry.has_players(stream.kind())) {
                     continue;
                 }
-                round.insert(stream.clone(), Due { current, ..Due::default() });
+                round.insert(stream.clone(), StreamToShow { current, ..StreamToShow::default() });
             }
             let Some(due) = round.get_mut(stream) else { continue };
             due.has_changed = true;
@@ -160,7 +161,7 @@ impl Hub {
         if missing.is_empty() {
             return Ok(());
         }
-        // In turns of its own, so that busy readers make no move late.
+        // `derive` has a queue apart from ordinary reads, so that busy readers make no move late.
         for (stream, folded) in self.world.derive("_live", move |engine| engine.states_at(head, &missing)).await? {
             round.entry(stream).or_default().current = Some(Current::new(folded.map_err(|cause| cause.to_string())));
         }
@@ -168,7 +169,7 @@ impl Hub {
     }
 
     fn show(&mut self, round: Round) {
-        for (stream, Due { current, has_changed, asked }) in round {
+        for (stream, StreamToShow { current, has_changed, asked }) in round {
             let Some(mut current) = current else { continue };
             self.board.show((&stream, &mut current), has_changed, asked, &self.registry);
             let is_followed = self.board.is_followed(&stream);

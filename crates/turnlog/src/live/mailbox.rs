@@ -31,7 +31,7 @@ impl Mailbox {
         });
     }
 
-    /// What it still holds may be from a log that has gone back, so that is not handed out.
+    /// Unread states are not handed out after this, since they may be from a log that has gone back.
     pub(super) fn close(&self) {
         self.change(|contents| contents.is_closed = true);
     }

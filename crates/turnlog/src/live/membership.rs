@@ -7,18 +7,19 @@ use turnlog_runtime::RosterKey;
 
 use super::{
     board::{Follower, FollowerId},
-    hub::Request,
+    hub::HubRequest,
     interest::Interest,
     mailbox::Mailbox,
 };
 use crate::{Error, StorageError, StorageErrorKind, StreamId, World};
 
-/// A hub may end while a reader joins it, but one after another do so only if the database fails.
+/// How often a reader tries to join. A hub may end just as it joins, but several in a row end only if the database
+/// fails.
 const ATTEMPTS: usize = 3;
 
 pub(super) struct Membership {
     id: FollowerId,
-    hub: mpsc::UnboundedSender<Request>,
+    hub: mpsc::UnboundedSender<HubRequest>,
     pub(super) mailbox: Arc<Mailbox>,
 }
 
@@ -29,19 +30,21 @@ impl Membership {
             let (id, hub) = world.0.live.enter(world).await?;
             let membership = Self { id, hub, mailbox: Arc::default() };
             let follower = Follower::new(interest.clone(), membership.mailbox.clone());
-            // First, so that a match which begins meanwhile is either in the roster or heard of.
-            if !membership.ask(|answer| Request::Add(id, follower, answer)).await {
+            // Join before reading the roster, so that a match which begins meanwhile is either in the roster or heard
+            // of.
+            if !membership.ask(|answer| HubRequest::Add(id, follower, answer)).await {
                 continue;
             }
             let (head, held) = match &interest.player {
                 Some(player) => world.holdings(player, &RosterKey::default(), RosterKey::RUNNING, u64::MAX).await?,
                 None => (world.head().await?, Vec::new()),
             };
-            // It has the tail read what another process has just written, which the reader may know of already.
+            // Makes the tail catch up with `head`: another process may just have written entries that the reader knows
+            // of.
             world.listen(head).await?;
             let held = held.iter().map(|holding| &holding.stream);
             let streams: BTreeSet<_> = held.chain(interest.named()).chain(before).cloned().collect();
-            if membership.ask(|answer| Request::Show(id, Vec::from_iter(streams), answer)).await {
+            if membership.ask(|answer| HubRequest::Show(id, Vec::from_iter(streams), answer)).await {
                 return Ok(membership);
             }
         }
@@ -52,7 +55,7 @@ impl Membership {
     }
 
     /// Tells whether the hub has answered.
-    async fn ask(&self, request: impl FnOnce(oneshot::Sender<()>) -> Request) -> bool {
+    async fn ask(&self, request: impl FnOnce(oneshot::Sender<()>) -> HubRequest) -> bool {
         let (answer, answered) = oneshot::channel();
         self.hub.send(request(answer)).is_ok() && answered.await.is_ok()
     }
@@ -60,6 +63,6 @@ impl Membership {
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        let _ = self.hub.send(Request::Remove(self.id));
+        let _ = self.hub.send(HubRequest::Remove(self.id));
     }
 }

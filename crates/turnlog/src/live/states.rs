@@ -24,7 +24,7 @@ impl Current {
     }
 
     pub(super) fn apply(&mut self, logged: &LoggedEvent<'_>, registry: &Registry) {
-        // First, since a state that is still shared would have to be copied.
+        // Drop the angles first: they share the state, which would otherwise have to be copied to be changed.
         self.angles.clear();
         if let Ok(folded) = &mut self.folded
             && let Err(cause) = folded.apply(registry, logged)

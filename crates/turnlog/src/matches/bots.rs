@@ -8,7 +8,7 @@ use turnlog_runtime::{Appointment, Errand, Request, contain};
 use super::errands::{Lookout, Outages};
 use crate::{Bot, BotName, Caller, Error, Move, Seat, Seed, Situation, SubmitError, World};
 
-/// Each bot has its own share, so that a slow one holds up no other.
+/// How many turns one bot may think about at once. The limit is per bot, so that a slow one holds up no other.
 const TURNS_AT_ONCE: usize = 64;
 const TIME_TO_THINK: Duration = Duration::from_secs(30);
 
@@ -17,7 +17,8 @@ pub(super) async fn play(world: &World, name: &BotName, bot: &Arc<dyn Bot>) {
     let (mut turns, mut thinking) = (JoinSet::new(), HashMap::new());
     let mut outages = Outages::of("bots could not look for their turns");
     loop {
-        // The turns in hand are still on the agenda, so it takes twice as many to find enough others.
+        // Turns that are being thought about are still on the agenda, so ask for twice the limit to find enough new
+        // ones.
         let due = match lookout.look(2 * TURNS_AT_ONCE as u64).await {
             Ok((_, due)) => due,
             Err(error) => {

@@ -45,7 +45,7 @@ impl Lookout {
 }
 
 impl World {
-    /// Like [`World::read`], in turns of its own, so that busy readers make no timer late.
+    /// Like [`World::read`], but queued apart from ordinary reads, so that busy readers make no timer late.
     pub(super) async fn on_agenda<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Engine) -> Result<T, Error> + Send + 'static,
@@ -53,7 +53,7 @@ impl World {
         self.derive("_agenda", work).await
     }
 
-    /// Enqueues at once, without taking a caller's place.
+    /// Enqueues at once, without using up the queue's capacity for callers' commands.
     pub(super) fn send_in_background(
         &self,
         request: Request,

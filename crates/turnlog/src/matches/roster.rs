@@ -36,7 +36,8 @@ impl World {
                 Err(Error::Behind { .. }) if start.elapsed() <= self.engine().settings().query_timeout => {}
                 result => return result,
             }
-            // If there is nothing to do here, a newer program is at it.
+            // If the survey has nothing to do although the roster is behind, a newer program is filling it: wait for
+            // that.
             if self.derive("_survey", Engine::survey_agenda).await? {
                 tokio::time::sleep(LOOK_EVERY).await;
             }

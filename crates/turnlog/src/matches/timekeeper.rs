@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{Actor, Caller, Error, Invalid, SubmitError, Timestamp, World};
 
-/// A caller's command waits for no more timers than these.
+/// How many timers are enqueued at once, and so the most that a caller's command waits behind.
 const TIMERS_AT_ONCE: u64 = 128;
 const LOOKS_BETWEEN_SURVEYS: u32 = 10;
 
@@ -66,7 +66,8 @@ async fn keep_agenda_complete(world: &World) {
                     sleep(LOOK_EVERY).await;
                 }
             }
-            // Callers get at least half of the time.
+            // There is more to survey. Pause for as long as this step took, so that callers get at least half of the
+            // time.
             Ok(false) => sleep(start.elapsed()).await,
             Err(error) => _ = outages.outlast(world, error).await,
         }
@@ -90,7 +91,8 @@ async fn fire_timers(world: &World) {
 
 async fn fire_next(world: &World, lookout: &mut Lookout, last_look: &mut Option<Timestamp>) -> Result<(), Error> {
     let (now, due) = lookout.look(TIMERS_AT_ONCE).await?;
-    // A new program may have mended what failed, and a clock that was ahead has left pauses that would last too long.
+    // Retry failed timers at once at the start, since a new program may have mended them, and after the clock has
+    // jumped back, since their pauses would then last too long.
     if last_look.is_none_or(|last| last.since(now) > LOOK_EVERY) {
         world.on_agenda(Engine::end_pauses).await?;
     }

@@ -42,7 +42,8 @@ impl World {
             loop {
                 let page = engine.appointments_after(after.as_ref())?;
                 let last = page.last().map(|last| last.stream.clone());
-                // A damaged name need not lead onwards.
+                // Stops at an empty page, and also if a damaged stream name does not sort after the last, which would
+                // loop for ever.
                 let is_done = last <= after;
                 if is_done || timers.len() / 2 > limit {
                     timers.sort_by_key(|timer: &Timer| (timer.cause.is_none(), timer.due));

@@ -83,7 +83,8 @@ async fn search(world: &World, filter: StreamFilter, text: &str) -> Result<Vec<S
     while found.len() < limit {
         let step = StreamFilter { kind: filter.kind.clone(), after: after.clone(), limit: SEARCH_STEP };
         let streams = world.read(move |engine| engine.streams(&step)).await?;
-        // A damaged id reads as another, which need not lead onwards.
+        // A damaged id is read as another text, which may not sort after `after`. Stop then, or the search would never
+        // end.
         let next = streams.last().map(|last| last.id.clone()).filter(|last| *last > after);
         let is_full = streams.len() as u64 == SEARCH_STEP;
         found.extend(streams.into_iter().filter(|stream| fold(&stream.id).contains(&wanted)));
@@ -96,7 +97,8 @@ async fn search(world: &World, filter: StreamFilter, text: &str) -> Result<Vec<S
     Ok(found)
 }
 
-/// A sigma is lowered by where it stands in its word, and a part of a word may end elsewhere than the word does.
+/// Lower case, with one form of sigma. `to_lowercase` gives `ς` at a word's end, but the text searched for may end in
+/// the middle of an id's word.
 fn fold(normalised: &str) -> String {
     normalised.to_lowercase().replace('ς', "σ")
 }

@@ -4,7 +4,7 @@ use turnlog_engine::Engine;
 
 use crate::{Error, Invalid, Key, Position, Timestamp, World};
 
-/// No read model can have this name.
+/// The queue of [`World::derive`] for looking up times. No read model can have this name, so none shares that queue.
 const TIMELINE: &str = "_timeline";
 
 /// A point in a log's past. As text it is a whole number or a time.

@@ -110,7 +110,7 @@ impl<R: Send + 'static> Question<R> {
             engine.read_models().query(projector, timeout, |reading, build| read(&self, reading, build))?
         });
         answer.await.map_err(|mut error| {
-            // A handler's words may quote a secret, or another player's row.
+            // Only the host gets the cause: a projection's error may quote a secret, or another player's row.
             if let Error::Stalled { cause, .. } = &mut error
                 && !is_hosts
             {

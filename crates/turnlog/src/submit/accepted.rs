@@ -17,7 +17,7 @@ pub struct Accepted {
     is_repeat: bool,
     catalog: Catalog,
     viewer: Viewer,
-    /// Many callers want only the position.
+    /// Decoded on first use, since many callers want only the position.
     events: OnceLock<Vec<Recorded>>,
 }
 

@@ -126,7 +126,7 @@ impl Demo<'_> {
         Ok(Status::of_check(report.is_clean() && !exposure.is_clean()))
     }
 
-    /// In a world of its own, so that the demo's stays one that can be played in without a key.
+    /// Shows how seals expose a forgery. It uses a second world, since sealing the demo's would make that need a key.
     async fn seals(&self) -> Outcome {
         let key = SigningKey::generate("demo")?;
         let sealed = self.session.keep(self.session.worlds().key(key.clone()).in_memory().await)?;
@@ -141,7 +141,7 @@ impl Demo<'_> {
         Ok(Status::of_check(!exposure.is_clean()))
     }
 
-    /// Shows the first checks, which a forger has got past, and the first fault.
+    /// Prints the first `checks` lines of the audit, which the forgery passes, and then the first fault.
     fn expose(&self, report: &AuditReport, checks: usize) {
         self.say_all(audit::check_lines(report).into_iter().take(checks));
         if let Some(fault) = report.faults.first() {

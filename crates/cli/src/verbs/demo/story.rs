@@ -9,7 +9,7 @@ pub(super) const GAME: &[&str] = &[
     r#"{"type":"game.wound","game":"night","survivor":"Bob","wounds":2}"#,
 ];
 
-/// Bob is dead by then.
+/// A command that is refused, since Bob is dead by then.
 pub(super) const GAME_REFUSED: &str = r#"{"type":"game.act","game":"night","survivor":"Bob","action":"move"}"#;
 
 pub(super) const CHARACTER: &[&str] = &[
@@ -38,8 +38,8 @@ pub(super) const DUEL: &[&str] = &[
     r#"{"type":"duel.play","duel":"fancheng","auto":true}"#,
 ];
 
-/// What a forger changes: the first of these in the log, into the second.
+/// A forgery that breaks the rules: the first text, where it first occurs in the log, becomes the second.
 pub(super) const FORGERY: (&str, &str) = (r#""count":7"#, r#""count":70"#);
 
-/// What a forger changes who minds the rules: each of these, into the second.
+/// A forgery that keeps to the rules: the first text becomes the second wherever it occurs.
 pub(super) const LEGAL_FORGERY: (&str, &str) = ("Ann", "Eve");

@@ -35,7 +35,7 @@ impl Play {
         let told = world.head().await?.position();
         let is_running = world.situation(stream.clone()).of(&self.seat).await?.outcome().is_none();
         let seat = Seat::new(stream.clone(), self.seat);
-        if let Some(bot) = self.bots.filter(|_| is_running) {
+        if is_running && let Some(bot) = self.bots {
             seat_bots(session, &world, &seat, &bot).await?;
         }
         let events = world.subscribe().stream(stream.clone()).seen_by(Viewer::Seat(seat.clone())).after(told);
@@ -89,7 +89,7 @@ struct Sitting<'a> {
 }
 
 impl Sitting<'_> {
-    /// Tells whether the match is over, or the player has left it.
+    /// Plays until the match is over, which gives `true`, or the player leaves it, which gives `false`.
     async fn play(&mut self) -> Result<bool, Failure> {
         let out = &self.session.out;
         while !out.is_closed() {
@@ -143,7 +143,8 @@ impl Sitting<'_> {
         Ok(())
     }
 
-    /// A refusal is no end: the match may have moved on while the player thought.
+    /// Submits the player's move. A refusal is only a warning, since the match may have moved on while the player
+    /// thought.
     async fn send(&self, choice: Choice) -> Result<(), Failure> {
         let submission = match choice {
             Choice::Listed(listed) => self.world.submit_move(&listed),

@@ -51,7 +51,7 @@ impl Simulate {
         for command in session.catalog.script(self.file.open()?) {
             script.push(command.map_err(|cause| self.file.unreadable(&cause))??);
         }
-        // Short enough to type again.
+        // The default seed has at most six digits, so that it is easy to type again as `--seed`.
         let any_seed = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.subsec_micros().into());
         let mut simulation = session
             .builder

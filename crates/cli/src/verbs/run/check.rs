@@ -47,7 +47,7 @@ fn count_valid(session: &Session, file: impl Read, results: &mut Results<'_>) ->
     for item in session.catalog.script(file) {
         match item? {
             Ok(_) => valid += 1,
-            // An earlier one has failed the file already, and nobody reads the results for the rest.
+            // Stop early: an earlier invalid command has failed the file already, and standard output is closed.
             Err(_) if session.out.is_closed() => return Err(io::ErrorKind::BrokenPipe.into()),
             Err(invalid) => bar.aside(|| results.reject(invalid)),
         }

@@ -38,7 +38,8 @@ impl EventStreams {
         Self { limits, open: Arc::default() }
     }
 
-    /// A player or a seat is refused only if it has no stream, and there is no room though nobody has two.
+    /// Reserves room for one more stream. For a player or a seat, an older stream is ended if need be: its own, or one
+    /// of the holder who has most. So it is refused only if it has none, the server is full, and nobody has two.
     pub(crate) fn take(&self, holder: Holder) -> Option<Reservation> {
         let mut open = self.open.lock();
         let own = open.count(&holder);

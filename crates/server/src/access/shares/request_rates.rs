@@ -9,10 +9,11 @@ use parking_lot::Mutex;
 
 use crate::{access::Holder, http::Problem};
 
-/// For how long a share that is not used is saved up.
+/// A caller who has been quiet may send this much time's worth of requests at once.
 const BURST: Duration = Duration::from_secs(5);
 
-/// Each request runs up a debt of time, which passing time pays off.
+/// A rate limiter. Each request adds `cost` to its caller's debt, which shrinks as time passes and may not exceed
+/// [`BURST`].
 #[derive(Debug)]
 pub(crate) struct RequestRates {
     cost: Duration,

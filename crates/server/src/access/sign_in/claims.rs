@@ -21,7 +21,7 @@ pub(super) struct Claims {
     sub: String,
     iat: f64,
     exp: f64,
-    /// Providers put all sorts of things here. What is no role grants nothing.
+    /// Any JSON, since providers differ in what they put here. Whatever is not a valid role's name is ignored.
     #[serde(default)]
     roles: Value,
 }
@@ -33,13 +33,14 @@ pub(super) fn validation(algorithm: Algorithm) -> Validation {
 impl Claims {
     pub(super) fn check(self, is_dated_by_real_time: bool) -> Result<PlayerClaim, String> {
         let id = PlayerId::new(&self.sub).map_err(|cause| format!("its `sub`: {cause}"))?;
-        // Cleaning would make one player of two whom the issuer tells apart.
+        // `PlayerId::new` trims and normalises, which could merge two subjects whom the issuer tells apart into one
+        // player.
         if id.as_str() != self.sub {
             return Err("its `sub` has space around it, or is not in Unicode's form NFC".to_owned());
         }
         let [issued, expires] =
             [self.iat, self.exp].map(|seconds| Timestamp::from_unix_micros((seconds * MICROSECONDS as f64) as i64));
-        // No revocation would reach it.
+        // A revocation ends only the tokens issued before it, so a token dated in the future would escape it.
         if is_dated_by_real_time && issued.since(SystemTime::now().into()) > SKEW {
             return Err("its `iat` is in the future; it counts seconds since 1970".to_owned());
         }

@@ -16,7 +16,7 @@ use ring::{
 static RING: CryptoProvider =
     CryptoProvider { signer_factory: signer, verifier_factory: verifier, key_utils: KeyUtils::new_unimplemented() };
 
-/// A provider that the program has chosen for itself stays, and serves as well.
+/// Makes ring the process's provider, unless the program has installed its own, which works as well.
 pub(super) fn install() {
     if CryptoProvider::try_get_default().is_none() {
         let _ = RING.install_default();
@@ -47,7 +47,7 @@ impl JwtSigner for Signing {
 struct Verifying(Algorithm, DecodingKey);
 
 fn verifier(algorithm: &Algorithm, key: &DecodingKey) -> Result<Box<dyn JwtVerifier>> {
-    // Or a public key could be made to serve as a secret.
+    // Without this check, a token that names HS256 could have a public key used as its secret.
     if algorithm.family() != key.family() {
         return Err(ErrorKind::InvalidKeyFormat.into());
     }

@@ -16,7 +16,7 @@ use tokio_rustls::TlsConnector;
 
 const MAX_BYTES: usize = 1024 * 1024;
 
-type Failure = Box<dyn Error + Send + Sync>;
+type DownloadError = Box<dyn Error + Send + Sync>;
 
 pub(super) fn parse(text: &str) -> Result<Uri, String> {
     let url: Uri = text.parse().map_err(|cause| format!("the URL of the JWKS is not valid: {cause}"))?;
@@ -33,7 +33,7 @@ pub(super) fn warn_if_exposed(url: &Uri) {
     }
 }
 
-pub(super) async fn get(url: &Uri) -> Result<Vec<u8>, Failure> {
+pub(super) async fn get(url: &Uri) -> Result<Vec<u8>, DownloadError> {
     let is_plain = url.scheme() == Some(&Scheme::HTTP);
     let socket = TcpStream::connect((host_of(url), url.port_u16().unwrap_or(if is_plain { 80 } else { 443 }))).await?;
     if is_plain {
@@ -56,7 +56,7 @@ fn connector() -> Result<TlsConnector, rustls::Error> {
     Ok(Arc::new(builder.with_root_certificates(roots).with_no_client_auth()).into())
 }
 
-async fn exchange(socket: impl AsyncRead + AsyncWrite + Unpin, url: &Uri) -> Result<Vec<u8>, Failure> {
+async fn exchange(socket: impl AsyncRead + AsyncWrite + Unpin, url: &Uri) -> Result<Vec<u8>, DownloadError> {
     let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
     let request = Request::get(format!("{}{query}", url.path()))
         .header(header::HOST, authority_of(url))
@@ -71,7 +71,8 @@ async fn exchange(socket: impl AsyncRead + AsyncWrite + Unpin, url: &Uri) -> Res
         }
         Ok(Limited::new(response.into_body(), MAX_BYTES).collect().await?.to_bytes().into())
     };
-    // What the connection has read before its end still reaches `answer`, and so does its failure.
+    // Drives the connection, and never ends: `answer` still gets what was read before the connection closed, or its
+    // error.
     let carry = async {
         let _ = connection.await;
         std::future::pending().await

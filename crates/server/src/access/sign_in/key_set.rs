@@ -17,16 +17,16 @@ use tokio::{
 use super::download;
 use crate::http::Problem;
 
-/// How long a key that was withdrawn is still taken.
+/// How often the keys are read again, and so how long a withdrawn key is still accepted.
 const READ_EVERY: Duration = Duration::from_secs(60);
 const TIME_TO_READ: Duration = Duration::from_secs(3);
-/// Anybody can make up the name of a key, and must not be able to flood the provider with that.
+/// How long to wait after a read that did not find a token's key. Otherwise made-up key names would flood the provider.
 const PAUSE_AFTER_MISS: Duration = Duration::from_secs(3);
 
 pub(super) struct KeySet {
     source: String,
     known: Mutex<Known>,
-    /// Held while it is read. Until that time, no token has it read again.
+    /// Locked while the keys are read. It holds the time before which a token with an unknown key causes no new read.
     pause: tokio::sync::Mutex<Instant>,
 }
 
@@ -81,7 +81,7 @@ impl KeySet {
         }
         let keys = self.fitting(header);
         if keys.is_empty() && self.known.lock().has_failed {
-            // On 401 a client would sign its player out.
+            // 503 and not 401, on which a client would sign its player out.
             let message = "the keys that this token needs cannot be read now";
             return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "keys_unavailable", message));
         }

@@ -25,9 +25,9 @@ pub(super) struct Audience {
 }
 
 pub(super) struct Inbox {
-    /// Without any, it takes every entry.
+    /// The streams that the listener wants. With `None` it takes every entry.
     streams: Option<BTreeSet<StreamId>>,
-    /// What it has yet to hear lies within these.
+    /// The positions between which all the entries lie that the listener has yet to hear.
     due: Option<RangeInclusive<Position>>,
     waker: Option<Waker>,
 }
@@ -71,7 +71,7 @@ impl Audience {
         Some(inbox)
     }
 
-    /// Lets everybody go, and gives those who wait.
+    /// Removes every listener, and gives the wakers of those that are waiting.
     pub(super) fn dismiss(&mut self) -> Vec<Waker> {
         self.by_stream.clear();
         self.of_everything.clear();

@@ -11,7 +11,7 @@ mod shared_entry;
 use std::{
     fmt,
     sync::{Arc, OnceLock},
-    task::{Context, Poll, Waker, ready},
+    task::{Context, Poll, ready},
     thread::Thread,
 };
 
@@ -29,13 +29,13 @@ use crate::{Head, Position, StreamId};
 
 #[derive(Default)]
 pub(crate) struct Tail {
-    state: Mutex<State>,
+    state: Mutex<TailState>,
     /// The thread that reads what the tail lacks, when it is unparked.
     supplier: OnceLock<Thread>,
 }
 
 #[derive(Default)]
-struct State {
+struct TailState {
     /// Nothing is kept while nobody listens.
     recent: Option<Recent>,
     audience: Audience,
@@ -53,7 +53,7 @@ impl Tail {
 
     /// A listener for all that follows `head`, if the tail has that entry. An empty tail begins there.
     pub(super) fn listen(self: &Arc<Self>, head: Head) -> Option<Listener> {
-        let State { recent, audience } = &mut *self.state.lock();
+        let TailState { recent, audience } = &mut *self.state.lock();
         let recent = recent.get_or_insert_with(|| {
             self.ask_for_more();
             Recent::after(head)
@@ -68,7 +68,7 @@ impl Tail {
     /// Takes in the entries that follow `previous`, less those that it has already.
     pub(super) fn append(&self, mut previous: Head, entries: impl Iterator<Item = Entry>) {
         let mut woken = Vec::new();
-        if let State { recent: Some(recent), audience } = &mut *self.state.lock() {
+        if let TailState { recent: Some(recent), audience } = &mut *self.state.lock() {
             recent.trim();
             for entry in entries {
                 let follows = previous == recent.head();
@@ -83,7 +83,9 @@ impl Tail {
                 self.ask_for_more();
             }
         }
-        woken.into_iter().for_each(Waker::wake);
+        for waker in woken {
+            waker.wake();
+        }
     }
 
     /// Forgets all entries, and lets every listener go.
@@ -93,11 +95,15 @@ impl Tail {
             state.recent = None;
             state.audience.dismiss()
         };
-        woken.into_iter().for_each(Waker::wake);
+        for waker in woken {
+            waker.wake();
+        }
     }
 
     fn ask_for_more(&self) {
-        self.supplier.get().inspect(|thread| thread.unpark());
+        if let Some(thread) = self.supplier.get() {
+            thread.unpark();
+        }
     }
 }
 
@@ -124,7 +130,7 @@ pub(crate) struct Listener {
 pub(crate) struct Heard {
     /// Those that it listens to, which may be none.
     pub(crate) entries: Vec<Arc<SharedEntry>>,
-    /// Nothing up to here was left out.
+    /// No entry that the listener wants is missing up to this position.
     pub(crate) through: Position,
     /// The last entry of the log that they are from.
     pub(crate) head: Head,
@@ -139,9 +145,9 @@ impl Listener {
 
     /// At most `limit` entries, or nothing once it has been let go.
     pub(crate) fn poll_next(&mut self, context: &mut Context<'_>, limit: u64) -> Poll<Option<Heard>> {
-        // One who always finds more must still let the runtime's other tasks run.
+        // Spends tokio's budget, so that a listener which always finds more still lets other tasks run.
         let turn = ready!(coop::poll_proceed(context));
-        let State { recent, audience } = &mut *self.tail.state.lock();
+        let TailState { recent, audience } = &mut *self.tail.state.lock();
         let (Some(recent), Some(inbox)) = (recent, audience.inbox(self.id)) else { return Poll::Ready(None) };
         let head = recent.head();
         if self.through == head.position() {

@@ -55,7 +55,7 @@ impl SharedEvent<'_> {
             Viewer::Public => public().clone(),
             Viewer::Operator => self.decoded.with_secrets.get_or_init(|| read(viewer)).clone(),
             _ if withholds_nothing() => public().clone(),
-            // Only the rules know whom they confide in.
+            // Not cached: only the rules know which seats may see which secrets.
             _ => read(viewer),
         }
     }

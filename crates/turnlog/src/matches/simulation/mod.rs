@@ -100,7 +100,8 @@ impl IntoFuture for Simulation {
 }
 
 fn play_all(setup: &Setup, matches: u64, observer: &Observer<'_>) -> Result<Tally, Error> {
-    // Alone, so that its seats give the order and a mistake in the script is reported the same way each time.
+    // The first match is played before the threads start, so that it fixes the order of the seats, and a mistake in the
+    // script is reported the same way each time.
     let mut total = Tally::default();
     total.add(setup.play(0)?);
     let (next, has_failed) = (AtomicU64::new(1), AtomicBool::new(false));

@@ -50,7 +50,7 @@ impl<'a> Bout<'a> {
         Ok(Self { out, world, duel, narrator: Narrator(state.into_view()), sides, live_after, is_seed_given: false })
     }
 
-    /// Whether it was played to its end.
+    /// Plays until the duel ends or the player leaves. Tells whether the duel has ended.
     pub(super) async fn play(mut self, keyboard: &mut Keyboard) -> Result<bool, Failure> {
         if self.sides.len() > 1 {
             keyboard.hide()?;
@@ -69,7 +69,8 @@ impl<'a> Bout<'a> {
                 self.fight_on(&state).await?;
                 continue;
             };
-            if advised_at.replace(state.turn) != Some(state.turn) {
+            if advised_at != Some(state.turn) {
+                advised_at = Some(state.turn);
                 self.out.lines(advice(&state));
             }
             let question = self.question(&state, side);
@@ -133,7 +134,7 @@ impl<'a> Bout<'a> {
             }
         }
         match self.world.submit(Play::new(self.duel)?).actor(ACTOR).expect(self.duel.clone(), duel.version()).await {
-            // Somebody else came first, and their turns are told like ours.
+            // A conflict means that another process played first. Its turns are narrated from the log, like ours.
             Ok(_) | Err(SubmitError::VersionConflict { .. }) => Ok(()),
             Err(error) => Err(error.into()),
         }
