@@ -10,7 +10,8 @@ use crate::{
 /// The tables that a projection made of a [`Scenario`].
 #[derive(Debug)]
 pub struct ReadModel {
-    /// Its handlers have all run by now, so a panic cannot leave it half changed.
+    /// Asserting unwind safety is sound: the projector's handlers have all run, so a panic cannot leave it half
+    /// changed.
     projector: std::panic::AssertUnwindSafe<Projector>,
     projected: Projected,
 }

@@ -19,7 +19,7 @@ const MOST_TIMERS: usize = 100_000;
 pub struct Scenario {
     pub(crate) world: Sandbox,
     pub(crate) log: Vec<Entry>,
-    /// What led here, so that self-play can come again with other dice.
+    /// The steps so far, which self-play repeats with other dice for each of its matches.
     pub(crate) steps: Vec<Step>,
     rule_sets: Vec<fn(&mut Registry)>,
     seed: Option<Seed>,
@@ -32,7 +32,7 @@ pub(crate) struct Step {
     pub(crate) now: Timestamp,
     /// Nothing for events that were given.
     pub(crate) request: Option<Request>,
-    /// If the test chose it.
+    /// The command's seed, if the test chose one.
     pub(crate) seed: Option<Seed>,
 }
 

@@ -66,7 +66,7 @@ impl Character {
         if self.alive { Ok(()) } else { Err(Refusal::TargetDead { target: self.id.clone() }) }
     }
 
-    /// As much of `offered` as fits below the maximum, unless that is nothing.
+    /// How much of the `offered` health fits below the maximum, or `None` if that is zero.
     pub(crate) fn room_for(&self, offered: u32) -> Option<u32> {
         Some(offered.min(self.max_health.saturating_sub(self.health))).filter(|&amount| amount > 0)
     }

@@ -79,7 +79,8 @@ impl Object {
         if self.0.destroyed { Err(Refusal::ObjectDestroyed { object: self.0.object.clone() }) } else { Ok(()) }
     }
 
-    /// The event that `tell` makes of the object, the character and the health left; then, at 0, its destruction.
+    /// The events of an object that loses health: the one that `tell` builds from the object, the character and the
+    /// health left, and then its destruction if that health is 0.
     pub(crate) fn loses(
         &self,
         amount: u32,

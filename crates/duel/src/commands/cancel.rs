@@ -33,7 +33,7 @@ impl Command for Cancel {
         arena.break_off(Ending::CANCELLED)
     }
 
-    /// Version 1 had no such command, so an entry that claims so is forged.
+    /// Rules version 1 had no such command, so an entry that has it under that version is forged.
     fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
         if old.version() == 1 { Err(old.unknown()) } else { old.parse() }
     }

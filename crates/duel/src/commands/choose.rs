@@ -61,7 +61,7 @@ impl Choose {
 
 impl Command for Choose {
     const TYPE: &'static str = "duel.choose";
-    /// No refusal depends on what anybody has chosen.
+    /// A dry run gives nothing away, since no refusal depends on what anybody has chosen.
     const OPEN_TO_DRY_RUNS: bool = true;
     type Rules = Rules;
     type Scene = Loaded<Duel>;

@@ -41,7 +41,7 @@ impl Command for Forfeit {
             .only_if(&self.duel, |duel| duel.terms.may_forfeit)
     }
 
-    /// Version 1 had no such command, so an entry that claims so is forged.
+    /// Rules version 1 had no such command, so an entry that has it under that version is forged.
     fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
         if old.version() == 1 { Err(old.unknown()) } else { old.parse() }
     }

@@ -29,7 +29,8 @@ impl Duel {
         Ok(())
     }
 
-    /// There is no look at the clock here: a late choice counts until a turn has been fought without it.
+    /// Refuses unless `side` may choose now. The deadline is not checked: a late choice counts until a turn has been
+    /// fought without it.
     pub(crate) fn ensure_may_choose(&self, side: Side, turn: Option<u32>) -> Result<(), Refusal> {
         self.ensure_running()?;
         if let Some(given) = turn.filter(|&given| given != self.turn) {

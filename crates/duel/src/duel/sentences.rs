@@ -43,7 +43,7 @@ impl Event for DuelEvent {
     }
 }
 
-/// The events that carry out a capture or an elimination are in the troops' streams, so a duel's history needs this.
+/// Tells of the loser's capture or elimination. Those events are in the troops' streams, which a duel's history lacks.
 fn fate(loser: &Duelist, captured: bool, eliminated: bool) -> String {
     let (general, troop) = (&loser.general.name, &loser.troop);
     match (captured, eliminated) {

@@ -49,7 +49,7 @@ impl Duel {
         })
     }
 
-    /// Why `side` has sealed no decision.
+    /// The origin to record for a `side` that has sealed no decision, and so takes its general's default.
     fn silence(&self, side: Side, now: Timestamp) -> Origin {
         if !self.terms.duelists[side].player {
             Origin::Default

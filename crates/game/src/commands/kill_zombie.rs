@@ -55,7 +55,8 @@ impl Command for KillZombie {
     }
 }
 
-/// Where there is a pick for each skill that is still locked, nothing is left to choose.
+/// The skills that unlock without a choice: those of a level at which there is a pick for each skill that is still
+/// locked.
 fn unlocked_by_themselves(survivor: &Survivor, picks_earned: &ByLevel<u32>) -> impl Iterator<Item = GameEvent> {
     let settled = survivor.branches(picks_earned).filter(|branch| branch.picks >= branch.locked.len());
     let mut abilities = survivor.abilities.clone();

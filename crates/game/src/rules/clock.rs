@@ -6,7 +6,8 @@ use turnlog_core::{Context, Timestamp};
 
 use crate::{Game, GameEvent};
 
-/// Without a limit, a game that everybody has left would add to the log for ever.
+/// After this many turns in which nothing happens, turns stop ending by themselves. Otherwise a game that everybody has
+/// left would add to the log for ever.
 const QUIET_TURNS_BEFORE_REST: u64 = 10;
 
 pub(crate) fn deadline_after(turn_seconds: Option<u32>, context: &Context) -> Option<Timestamp> {
@@ -20,7 +21,8 @@ impl Game {
         deadline_after(self.turn_seconds, context).filter(|_| quiet_turns < QUIET_TURNS_BEFORE_REST)
     }
 
-    /// What follows anything but a turn's end while the clock rests. Whoever comes back gets a whole turn's time.
+    /// Restarts a resting clock after any event other than a turn's end, so that whoever comes back gets a whole turn's
+    /// time.
     pub(crate) fn resumes_clock(&self, context: &Context) -> Option<GameEvent> {
         let deadline = deadline_after(self.turn_seconds, context).filter(|_| self.deadline.is_none())?;
         Some(GameEvent::ClockResumed { turn: self.turn, deadline })

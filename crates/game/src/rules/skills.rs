@@ -23,7 +23,7 @@ const EFFECTS: [(&str, Effect); 6] = [
 ];
 
 impl Abilities {
-    /// What they become when `skill` unlocks.
+    /// These abilities once `skill` is unlocked.
     pub(crate) fn with_skill(&self, skill: &Name) -> Self {
         let mut abilities = self.clone();
         if let Some((_, effect)) = EFFECTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(skill.lowercase())) {

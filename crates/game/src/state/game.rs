@@ -18,7 +18,7 @@ pub struct Game {
     pub(crate) deadline: Option<Timestamp>,
     /// The last turn in which anything happened but its end, or 0.
     pub(crate) last_eventful_turn: u64,
-    /// The state is cloned for each accepted command, which then copies only the survivors that it changes.
+    /// Each is in an `Arc`, so that cloning the state for a command copies only the survivors that the command changes.
     survivors: Vec<Arc<Survivor>>,
 }
 

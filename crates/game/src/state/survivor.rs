@@ -21,7 +21,8 @@ pub(crate) struct Survivor {
     /// In unlocking order.
     pub(super) skills: Vec<Name>,
     tree: Arc<ByLevel<Vec<Name>>>,
-    /// Counting what is spent lets a skill that unlocks in the middle of a turn take effect at once.
+    /// The paid actions used in this turn. Counting these, and not those left, lets a skill that unlocks in the middle
+    /// of a turn take effect at once.
     paid_actions_spent: u32,
     free_actions_spent: Vec<Action>,
 }

@@ -39,7 +39,7 @@ pub(super) fn decide_twice(
     if gives_the_same(restored) {
         return Ok(events);
     }
-    // A rule that wavers may agree with itself by chance.
+    // A rule that is not deterministic may give the same result twice by chance, so it is tried many times.
     let is_steady = (0..20).all(|_| gives_the_same(world) && !gives_the_same(restored));
     let cause = if is_steady { "on a state that has been through a snapshot" } else { "the second time" };
     Err(Mistake(format!("the last command is decided differently {cause}, so no audit could replay it")))
@@ -59,7 +59,7 @@ pub(super) fn through_snapshots(world: &Sandbox, played: &StreamId) -> Result<Sa
     Ok(restored)
 }
 
-/// As a value, since a view may hold a hash map.
+/// The operator's view as a JSON value. Its text would not compare, since a hash map is written in any order.
 fn operators_view(folded: &Folded) -> Option<serde_json::Value> {
     serde_json::from_str(folded.state.as_ref()?.view_as_json(&Viewer::Operator).ok()?.get()).ok()
 }

@@ -52,7 +52,8 @@ pub(super) fn probe(world: &Sandbox, log: &[Entry], played: &StreamId, chance: &
             break;
         }
     }
-    // A count of cards may hit one small number by chance, but not two.
+    // A number must show with two markers: an unrelated value, such as a count of cards, may equal one of them by
+    // chance.
     if shows.len() < 1 + usize::from(value.is_number()) || shows.contains(&false) {
         return Ok(());
     }

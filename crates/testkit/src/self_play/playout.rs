@@ -13,7 +13,7 @@ use super::{
 
 /// Trying every listed move at every step would take too long, and thousands of matches come to them all.
 const MOVES_TRIED_PER_SEAT: usize = 2;
-/// A match that so many timers of other streams have left as it is will not be moved by them.
+/// How many timers of other streams may fire without changing the match, before it is assumed that none will.
 const OTHERS_TIMERS: u64 = 100;
 const ONE_IN_SO_MANY_TIMES_OUT: usize = 16;
 const ONE_IN_SO_MANY_CONCEDES: usize = 128;
@@ -41,7 +41,7 @@ impl<'a> Playout<'a> {
         let mut playout =
             Self { settings, stream, seed, chance: Chance::new(&[seed]), world, log: Vec::new(), sent: Vec::new() };
         playout.world.rules_version = scenario.world.rules_version;
-        // A scenario that holds moves may fit its own dice only.
+        // Moves in the scenario may be legal only with its own dice, so a new deal can fail.
         if playout.deal_anew().is_err() || playout.world.as_match(stream).is_err() {
             (playout.world, playout.log) = (scenario.world.clone(), scenario.log.clone());
         }
@@ -84,7 +84,7 @@ impl<'a> Playout<'a> {
             checks::seats_are_known(&self.world, self.stream)?;
             let folded = self.world.folded(self.stream)?;
             let next = match self.world.next_in(self.stream)? {
-                // A timer that is left behind would fail for good.
+                // A finished match must have no timer left, since its command would be refused for ever.
                 Next::Over => match self.world.registry.due(self.stream, &folded)? {
                     Some(due) => Next::Timer(self.stream.clone(), due),
                     None => {
@@ -143,7 +143,7 @@ impl<'a> Playout<'a> {
         Ok(Request { caller: Caller::from(Seat::new(self.stream.clone(), seat.clone())), ..request })
     }
 
-    /// Also those of seats that are not waited for.
+    /// Tries some of each seat's listed moves, even of a seat that the match is not waiting for.
     fn try_listed_moves(&mut self) -> Result<(), Mistake> {
         for place in self.world.as_match(self.stream)?.seats()? {
             let moves = self.world.as_match(self.stream)?.moves(place.name())?;
