@@ -114,7 +114,8 @@ pub(crate) fn follow(event: &TroopEvent, _: &Recorded, rows: &mut Rows<'_>) -> R
             eliminated: false,
         }),
         TroopEvent::DuelLeft { troop, duel, result, cancelled, .. } => {
-            // A duel can be broken off while it waits. To follow `duel.ended` for that would have every stored world rebuild.
+            // A duel can be forfeited or cancelled while it waits. Its row is deleted here and not on `duel.ended`,
+            // since following one more event type would make every stored world rebuild this read model.
             rows.delete::<WaitingDuel>(duel)?;
             rows.update(troop, |row: &mut Standing| match result {
                 _ if *cancelled => {}
