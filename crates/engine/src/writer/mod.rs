@@ -5,6 +5,7 @@ mod batch;
 mod cache;
 mod dry_run;
 mod invariants;
+mod pace;
 mod queue;
 mod sealing;
 
@@ -30,6 +31,7 @@ use self::{
     agenda::AgendaUpdate,
     batch::{Decided, Inputs},
     cache::Cache,
+    pace::Pace,
     queue::Message,
     sealing::Sealing,
 };
@@ -44,9 +46,6 @@ pub(crate) use sealing::{Floor, require_admitted, require_kept, require_sealable
 /// Bounds how long one batch keeps the lock from other processes.
 const MAX_BATCH: usize = 512;
 const _: () = assert!(MAX_BATCH <= Seal::MAX_ENTRIES);
-
-/// How long the writer stays awake on an empty queue. Falling asleep and being woken takes about as long.
-const STAY_AWAKE: Duration = Duration::from_micros(100);
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
@@ -107,10 +106,10 @@ impl Writer {
     }
 
     fn run(mut self, mut messages: UnboundedReceiver<Message>) -> bool {
-        let mut batch = VecDeque::new();
+        let (mut batch, mut pace) = (VecDeque::new(), Pace::default());
         loop {
             while batch.len() < MAX_BATCH {
-                let message = if batch.is_empty() { wait_for(&mut messages) } else { messages.try_recv().ok() };
+                let message = if batch.is_empty() { pace.wait(&mut messages) } else { messages.try_recv().ok() };
                 match message {
                     Some(Message::Command(command, _place)) => batch.extend(command.unless_its_sequence_broke()),
                     Some(Message::Close) => messages.close(),
@@ -121,6 +120,7 @@ impl Writer {
             // Commands past the batch's size in bytes get no reply yet, and lead the next batch.
             let commands = batch.make_contiguous();
             let replies = contain(|| self.write(commands)).unwrap_or_else(|panic| self.recover(commands, &panic));
+            pace.expect(MAX_BATCH.min(batch.len() + messages.len()));
             for reply in replies {
                 if let Some(command) = batch.pop_front() {
                     command.answer(reply);
@@ -248,14 +248,4 @@ impl Writer {
             }
         }
     }
-}
-
-/// Waits for the next message. It spins briefly before it sleeps, since a caller that has just been answered often
-/// sends its next command at once.
-fn wait_for(queue: &mut UnboundedReceiver<Message>) -> Option<Message> {
-    let start = Instant::now();
-    while queue.is_empty() && start.elapsed() < STAY_AWAKE {
-        thread::yield_now();
-    }
-    queue.blocking_recv()
 }
