@@ -117,6 +117,8 @@ impl WorldFile {
         }
         // Otherwise the quoted name of a missing column would be read as a string.
         self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false))?;
+        // Otherwise a statement with a bound LIMIT would be compiled again each time that it runs.
+        self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true))?;
         connection.set_prepared_statement_cache_capacity(128);
         Ok((connection, at_rest))
     }
