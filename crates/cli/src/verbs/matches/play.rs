@@ -11,7 +11,6 @@ use crate::{
     keyboard::Keyboard,
     output::{self, Text, Tone},
     session::{Session, shell_word},
-    signals::Signals,
     status::Status,
     verbs::show::StreamArgs,
 };
@@ -30,7 +29,7 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) async fn run(self, session: &Session) -> Outcome {
-        let (stream, signals) = (self.stream.id(session)?, Signals::listen()?);
+        let (stream, signals) = (self.stream.id(session)?, session.listen_for_signals()?);
         let world = session.open_existing().await?;
         let told = world.head().await?.position();
         let is_running = world.situation(stream.clone()).of(&self.seat).await?.outcome().is_none();
