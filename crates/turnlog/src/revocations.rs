@@ -24,13 +24,21 @@ impl World {
         self.submit_json(serde_json::json!({ "type": Revoke::TYPE, "player": player }).to_string())
     }
 
-    /// Whether `player` has been [revoked](World::revoke) in the second of `issued` or later. It takes one indexed read.
+    /// Whether `player` has been [revoked](World::revoke) in the second of `issued` or later.
+    ///
+    /// Only the first call for a player reads the database. A revocation by this process counts at once, and another
+    /// process's within a tenth of a second.
     pub async fn is_revoked(&self, player: &PlayerId, issued: Timestamp) -> Result<bool, Error> {
-        match self.state::<Revocations>(player.as_str()).await {
-            Ok(revocations) => Ok(ends(revocations.latest, issued)),
-            Err(Error::NotFound(_)) => Ok(false),
-            Err(error) => Err(error),
-        }
+        let read = async {
+            match self.state::<Revocations>(player.as_str()).await {
+                Ok(revocations) => Ok(Some(revocations.latest)),
+                Err(Error::NotFound(_)) => Ok(None),
+                Err(error) => Err(error),
+            }
+        };
+        let stream = Id::<Revocations>::new(player)?.into();
+        let latest = self.0.revocations.get_or_read(self, (player.clone(), Some(&stream)), read).await?;
+        Ok(latest.is_some_and(|latest| ends(latest, issued)))
     }
 
     /// Waits until [`World::is_revoked`] holds, whichever process revokes. No other entry wakes it.

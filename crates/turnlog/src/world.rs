@@ -11,7 +11,10 @@ use tokio::sync::Semaphore;
 use turnlog_engine::Engine;
 
 use crate::{
-    Catalog, Error, Head, Location, Timestamp, WorldBuilder, follow::tail::Tail, live::hub::Door, readiness::Readiness,
+    Catalog, Error, Head, Location, PlayerId, Position, Timestamp, WorldBuilder,
+    follow::{memo::Memo, tail::Tail},
+    live::hub::Door,
+    readiness::Readiness,
     task,
 };
 
@@ -33,6 +36,9 @@ pub(crate) struct Shared {
     /// Starts what supplies the tail.
     pub(crate) watching: Once,
     pub(crate) live: Door,
+    pub(crate) earlier_heads: Memo<Position, Head>,
+    /// When each player was last revoked, if ever.
+    pub(crate) revocations: Memo<PlayerId, Option<Timestamp>>,
     pub(crate) readiness: Readiness,
     reads: Arc<Semaphore>,
     /// Health checks read the head, and must not queue behind all the other reads.
@@ -51,6 +57,8 @@ impl World {
             tail: Arc::default(),
             watching: Once::new(),
             live: Door::default(),
+            earlier_heads: Memo::new(),
+            revocations: Memo::new(),
             readiness: Readiness::default(),
             reads,
             head_reads: Arc::new(Semaphore::new(HEAD_READERS)),

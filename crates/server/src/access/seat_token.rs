@@ -4,7 +4,7 @@
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use hmac::Mac;
-use turnlog::{LogEntry, Position, Seat, Timestamp};
+use turnlog::{Head, Position, Seat, Timestamp};
 
 use super::Token;
 
@@ -29,9 +29,9 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// Keeps a MAC of the entry's hash, since the hash itself would let a player test guesses at the entry's secrets.
-    pub(crate) fn of(entry: &LogEntry, host: &Token) -> Self {
-        let fingerprint = host.mac("origin.").chain_update(entry.hash().to_string()).finalize().into_bytes();
-        Self { position: entry.position(), fingerprint: URL_SAFE_NO_PAD.encode(fingerprint).chars().take(22).collect() }
+    pub(crate) fn of(first: Head, host: &Token) -> Self {
+        let fingerprint = host.mac("origin.").chain_update(first.hash().to_string()).finalize().into_bytes();
+        Self { position: first.position(), fingerprint: URL_SAFE_NO_PAD.encode(fingerprint).chars().take(22).collect() }
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use tokio::time::sleep;
-use turnlog::Timestamp;
+use turnlog::{Error, Timestamp};
 
 use super::{Bearer, Origin, SeatClaim};
 use crate::{app::App, http::Problem};
@@ -33,11 +33,12 @@ pub(crate) async fn ensure_not_ended(app: &App, bearer: &Bearer) -> Result<(), P
         Bearer::Player(claim) if app.world.is_revoked(&claim.id, claim.issued).await? => {
             Err(Problem::unauthorized("this token has been revoked"))
         }
-        Bearer::Seat(SeatClaim { seat, origin: Some(origin), .. }) => match app.world.entry(origin.position).await? {
-            Some(entry) if Origin::of(&entry, &app.keyring.host) == *origin => Ok(()),
-            _ => {
+        Bearer::Seat(SeatClaim { seat, origin: Some(origin), .. }) => match app.world.head_at(origin.position).await {
+            Ok(first) if Origin::of(first, &app.keyring.host) == *origin => Ok(()),
+            Ok(_) | Err(Error::PastHead { .. }) => {
                 Err(Problem::unauthorized(format!("this token is for a {} that the log no longer has", seat.stream())))
             }
+            Err(error) => Err(error.into()),
         },
         _ => Ok(()),
     }

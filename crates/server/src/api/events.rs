@@ -4,7 +4,6 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{http::Method, response::sse::Event};
 use futures_util::{StreamExt, stream};
-use tokio::time::timeout;
 use turnlog::{Error, Mark, Position, Recorded, StreamId, Subscription, Viewer};
 
 use super::{
@@ -17,8 +16,6 @@ use crate::{
     http::{Call, Content, Parameter, Problem, Reply, Route},
 };
 
-/// Proxies close a silent connection, and only a write finds out that a client has vanished.
-pub(super) const KEEP_ALIVE: Duration = Duration::from_secs(15);
 pub(super) const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 const RESUME_HEADER: &str = "Last-Event-ID";
 
@@ -112,10 +109,7 @@ impl Feed {
     /// Nothing once the world is closed, fails or goes back. The client then connects again, and gets the error.
     async fn next(&mut self) -> Option<Event> {
         loop {
-            let Ok(item) = timeout(KEEP_ALIVE, self.subscription.next()).await else {
-                return Some(Event::default().comment(""));
-            };
-            let (entry, event) = encode(item?)?;
+            let (entry, event) = encode(self.subscription.next().await?)?;
             self.read = self.read.advanced(entry);
             if self.read.is_past(self.sent) {
                 if let Some(recheck) = &mut self.recheck {

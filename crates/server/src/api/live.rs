@@ -3,10 +3,9 @@
 use axum::{http::Method, response::sse::Event};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
-use tokio::time::timeout;
 use turnlog::{Live, LiveRequest, LiveUpdate, StreamId};
 
-use super::events::{KEEP_ALIVE, RECONNECT_AFTER};
+use super::events::RECONNECT_AFTER;
 use crate::{
     access::{Audience, Clearance, ensure_not_ended},
     http::{Call, Content, Parameter, Problem, Reply, Route},
@@ -68,9 +67,9 @@ fn request_of(call: &Call) -> Result<LiveRequest, Problem> {
 
 /// Nothing once the world is closed or fails. The client then connects again, and gets the error.
 async fn next(live: &mut Live) -> Option<Event> {
-    let Ok(update) = timeout(KEEP_ALIVE, live.next()).await else { return Some(Event::default().comment("")) };
+    let update = live.next().await?;
     let named = |name, data: serde_json::Value| Event::default().event(name).data(data.to_string());
-    Some(match update?.inspect_err(|error| tracing::warn!(%error, "a stream of views ended")).ok()? {
+    Some(match update.inspect_err(|error| tracing::warn!(%error, "a stream of views ended")).ok()? {
         LiveUpdate::View(view) => Event::default().data(view.json()),
         LiveUpdate::Gone { stream, seat, .. } => named("gone", json!({ "stream": stream, "seat": seat })),
         // The cause is left out, since it may quote a secret.

@@ -1,7 +1,7 @@
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{BotName, Name, Place, PlayerId, Seat, StreamId, Timestamp};
+use turnlog::{BotName, Head, Name, Place, PlayerId, Seat, StreamId, Timestamp};
 
 use super::{
     page::Page,
@@ -85,7 +85,8 @@ async fn issue(call: Call) -> Reply {
         Problem::not_found(format!("{stream} has no seat {wanted:?}; it has: {names}"))
     })?;
     let first = app.world.log().stream(stream.clone()).first(1).await?.pop();
-    let origin = Origin::of(&first.ok_or_else(|| turnlog::Error::NotFound(stream.clone()))?, &app.keyring.host);
+    let first = first.ok_or_else(|| turnlog::Error::NotFound(stream.clone()))?;
+    let origin = Origin::of(Head::new(first.position(), first.hash()), &app.keyring.host);
     let token = SeatClaim::sign(&Seat::new(stream.clone(), place.name().clone()), &origin, expires, &app.keyring.host);
     let (link, computer) = (token.console_path(), place.is_computer());
     json(&SeatToken { stream: &stream, seat: place.name(), token: token.expose(), link, computer, expires })

@@ -5,7 +5,7 @@ use turnlog_runtime::is_identifier;
 
 use crate::{Error, Invalid, Mark, Position, Recorded, Subscription, World};
 
-const CONSUMERS: &str = "consumers";
+const CONSUMERS: &str = "_consumers";
 
 /// A subscription whose position is kept in the world under a name, for side effects such as notifications.
 ///

@@ -4,6 +4,7 @@ mod consumer;
 mod entry;
 mod events;
 mod feed;
+pub(crate) mod memo;
 mod search;
 mod source;
 mod subscription;

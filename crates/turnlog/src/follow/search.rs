@@ -35,6 +35,22 @@ impl World {
         LogSearch { world: self.clone(), filter: EntryFilter::default(), after: Mark::default() }
     }
 
+    /// The head that the log had at `position`. It fails as [`Error::PastHead`] if the log does not reach that far.
+    ///
+    /// Only the first call for a position reads the database, until the log goes back, which is noticed within a tenth
+    /// of a second. So a server can afford to check at each request that a match is still the one that began there.
+    pub async fn head_at(&self, position: impl Into<Position>) -> Result<Head, Error> {
+        let position = position.into();
+        let read = async {
+            match self.entry(position).await? {
+                Some(entry) => Ok(entry.0.head()),
+                None if position == Position::ZERO => Ok(Head::default()),
+                None => Err(Error::past_head(position, self.head().await?.position())),
+            }
+        };
+        self.0.earlier_heads.get_or_read(self, (position, None), read).await
+    }
+
     /// The one entry at `position`, with its secrets, if the log reaches that far.
     pub async fn entry(&self, position: impl Into<Position>) -> Result<Option<LogEntry>, Error> {
         let position = position.into();

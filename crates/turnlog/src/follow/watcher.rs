@@ -33,6 +33,16 @@ impl World {
         if self.is_closed() { Err(Error::Closed) } else { Ok(listener) }
     }
 
+    /// The log's head, and a listener for every entry after it.
+    pub(crate) async fn listen_from_head(&self) -> Result<(Head, Listener), Error> {
+        loop {
+            let head = self.read(Engine::head).await?;
+            if let Some(listener) = self.listen(head).await? {
+                return Ok((head, listener));
+            }
+        }
+    }
+
     fn start_watching(&self) {
         let (shared, tail) = (Arc::downgrade(&self.0), self.0.tail.clone());
         match thread::Builder::new().name("turnlog-watcher".to_owned()).spawn(move || watch(&shared)) {

@@ -44,12 +44,7 @@ impl Door {
         if let Some(hub) = running.as_ref().and_then(|hub| hub.upgrade()).filter(|hub| !hub.is_closed()) {
             return Ok((FollowerId(*last_id), hub));
         }
-        let (head, listener) = loop {
-            let head = world.head().await?;
-            if let Some(listener) = world.listen(head).await? {
-                break (head, listener);
-            }
-        };
+        let (head, listener) = world.listen_from_head().await?;
         let (sender, requests) = mpsc::unbounded_channel();
         let (registry, board, states) = (world.engine().registry().clone(), Board::default(), States::new());
         tokio::spawn(Hub { world: world.clone(), registry, head, board, states }.run(listener, requests));

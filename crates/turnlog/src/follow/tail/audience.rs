@@ -28,7 +28,7 @@ pub(super) struct Inbox {
     /// The streams that the listener wants. With `None` it takes every entry.
     streams: Option<BTreeSet<StreamId>>,
     /// The positions between which all the entries lie that the listener has yet to hear.
-    due: Option<RangeInclusive<Position>>,
+    pub(super) due: Option<RangeInclusive<Position>>,
     waker: Option<Waker>,
 }
 

@@ -143,6 +143,18 @@ impl Listener {
         self.tail.state.lock().audience.narrow(self.id, streams.into_iter().collect());
     }
 
+    /// It will hear only entries that the tail takes in from now on.
+    pub(super) fn skip_what_is_due(&mut self) {
+        if let Some(inbox) = self.tail.state.lock().audience.inbox(self.id) {
+            inbox.due = None;
+        }
+    }
+
+    /// Whether no entry is due to it, and it has not been let go.
+    pub(super) fn has_missed_nothing(&self) -> bool {
+        self.tail.state.lock().audience.inbox(self.id).is_some_and(|inbox| inbox.due.is_none())
+    }
+
     /// At most `limit` entries, or nothing once it has been let go.
     pub(crate) fn poll_next(&mut self, context: &mut Context<'_>, limit: u64) -> Poll<Option<Heard>> {
         // Spends tokio's budget, so that a listener which always finds more still lets other tasks run.
