@@ -72,8 +72,11 @@ pub use follow::{Consumer, Entries, LogEntry, LogEvent, LogSearch, Subscription}
 pub use heads::{HeadFile, HeadKeeper, KeepHeads, KeeperError, KeepingHeads};
 pub use live::{Live, LiveRequest, LiveUpdate, LiveView};
 pub use location::Location;
-pub use matches::{Chances, HeldSeat, MatchCursor, MatchListing, SeatChances, Simulation, SituationRequest, Timer};
-pub use read::{Listing, Moment, Page, Ranked, State, StateRequest, TableQuery};
+pub use matches::{
+    Chances, HeldSeat, LiveMatch, MatchCursor, MatchListing, RecentPlay, SeatChances, Simulation, SituationRequest,
+    Timer,
+};
+pub use read::{Listing, Mention, Moment, Page, Ranked, State, StateRequest, StateSearch, TableQuery};
 pub use readiness::NotReady;
 pub use receipts::ReceiptRequest;
 pub use submit::{Accepted, JsonCommand, Pending, Script, Submission};

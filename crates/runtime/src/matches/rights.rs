@@ -1,6 +1,6 @@
 //! Whether a caller may send a command.
 
-use turnlog_core::{Caller, Context, Name, Place, Seat, StreamId, erased::Right};
+use turnlog_core::{Caller, Context, Name, Place, Role, Seat, StreamId, erased::Right};
 
 use crate::{Halt, ReadyCommand, Registry, States};
 
@@ -17,6 +17,21 @@ impl Permit {
     fn unconfined(caller: Caller) -> Self {
         Self { caller, confined_to: None }
     }
+}
+
+impl ReadyCommand {
+    /// Whether its senders name one of `roles`, if only under a condition.
+    pub fn names_any_of(&self, roles: &[Role]) -> bool {
+        crate::contain(|| self.typed.rights(self.command_type.rules_version)).is_ok_and(|rights| name(&rights, roles))
+    }
+}
+
+fn name(rights: &[Right], roles: &[Role]) -> bool {
+    rights.iter().any(|right| match right {
+        Right::Role(needed) => roles.iter().any(|role| role.as_str() == *needed),
+        Right::OnlyIf { rights, .. } => name(rights, roles),
+        Right::Seat { .. } | Right::Player(_) => false,
+    })
 }
 
 impl Registry {

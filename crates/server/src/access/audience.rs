@@ -9,6 +9,7 @@ pub(crate) enum Audience {
     AnyToken,
     Viewers,
     ViewersAndStaff,
+    Staff,
     /// Those who can hold a seat: players too.
     Seats,
     Players,
@@ -23,6 +24,7 @@ impl Audience {
             (Self::AnyToken, _) => true,
             (Self::Viewers, _) => *bearer == Bearer::Viewer,
             (Self::ViewersAndStaff, _) => *bearer == Bearer::Viewer || !bearer.roles().is_empty(),
+            (Self::Staff, _) => !bearer.roles().is_empty(),
             (Self::Players, _) => bearer.player().is_some(),
             (Self::Seats, _) => matches!(bearer, Bearer::Seat(_) | Bearer::Player(_)),
         };
@@ -35,6 +37,7 @@ impl Audience {
             Self::AnyToken => "the host token, the viewer token or a seat token, or a player's",
             Self::Viewers => "the host token or the viewer token",
             Self::ViewersAndStaff => "the host token or the viewer token, or a role that is granted it",
+            Self::Staff => "the host token, or a role that is granted it",
             Self::Seats => "the host token or a seat token, or a player's",
             Self::Players => "the host token or a player's",
             Self::HostOnly => "the host token",

@@ -24,6 +24,12 @@ impl Clearance {
         Some(Self { seats: Vec::new(), has_all_secrets: depth == Depth::Secrets })
     }
 
+    /// Like [`Clearance::for_all`], with 403 for a kind that is not granted.
+    pub(crate) fn require_kind(app: &App, bearer: &Bearer, kind: &str) -> Result<Self, Problem> {
+        let clearance = Self::for_all(app, bearer, Some(kind));
+        clearance.ok_or_else(|| Problem::forbidden(format!("no role of this token is granted the kind `{kind}`")))
+    }
+
     /// The bearer's clearance for `stream`, if any. Somebody else's stream and a missing one give the same answer, so
     /// it does not reveal which streams exist.
     pub(crate) async fn find(app: &App, bearer: &Bearer, stream: &StreamId) -> Result<Option<Self>, Error> {

@@ -3,11 +3,11 @@
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::Serialize;
-use turnlog::{Column, PlayerId, Role, Table, Timestamp};
+use turnlog::{Column, PlayerId, Role, Table, Timestamp, Viewer};
 
 use super::{seats::SeatName, tables::tables_known_to};
 use crate::{
-    access::{Audience, BearerKind},
+    access::{Audience, BearerKind, Clearance},
     http::{Call, Content, Reply, Route, json},
 };
 
@@ -16,7 +16,7 @@ pub(super) fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/me", Audience::AnyToken, me)
             .named("get_me", "What the token is, and the world's time")
             .gives(Content::json::<Me>()),
-        Route::new(Method::GET, "/v1/catalog", Audience::Viewers, catalog)
+        Route::new(Method::GET, "/v1/catalog", Audience::ViewersAndStaff, catalog)
             .named("get_catalog", "The world's kinds of stream, commands and tables")
             .gives(Content::json::<Catalog>()),
     ]
@@ -61,13 +61,15 @@ async fn me(call: Call) -> Reply {
     })
 }
 
-/// What the world was opened with.
+/// What the world was opened with. Staff are told what their roles allow.
 #[derive(Serialize, JsonSchema)]
 struct Catalog {
     /// The kinds of stream.
     kinds: Vec<&'static str>,
     /// Those that have seats.
     seated_kinds: Vec<&'static str>,
+    /// Those whose secrets the caller may ask for.
+    secret_kinds: Vec<&'static str>,
     /// The commands' types.
     commands: Vec<&'static str>,
     /// The read models' tables.
@@ -92,17 +94,25 @@ struct ColumnShape {
 }
 
 async fn catalog(call: Call) -> Reply {
-    let catalog = &call.app.catalog;
+    let (app, bearer, catalog) = (&call.app, &call.bearer, &call.app.catalog);
     let column =
         |column: &Column| ColumnShape { name: column.name(), r#type: column.type_name(), key: column.is_key() };
     let table = |table: Table| TableShape { name: table.name(), columns: table.columns().iter().map(column).collect() };
+    let clearance = |kind: &str| Clearance::for_all(app, bearer, Some(kind));
+    let kinds = || catalog.kinds().filter(|kind| clearance(kind).is_some());
+    let (commands, tables): (Vec<_>, _) = match bearer.caller().filter(|caller| !caller.is_host()) {
+        Some(staff) => {
+            (catalog.commands_offered_to(staff.roles()).collect(), catalog.tables_granted_to(&staff).collect())
+        }
+        None => (catalog.commands().collect(), tables_known_to(catalog, bearer)),
+    };
     json(&Catalog {
-        kinds: catalog.kinds().collect(),
-        seated_kinds: catalog
-            .kinds()
-            .filter(|kind| call.app.seating.has(kind) || catalog.matches().any(|known| known == *kind))
+        kinds: kinds().collect(),
+        seated_kinds: kinds()
+            .filter(|kind| app.seating.has(kind) || catalog.matches().any(|known| known == *kind))
             .collect(),
-        commands: catalog.commands().map(|command| command.name()).collect(),
-        tables: tables_known_to(catalog, &call.bearer).into_iter().map(table).collect(),
+        secret_kinds: kinds().filter(|kind| clearance(kind).is_some_and(|one| one.allows(&Viewer::Operator))).collect(),
+        commands: commands.iter().map(|command| command.name()).collect(),
+        tables: tables.into_iter().map(table).collect(),
     })
 }

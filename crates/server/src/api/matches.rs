@@ -9,7 +9,7 @@ use super::{
     viewpoint,
 };
 use crate::{
-    access::{Audience, Bearer},
+    access::{Audience, Bearer, Clearance},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
 };
 
@@ -18,7 +18,7 @@ pub(super) fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/matches", Audience::Players, list)
             .named("list_matches", "A player's seats: at running matches first, and then at the latest")
             .query([
-                Parameter::text("player", "Whose. The host must name one, and a player gets their own."),
+                Parameter::text("player", "Whose. The host must name one, staff may, and a player gets their own."),
                 Parameter::text("after", "The `next` of the page before."),
                 LIMIT,
             ])
@@ -31,19 +31,28 @@ pub(super) fn routes() -> Vec<Route> {
 }
 
 async fn list(call: Call) -> Reply {
-    let player = match (call.bearer.player(), call.parameter::<PlayerId>("player")?) {
-        (Some(own), Some(named)) if *own != named => {
-            return Err(Problem::forbidden("a player lists only their own matches"));
-        }
-        (Some(own), _) => own.clone(),
-        (None, named) => named.ok_or_else(|| Problem::invalid("the host must name a `player`"))?,
-    };
-    let limit = PageSize::of(&call)?;
-    let mut seats = call.app.world.matches_of(&player).limit(limit.to_fetch());
-    if let Some(after) = call.parameter("after")? {
-        seats = seats.after(after);
+    let (app, own) = (&call.app, call.bearer.player());
+    let player = call.parameter::<PlayerId>("player")?.or_else(|| own.cloned());
+    let player = player.ok_or_else(|| Problem::invalid("the host must name a `player`"))?;
+    let may_list = |kind: &str| own == Some(&player) || Clearance::for_all(app, &call.bearer, Some(kind)).is_some();
+    if own.is_some_and(|own| *own != player) && !app.catalog.matches().any(may_list) {
+        return Err(Problem::forbidden("a player lists only their own matches"));
     }
-    json(&limit.page(seats.await?, HeldSeat::cursor))
+    let (limit, mut after, mut seats) = (PageSize::of(&call)?, call.parameter("after")?, Vec::new());
+    // A cursor names its match, so a page must end with one that the caller may know of.
+    loop {
+        let mut step = app.world.matches_of(&player).limit(limit.to_fetch());
+        if let Some(after) = after {
+            step = step.after(after);
+        }
+        let step = step.await?;
+        let is_last = step.len() <= limit.get().into();
+        after = step.last().map(HeldSeat::cursor);
+        seats.extend(step.into_iter().filter(|held| may_list(held.stream.kind())));
+        if is_last || seats.len() > limit.get().into() {
+            return json(&limit.page(seats, HeldSeat::cursor));
+        }
+    }
 }
 
 async fn moves(call: Call) -> Reply {

@@ -12,6 +12,7 @@ mod log;
 mod match_receipts;
 mod matches;
 mod operations;
+mod overview;
 mod page;
 mod receipts;
 mod seats;
@@ -32,6 +33,7 @@ pub(crate) fn routes(catalog: &Catalog, takes_guests: bool) -> Vec<Route> {
     );
     routes.extend(tokens::routes());
     routes.extend(matches::routes());
+    routes.extend(overview::routes());
     routes.push(live::route());
     if catalog.matches().next().is_some() {
         routes.push(match_receipts::route());

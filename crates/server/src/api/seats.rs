@@ -9,7 +9,7 @@ use super::{
     tokens::{MAX_SECONDS, expiry_after},
 };
 use crate::{
-    access::{Audience, Origin, SeatClaim},
+    access::{Audience, Clearance, Origin, SeatClaim},
     app::App,
     http::{Call, Content, Problem, Reply, Route, json},
 };
@@ -22,7 +22,7 @@ pub(super) fn route() -> Route {
 }
 
 pub(super) fn listing() -> Route {
-    Route::new(Method::GET, "/v1/streams/{kind}/{id}/seats", Audience::HostOnly, list)
+    Route::new(Method::GET, "/v1/streams/{kind}/{id}/seats", Audience::Staff, list)
         .named("list_seats", "A match's seats, and who plays each")
         .gives(Content::json::<Page<SeatHolder, ()>>())
 }
@@ -38,7 +38,9 @@ struct SeatHolder {
 }
 
 async fn list(call: Call) -> Reply {
-    let places = places_at(&call.app, &stream_of(&call)?).await?;
+    let stream = stream_of(&call)?;
+    Clearance::require_kind(&call.app, &call.bearer, stream.kind())?;
+    let places = places_at(&call.app, &stream).await?;
     let holder = |place: &Place| SeatHolder {
         seat: place.name().clone(),
         player: place.player().cloned(),

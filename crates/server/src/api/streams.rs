@@ -1,7 +1,7 @@
 //! Lists of streams, and each one's state and history.
 
 use axum::http::Method;
-use turnlog::{HistoryLine, Moment, StreamId, StreamSummary, Version};
+use turnlog::{HistoryLine, Mention, Moment, StreamId, StreamSummary, Version};
 
 use super::{
     cursor::{SEEN, ensure_seen},
@@ -23,6 +23,14 @@ pub(super) fn routes() -> Vec<Route> {
                 LIMIT,
             ])
             .gives(Content::json::<Page<StreamSummary, String>>()),
+        Route::new(Method::GET, "/v1/search/{kind}", Audience::ViewersAndStaff, search)
+            .named("search_states", "Among the next 1,000 streams of one kind, those whose public state holds a text")
+            .query([
+                Parameter::text("text", "What to look for, in any letter case. It must be given."),
+                Parameter::text("after", "Only ids after this one."),
+                LIMIT,
+            ])
+            .gives(Content::json::<Page<Mention, String>>()),
         Route::new(Method::GET, "/v1/streams/{kind}/{id}", Audience::AnyToken, state)
             .named("get_state", "A stream's state, with its `version`")
             .query([Parameter::text("at", "As it was at this position or time.")])
@@ -48,14 +56,21 @@ pub(super) fn stream_of(call: &Call) -> Result<StreamId, Problem> {
 
 async fn list(call: Call) -> Reply {
     let (limit, kind) = (PageSize::of(&call)?, kind_of(&call)?);
-    if Clearance::for_all(&call.app, &call.bearer, Some(kind)).is_none() {
-        return Err(Problem::forbidden(format!("no role of this token is granted the kind `{kind}`")));
-    }
+    Clearance::require_kind(&call.app, &call.bearer, kind)?;
     let streams = (call.app.world.list(kind))
         .containing(call.parameter::<String>("search")?.unwrap_or_default())
         .after(call.parameter::<String>("after")?.unwrap_or_default())
         .limit(limit.to_fetch());
     json(&limit.page(streams.await?, |last| last.id.clone()))
+}
+
+async fn search(call: Call) -> Reply {
+    let (limit, kind) = (PageSize::of(&call)?, kind_of(&call)?);
+    Clearance::require_kind(&call.app, &call.bearer, kind)?;
+    let text = call.parameter::<String>("text")?.ok_or_else(|| Problem::invalid("give the `text` to look for"))?;
+    let streams = call.app.world.list(kind).after(call.parameter::<String>("after")?.unwrap_or_default());
+    let search = streams.limit(limit.get().into()).search_states(&text).await?;
+    json(&Page { items: search.found, next: search.next })
 }
 
 async fn state(call: Call) -> Reply {

@@ -31,5 +31,6 @@ mod shares;
 mod sign_in;
 mod spellings;
 mod support;
+mod support_desk;
 mod tables;
 mod token_lives;

@@ -29,8 +29,8 @@ impl World {
 #[derive(Debug)]
 #[must_use = "it does nothing until it is awaited"]
 pub struct Listing {
-    world: World,
-    filter: StreamFilter,
+    pub(super) world: World,
+    pub(super) filter: StreamFilter,
     containing: String,
 }
 
@@ -78,7 +78,7 @@ impl IntoFuture for Listing {
 /// The ids are compared here, since the databases do not fold letters beyond ASCII, or not alike.
 async fn search(world: &World, filter: StreamFilter, text: &str) -> Result<Vec<StreamSummary>, Error> {
     let limit = usize::try_from(filter.limit).unwrap_or(usize::MAX);
-    let wanted = fold(&text.nfc().collect::<String>());
+    let wanted = fold(text);
     let (mut found, mut after) = (Vec::new(), filter.after);
     while found.len() < limit {
         let step = StreamFilter { kind: filter.kind.clone(), after: after.clone(), limit: SEARCH_STEP };
@@ -99,6 +99,6 @@ async fn search(world: &World, filter: StreamFilter, text: &str) -> Result<Vec<S
 
 /// Lower case, with one form of sigma. `to_lowercase` gives `ς` at a word's end, but the text searched for may end in
 /// the middle of an id's word.
-fn fold(normalised: &str) -> String {
-    normalised.to_lowercase().replace('ς', "σ")
+pub(super) fn fold(text: &str) -> String {
+    text.nfc().collect::<String>().to_lowercase().replace('ς', "σ")
 }

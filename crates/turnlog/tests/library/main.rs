@@ -7,6 +7,7 @@ mod following;
 mod forgery;
 mod formats;
 mod long_rebuilds;
+mod overseeing;
 mod reading;
 mod secret_views;
 mod submitting;
