@@ -17,8 +17,10 @@ use crate::{
 /// a long WAL, but small ones should soon begin it again.
 const COMMITS_PER_CHECKPOINT: u32 = 256;
 
-/// How long a writer waits for readers, for each [`WAL_BYTES`] that the WAL has reached, and at most.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// How long a writer waits for readers. Past [`TOLERATED_BYTES`] it waits as long again for each [`WAL_BYTES`], up to the
+/// maximum, since slow readers would otherwise fill the disk.
+const PATIENCE: Duration = Duration::from_millis(100);
+const TOLERATED_BYTES: u64 = 8 * WAL_BYTES;
 pub(crate) const MAX_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Default)]
@@ -27,6 +29,8 @@ pub(crate) struct Checkpoints {
     commits: u32,
     /// The WAL's length when the writer last gave up waiting for readers to leave it, or 0.
     outlasted_at: u64,
+    /// How many of the WAL's pages those readers had let a checkpoint copy.
+    copied: Option<i64>,
 }
 
 impl Checkpoints {
@@ -40,7 +44,7 @@ impl Checkpoints {
     pub(crate) fn after_commit(&mut self, connection: &Connection, wal_bytes: u64) -> bool {
         self.commits += 1;
         if wal_bytes <= WAL_BYTES {
-            self.outlasted_at = 0;
+            (self.outlasted_at, self.copied) = (0, None);
         }
         let is_too_long = wal_bytes > self.outlasted_at + WAL_BYTES;
         if !is_too_long && self.commits < COMMITS_PER_CHECKPOINT {
@@ -48,12 +52,24 @@ impl Checkpoints {
         }
         self.stamp_before_checkpoint(connection);
         if is_too_long {
-            let patience = PATIENCE.saturating_mul((wal_bytes / WAL_BYTES) as u32).min(MAX_PATIENCE);
-            self.outlasted_at = if outwait_readers(connection, patience) { 0 } else { wal_bytes };
+            (self.outlasted_at, self.copied) = if outwait_readers(connection, self.patience(connection, wal_bytes)) {
+                (0, None)
+            } else {
+                (wal_bytes, copy_what_readers_allow(connection))
+            };
         } else {
-            let _ = connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+            copy_what_readers_allow(connection);
         }
         true
+    }
+
+    fn patience(&self, connection: &Connection, wal_bytes: u64) -> Duration {
+        // A reader that has stayed since the last pause would outlast this one too.
+        if self.copied.is_some() && self.copied == copy_what_readers_allow(connection) {
+            return Duration::ZERO;
+        }
+        let times = 1 + wal_bytes.saturating_sub(TOLERATED_BYTES) / WAL_BYTES;
+        PATIENCE.saturating_mul(times.try_into().unwrap_or(u32::MAX)).min(MAX_PATIENCE)
     }
 
     /// Advances the stamp, so that no copy from before the latest commits passes for the file after the checkpoint.
@@ -66,6 +82,11 @@ impl Checkpoints {
             }
         }
     }
+}
+
+/// Makes a checkpoint that waits for nobody, and tells how many of the WAL's pages are now in the main file.
+fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
+    connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("checkpointed")).ok()
 }
 
 /// Copies the whole WAL into the main file, and tells whether its readers had left it in time.
@@ -81,5 +102,33 @@ pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> bo
             Ok(true) if start.elapsed() < patience => thread::sleep(LOCK_POLL),
             result => return result == Ok(false),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const READ: &str = "BEGIN; SELECT 1 FROM filler";
+
+    #[test]
+    fn a_writer_pauses_long_only_for_a_long_wal_and_never_twice_for_one_reader() {
+        let folder = tempfile::tempdir().unwrap();
+        let [writer, reader] = [(); 2].map(|()| Connection::open(folder.path().join("world.db")).unwrap());
+        writer.busy_handler(Some(lock_wait::handler)).unwrap();
+        writer.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE filler (n)").unwrap();
+        let write = || writer.execute_batch("INSERT INTO filler VALUES (1)").unwrap();
+        let mut checkpoints = Checkpoints::default();
+        reader.execute_batch(READ).unwrap();
+        write();
+        assert_eq!(checkpoints.patience(&writer, TOLERATED_BYTES), PATIENCE);
+        assert_eq!(checkpoints.patience(&writer, u64::MAX), MAX_PATIENCE);
+
+        checkpoints.after_commit(&writer, WAL_BYTES + 1);
+        write();
+        assert_eq!(checkpoints.patience(&writer, u64::MAX), Duration::ZERO);
+
+        reader.execute_batch(&format!("COMMIT; {READ}")).unwrap();
+        assert_eq!(checkpoints.patience(&writer, TOLERATED_BYTES), PATIENCE);
     }
 }
