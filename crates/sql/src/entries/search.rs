@@ -1,6 +1,8 @@
 //! Finds the positions of the entries that are asked for.
 
-use turnlog_core::{Key, Position, Timestamp};
+use std::ops::RangeInclusive;
+
+use turnlog_core::{Key, Position, StreamId, Timestamp};
 use turnlog_runtime::{
     Entry,
     store::{Direction, EntryFilter, EntryPage, Stored},
@@ -15,6 +17,9 @@ use crate::{
 /// How many entries one transaction searches without an index. A long reader would keep other readers waiting,
 /// and SQLite's WAL from being reset.
 const SEARCH_SPAN: u64 = 8192;
+
+/// How many of one stream's events it searches.
+const STREAM_SPAN: u64 = 4096;
 
 /// The position by which at most `span` entries have followed `after`. It counts from the next entry that exists, so
 /// that a wide gap in a damaged log is crossed in one step.
@@ -44,8 +49,11 @@ pub(crate) fn page(
             count => load(sql, ("position > $1 AND position <= $2", &range), count, through, PAGE_BYTES),
         };
     }
-    let searched = if filter.stream.is_some() { until.max(after) } else { window(sql, after, until, SEARCH_SPAN)? };
-    let positions = matching(sql, filter, [after.into(), searched.into(), limit.into()])?;
+    let (versions, searched) = match &filter.stream {
+        Some(stream) => window_of_stream(sql, stream, after, until)?,
+        None => (0..=0, window(sql, after, until, SEARCH_SPAN)?),
+    };
+    let positions = matching(sql, filter, versions, [after.into(), searched.into(), limit.into()])?;
     let through = match positions.last() {
         Some(&last) if positions.len() as u64 == limit => last,
         _ => searched,
@@ -53,11 +61,43 @@ pub(crate) fn page(
     load_listed(sql, &positions, through, PAGE_BYTES)
 }
 
-fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]) -> Stored<Vec<Position>> {
+/// The versions of `stream` to search next, and the position up to which no event after `after` has another.
+///
+/// The index has a stream's events by version. Their positions rise with that, so it leaps and then halves its leaps.
+fn window_of_stream(
+    sql: &Sql<'_>,
+    stream: &StreamId,
+    after: Position,
+    until: Position,
+) -> Stored<(RangeInclusive<u64>, Position)> {
+    let (mut passed, mut leap) = (0u64, STREAM_SPAN);
+    loop {
+        let version = passed.saturating_add(leap);
+        let find = "SELECT position FROM events WHERE stream = $1 AND version = $2";
+        let found = sql.session.collect(find, &[stream.as_str().into(), version.into()], |row| row.position(0))?.pop();
+        match found {
+            Some(position) if position <= after => (passed, leap) = (version, leap.saturating_mul(2)),
+            _ if leap > STREAM_SPAN => leap /= 2,
+            Some(position) => return Ok((passed..=version, position.min(until).max(after))),
+            None => return Ok((passed..=u64::MAX, until.max(after))),
+        }
+    }
+}
+
+/// `versions` counts only if the filter has a stream.
+fn matching(
+    sql: &Sql<'_>,
+    filter: &EntryFilter,
+    versions: RangeInclusive<u64>,
+    range_and_limit: [Value<'_>; 3],
+) -> Stored<Vec<Position>> {
     let [since, until] = [filter.since, filter.until].map(|time| time.map(|time| time.to_string()));
     let of_type = filter.of_type.as_deref().map(searchable);
     let command_start = of_type.as_ref().map(|name| format!(r#"{{"type":"{name}""#));
     let mut parameters = Vec::from(range_and_limit);
+    if filter.stream.is_some() {
+        parameters.extend([Value::from(*versions.start()), Value::from(*versions.end())]);
+    }
     let mut bind = |text| {
         parameters.push(Value::Text(text));
         format!("CAST(${} AS TEXT)", parameters.len())
@@ -66,7 +106,8 @@ fn matching(sql: &Sql<'_>, filter: &EntryFilter, range_and_limit: [Value<'_>; 3]
         Some(stream) => {
             let stream = bind(stream.as_str());
             let of_stream = format!(
-                "SELECT position FROM events WHERE stream = {stream} AND position + 0 > $1 AND position + 0 <= $2"
+                "SELECT position FROM events WHERE stream = {stream} AND version >= $4 AND version <= $5 \
+                 AND position + 0 > $1 AND position + 0 <= $2"
             );
             format!("position {}", (sql.dialect.among)(&of_stream))
         }

@@ -38,6 +38,7 @@ macro_rules! store_tests {
             log::threads_that_append_take_turns
             log::a_closed_store_says_so
             search::filters_find_what_a_scan_finds
+            search::a_long_stream_is_searched_in_bounded_steps
             search::keys_find_their_entries
             search::events_are_chosen_by_kind_and_type
             search::streams_are_visited_from_their_versions

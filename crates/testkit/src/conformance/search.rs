@@ -8,7 +8,7 @@ use turnlog_runtime::{
     store::{Direction, EntryFilter, Store, StreamFilter, StreamSummary},
 };
 
-use super::sample::{IDS, fill, paged, read, second, stream};
+use super::sample::{IDS, append, fill, log, paged, read, second, stream};
 
 fn passes(filter: &EntryFilter, entry: &Entry) -> bool {
     let has_type = |name| entry.command_type() == name || entry.events.iter().any(|event| event.event_type == name);
@@ -41,6 +41,26 @@ pub fn filters_find_what_a_scan_finds(store: &dyn Store) {
     }
     for name in ["card", "card.%", "card.draw\0"] {
         assert_eq!(paged(store, &of_type(name), 10), []);
+    }
+}
+
+pub fn a_long_stream_is_searched_in_bounded_steps(store: &dyn Store) {
+    let (long, mut entries, mut version) = (stream("card", "long"), log(150), Version::ZERO);
+    let template = entries[0].events[0].clone();
+    for entry in &mut entries {
+        entry.events = vec![template.clone(); 100];
+        for event in &mut entry.events {
+            version = version.next();
+            (event.stream, event.version) = (long.clone(), version);
+        }
+    }
+    append(store, &entries);
+    let whole = EntryFilter { stream: Some(long), ..EntryFilter::default() };
+    assert_eq!(paged(store, &whole, 30), entries);
+    let fruitless = EntryFilter { of_type: Some("card.burn".to_owned()), ..whole };
+    for after in [0, 40, 41, 82, 100].map(Position::new) {
+        let page = read(store).entries(&fruitless, after, 150.into(), 1000).unwrap();
+        assert!((1..=41).contains(&page.through.since(after)), "from {after} to {}", page.through);
     }
 }
 
