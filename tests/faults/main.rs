@@ -35,6 +35,7 @@ mod disk;
 mod displaced;
 mod docs;
 mod keys;
+mod large_worlds;
 mod live;
 mod names;
 mod other_files;

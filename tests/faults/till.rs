@@ -1,5 +1,7 @@
 //! A toy game that can misbehave. Each `VERSION` of it folds the same events to another state.
 
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use turnlog::{
@@ -24,6 +26,39 @@ impl Event for TillEvent {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Till<const VERSION: u32> {
     pub(crate) worth: u32,
+    #[serde(skip)]
+    _alive: Alive<VERSION>,
+}
+
+/// The version whose states are counted while they are in memory. Only one test uses it.
+pub(crate) const COUNTED: u32 = 77;
+static ALIVE: AtomicUsize = AtomicUsize::new(0);
+pub(crate) static MOST_ALIVE: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(Debug)]
+struct Alive<const VERSION: u32>;
+
+impl<const VERSION: u32> Default for Alive<VERSION> {
+    fn default() -> Self {
+        if VERSION == COUNTED {
+            MOST_ALIVE.fetch_max(ALIVE.fetch_add(1, SeqCst) + 1, SeqCst);
+        }
+        Self
+    }
+}
+
+impl<const VERSION: u32> Clone for Alive<VERSION> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<const VERSION: u32> Drop for Alive<VERSION> {
+    fn drop(&mut self) {
+        if VERSION == COUNTED {
+            ALIVE.fetch_sub(1, SeqCst);
+        }
+    }
 }
 
 impl<const VERSION: u32> Aggregate for Till<VERSION> {
@@ -33,7 +68,7 @@ impl<const VERSION: u32> Aggregate for Till<VERSION> {
     type View = Self;
 
     fn begin(event: &TillEvent) -> Result<Self, Impossible> {
-        let mut till = Self { worth: 0 };
+        let mut till = Self { worth: 0, _alive: Alive::default() };
         till.evolve(event).map(|()| till)
     }
 

@@ -8,6 +8,7 @@ mod derived;
 mod replay;
 mod report;
 mod run;
+mod shelf;
 mod vouched;
 
 pub use chain::ImportCheck;

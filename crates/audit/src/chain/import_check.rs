@@ -12,9 +12,6 @@ use turnlog_runtime::{
 
 use super::{Chain, Origin, repeated_key};
 
-/// Past this many streams their versions are forgotten, and asked for again.
-const REMEMBERED_STREAMS: usize = if cfg!(test) { 10 } else { 100_000 };
-
 /// The highest stream version that a database can store.
 const HIGHEST_VERSION: Version = Version::new(i64::MAX as u64);
 
@@ -61,13 +58,13 @@ impl fmt::Debug for ImportCheck {
 
 /// Tells the chain the last version of each stream in `page` that it has forgotten.
 fn recall_versions(page: &[Line], chain: &mut Chain, destination: &dyn Transaction) -> Stored<()> {
-    if chain.versions.len() > REMEMBERED_STREAMS {
-        chain.versions.clear();
+    if chain.versions.is_full() {
+        chain.versions = Default::default();
     }
     let mut wanted: HashMap<&StreamId, Version> = HashMap::new();
     for event in page.iter().flat_map(|line| &line.entry.events) {
         // A name that is no stream's is refused by the chain, and may not be fit for a database.
-        if !chain.versions.contains_key(&event.stream) && !event.stream.as_str().contains('\0') {
+        if chain.versions.get(&event.stream).is_none() && !event.stream.as_str().contains('\0') {
             wanted.entry(&event.stream).or_insert(event.version);
         }
     }
@@ -79,12 +76,12 @@ fn recall_versions(page: &[Line], chain: &mut Chain, destination: &dyn Transacti
     for _ in 0..2 {
         if !streams.is_empty() {
             destination.visit_streams(&streams, until, &mut |logged| {
-                chain.versions.insert(logged.event.stream.clone(), logged.event.version);
+                chain.versions.insert(&logged.event.stream, logged.event.version);
             })?;
         }
         // Where versions are skipped, the stream is read from its start, so that the error can say which is due.
         streams.retain_mut(|(stream, after)| {
-            std::mem::take(after) > Version::ZERO && !chain.versions.contains_key(stream)
+            std::mem::take(after) > Version::ZERO && chain.versions.get(stream).is_none()
         });
     }
     Ok(())

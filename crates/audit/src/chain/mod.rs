@@ -3,17 +3,18 @@
 mod form;
 mod import_check;
 mod keys;
+mod stream_versions;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use turnlog_core::{Hash, Head, Position, StreamId, Version};
+use turnlog_core::{Hash, Head, Position};
 use turnlog_runtime::{
     Entry, Registry, StoredEvent,
     export::{Line, REFORMATTED},
     family,
 };
 
-use self::form::Form;
+use self::{form::Form, stream_versions::StreamVersions};
 use crate::{Coverage, Fault, FaultKind, report::Findings};
 
 pub use import_check::ImportCheck;
@@ -39,8 +40,7 @@ pub(crate) struct Chain {
     /// Something unreadable stands before the next entry, and has been reported.
     is_after_hole: bool,
     is_reformatted: bool,
-    /// Each stream's last version.
-    pub(crate) versions: HashMap<StreamId, Version>,
+    pub(crate) versions: StreamVersions,
     /// Each rule set's last version.
     pub(crate) rules: BTreeMap<String, u32>,
     json: String,
@@ -58,7 +58,7 @@ impl Chain {
             computed: Hash::default(),
             is_after_hole: false,
             is_reformatted: false,
-            versions: HashMap::new(),
+            versions: StreamVersions::default(),
             rules: BTreeMap::new(),
             json: String::new(),
             coverage: Coverage::default(),
@@ -145,15 +145,11 @@ impl Chain {
     }
 
     fn check_version(&mut self, position: Position, StoredEvent { stream, version, .. }: &StoredEvent) {
-        let expected = match self.versions.get_mut(stream) {
-            Some(last) => std::mem::replace(last, *version).next(),
-            None => {
-                if stream.as_str().parse().as_ref() != Ok(stream) {
-                    self.report(FaultKind::Malformed, position, format_args!("`{stream}` is no name of a stream"));
-                }
-                self.versions.insert(stream.clone(), *version).unwrap_or_default().next()
-            }
-        };
+        let last = self.versions.insert(stream, *version);
+        if last.is_none() && stream.as_str().parse().as_ref() != Ok(stream) {
+            self.report(FaultKind::Malformed, position, format_args!("`{stream}` is no name of a stream"));
+        }
+        let expected = last.unwrap_or_default().next();
         if *version != expected {
             let message = format!("{stream} has version {version} here, where version {expected} is due");
             self.report(FaultKind::WrongVersion, position, message);

@@ -1,6 +1,9 @@
 //! Compares the index of timers and bots' turns with the states that the replay ends on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+};
 
 use serde_json::json;
 use turnlog_core::StreamId;
@@ -41,12 +44,12 @@ impl StoredAgenda {
         self.kinds.is_empty()
     }
 
-    pub(crate) fn check(self, folds: &Folds<'_>, registry: &Registry, findings: &mut Findings) {
-        self.roster.check(&self.kinds, folds, registry, findings);
-        let strays = self.rows.keys().filter(|stream| !folds.has_met(stream));
+    pub(crate) fn check(self, folds: &Folds<'_>, registry: &Registry, findings: &mut Findings) -> io::Result<()> {
+        self.roster.check(&self.kinds, folds, registry, findings)?;
+        let strays = self.rows.keys().filter(|stream| !folds.has_met(stream)).cloned();
         for stream in folds.sound_streams().chain(strays).filter(|stream| self.kinds.contains(stream.kind())) {
-            let stored = self.rows.get(stream).map_or(&[][..], Vec::as_slice);
-            let expected = registry.appointments(stream, folds);
+            let stored = self.rows.get(&stream).map_or(&[][..], Vec::as_slice);
+            let expected = registry.appointments(&stream, folds);
             let is_unknown = expected.iter().any(|appointment| appointment.errand == Errand::Unknown);
             let is_stored = |expected| stored.iter().any(|stored| follows_from(stored, expected));
             if !is_unknown && (stored.len() != expected.len() || !expected.iter().all(is_stored)) {
@@ -57,6 +60,7 @@ impl StoredAgenda {
                 });
             }
         }
+        Ok(())
     }
 }
 

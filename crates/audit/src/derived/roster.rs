@@ -1,8 +1,9 @@
 //! Compares the index of what each player holds with the states that the replay ends on.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     hash::{DefaultHasher, Hash, Hasher},
+    io,
 };
 
 use serde_json::json;
@@ -12,19 +13,21 @@ use turnlog_runtime::{
     store::{PAGE_ENTRIES, Stored, Transaction},
 };
 
-use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
+use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings, shelf::Shelf};
 
 /// The roster as it stood at the audited head. It has rows for finished matches too, so only a digest of each stream's is kept.
 #[derive(Default)]
-pub(super) struct StoredRoster(BTreeMap<StreamId, u64>);
+pub(super) struct StoredRoster(Shelf);
 
 impl StoredRoster {
     pub(super) fn load(reading: &dyn Transaction) -> Stored<Self> {
-        let (mut digests, mut after) = (BTreeMap::new(), None);
+        let (mut digests, mut after) = (Shelf::default(), None);
         loop {
             let page = reading.holdings_after(after.as_ref(), PAGE_ENTRIES)?;
             for rows in page.chunk_by(|one, next| one.stream == next.stream) {
-                digests.extend(rows.first().map(|first| (first.stream.clone(), digest(rows))));
+                if let Some(first) = rows.first() {
+                    digests.put(first.stream.as_str(), &digest(rows).to_string());
+                }
             }
             let last = page.last().map(|last| last.stream.clone());
             // Stop unless the page advanced: a damaged stream name may sort before the last one, and would loop for
@@ -43,11 +46,13 @@ impl StoredRoster {
         folds: &Folds<'_>,
         registry: &Registry,
         findings: &mut Findings,
-    ) {
-        let strays = self.0.keys().filter(|stream| !folds.has_met(stream));
+    ) -> io::Result<()> {
+        let strays =
+            self.0.iter().map(|(stream, _)| StreamId::from_stored(&stream)).filter(|stream| !folds.has_met(stream));
         for stream in folds.sound_streams().chain(strays).filter(|stream| kinds.contains(stream.kind())) {
-            let expected = folds.get(stream).map_or(Ok(Vec::new()), |folded| registry.holdings(stream, folded));
-            if expected.is_ok_and(|expected| digest(&expected) != self.0.get(stream).copied().unwrap_or_default()) {
+            let expected = folds.get(&stream).map_or(Ok(Vec::new()), |folded| registry.holdings(&stream, &folded));
+            let stored = self.0.get(stream.as_str()).and_then(|digest| digest.parse::<u64>().ok());
+            if expected.is_ok_and(|expected| digest(&expected) != stored.unwrap_or_default()) {
                 let message = format!("the players of {stream} in `roster` are not those that the log gives");
                 findings.add(Fault {
                     row: Some(Excerpt(json!({ "stream": stream }).to_string())),
@@ -55,6 +60,7 @@ impl StoredRoster {
                 });
             }
         }
+        self.0.ensure_intact()
     }
 }
 

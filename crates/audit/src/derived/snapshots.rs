@@ -1,6 +1,6 @@
 //! Compares each snapshot with its stream's state as the replay passes it.
 
-use std::collections::HashMap;
+use std::io;
 
 use serde_json::{Value, json};
 use turnlog_core::{Position, StreamId};
@@ -9,14 +9,19 @@ use turnlog_runtime::{
     store::{Access, Store, Stored},
 };
 
-use crate::{Excerpt, Fault, FaultKind, replay::Folds, report::Findings};
+use crate::{
+    Excerpt, Fault, FaultKind,
+    replay::Folds,
+    report::Findings,
+    shelf::{Shelf, pack, unpack},
+};
 
 const PAGE_SNAPSHOTS: u64 = 256;
 
 #[derive(Default)]
 pub(crate) struct Snapshots {
-    /// By the entry that each claims to follow.
-    waiting: HashMap<Position, Vec<Snapshot>>,
+    /// By the position of the entry that each claims to follow, and its number among those that claim the same.
+    waiting: Shelf,
     compared: u64,
     findings: Findings,
 }
@@ -29,7 +34,8 @@ impl Snapshots {
             let page = store.begin(Access::Read)?.snapshots_after(after.as_ref(), PAGE_SNAPSHOTS)?;
             let last = page.last().map(|last| last.stream.clone());
             for snapshot in page {
-                snapshots.waiting.entry(snapshot.position).or_default().push(snapshot);
+                let free = keys(snapshot.position).find(|key| snapshots.waiting.get(key).is_none());
+                snapshots.waiting.put(&free.unwrap_or_default(), &pack(&snapshot));
             }
             // Stop unless the page advanced: a stream name that is not valid text is read as another, and could loop
             // for ever.
@@ -41,12 +47,15 @@ impl Snapshots {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.waiting.is_empty()
+        self.waiting.is_unused()
     }
 
     /// `folds` has just taken in `entry`.
     pub(crate) fn check_at(&mut self, entry: &Entry, folds: &Folds<'_>, registry: &Registry) {
-        for snapshot in self.waiting.remove(&entry.position).unwrap_or_default() {
+        if self.is_empty() {
+            return;
+        }
+        for snapshot in keys(entry.position).map_while(|key| unpack(&self.waiting.take(&key)?)) {
             let fault = compare(&snapshot, entry, folds, registry);
             self.compared += u64::from(fault.as_ref().is_none_or(|fault| fault.kind != FaultKind::NotCompared));
             self.findings.extend(fault);
@@ -54,12 +63,18 @@ impl Snapshots {
     }
 
     /// How many were compared, and their faults.
-    pub(crate) fn finish(mut self) -> (u64, Findings) {
-        let mut strays: Vec<_> = self.waiting.into_values().flatten().collect();
-        strays.sort_by(|one, other| one.stream.cmp(&other.stream));
-        self.findings.extend(strays.iter().map(|stray| wrong(stray, "follows an entry that the log lacks")));
-        (self.compared + strays.len() as u64, self.findings)
+    pub(crate) fn finish(mut self) -> io::Result<(u64, Findings)> {
+        for stray in self.waiting.iter().filter_map(|(_, text)| unpack(&text)) {
+            self.findings.add(wrong(&stray, "follows an entry that the log lacks"));
+            self.compared += 1;
+        }
+        self.waiting.ensure_intact()?;
+        Ok((self.compared, self.findings))
     }
+}
+
+fn keys(position: Position) -> impl Iterator<Item = String> {
+    (0u64..).map(move |number| format!("{position} {number}"))
 }
 
 fn compare(snapshot: &Snapshot, entry: &Entry, folds: &Folds<'_>, registry: &Registry) -> Option<Fault> {

@@ -79,6 +79,7 @@ pub fn audit_store(
         }
         Ok(())
     })?;
+    outcome.folds = Default::default();
     if scope.derived {
         let mut coverage = DerivedCoverage { snapshots: outcome.snapshots, ..DerivedCoverage::default() };
         outcome.findings.extend(check_versions(&versions, &outcome.versions));

@@ -88,7 +88,7 @@ impl<'s> Pass<'s> {
             };
             feed(&mut pass)?;
             let mut outcome = pass.finish(registry)?;
-            let (replay, snapshots) = replaying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let (replay, snapshots) = replaying.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             (outcome.checks.replay, outcome.snapshots) = (scope.replay.then_some(replay.coverage), snapshots);
             outcome.findings.merge(replay.findings);
             outcome.folds = replay.folds;
@@ -126,6 +126,7 @@ impl<'s> Pass<'s> {
 
     /// Hands the entries so far to the replay, and waits if that is behind.
     pub(super) fn end_page(&mut self) {
+        self.chain.versions.shelve_if_full();
         let next = Vec::with_capacity(self.page.len());
         // It fails only after a panic, which joining the thread passes on.
         let _ = self.to_replay.send(std::mem::replace(&mut self.page, next));
@@ -137,6 +138,7 @@ impl<'s> Pass<'s> {
 
     fn finish<'a>(mut self, registry: &Registry) -> io::Result<Passed<'a>> {
         self.end_page();
+        self.chain.versions.ensure_intact()?;
         let (entries, trust) = (self.entries(), &self.scope.trust);
         let mut findings = self.chain.findings;
         let head = self.heads.finish(trust, self.start..=self.chain.head.position(), entries, &mut findings);
@@ -159,7 +161,7 @@ fn replay<'a>(
     pages: Receiver<Vec<Entry>>,
     folds: Folds<'a>,
     FromStates { mut snapshots, agenda }: FromStates,
-) -> (Replay<'a>, u64) {
+) -> io::Result<(Replay<'a>, u64)> {
     let mut replay = Replay::new(registry, folds);
     for entry in pages.into_iter().flatten() {
         if scope.replay {
@@ -169,10 +171,11 @@ fn replay<'a>(
         }
         snapshots.check_at(&entry, &replay.folds, registry);
     }
-    agenda.check(&replay.folds, registry, &mut replay.findings);
-    let (compared, findings) = snapshots.finish();
+    agenda.check(&replay.folds, registry, &mut replay.findings)?;
+    let (compared, findings) = snapshots.finish()?;
     replay.findings.merge(findings);
-    (replay, compared)
+    replay.folds.ensure_intact()?;
+    Ok((replay, compared))
 }
 
 impl Passed<'_> {

@@ -83,10 +83,11 @@ pub fn audit_resumed(
     if report.is_clean() {
         let file = file.lock();
         for stream in folds.sound_streams() {
-            if let Some(folded) = folds.get(stream) {
-                file.put_state(stream, folded, registry)?;
+            if let Some(folded) = folds.get(&stream) {
+                file.put_state(&stream, &folded, registry)?;
             }
         }
+        folds.ensure_intact()?;
         file.save(&LastAudit { head: report.head, terms, rules })?;
     }
     if start > Position::ZERO {
@@ -114,10 +115,10 @@ fn terms_of(registry: &Registry, trust: &Trust) -> String {
 fn recall(file: &ProgressFile, entry: &Entry, start: Position, pass: &mut Pass<'_>) -> Result<(), Error> {
     for event in &entry.events {
         if start > Position::ZERO
-            && !pass.chain.versions.contains_key(&event.stream)
+            && pass.chain.versions.get(&event.stream).is_none()
             && let Some(version) = file.version(&event.stream)?
         {
-            pass.chain.versions.insert(event.stream.clone(), version);
+            pass.chain.versions.insert(&event.stream, version);
         }
     }
     // The pass itself finds a key that stands twice among the new entries.

@@ -97,7 +97,7 @@ fn check_between_neighbours(store: &dyn Store, entry: &Entry, stream: &StreamId,
     };
     chain.skip_to(neighbour(before)?.map_or(Head::new(before.previous(), Default::default()), |before| before.head()));
     for event in entry.events.iter().rev().filter(|event| event.stream != *stream) {
-        chain.versions.insert(event.stream.clone(), event.version.previous());
+        chain.versions.insert(&event.stream, event.version.previous());
     }
     chain.check(entry);
     // A next entry of this stream is checked in its turn.
