@@ -3,7 +3,7 @@
 use turnlog_tests::{Site, assert_sound, read_models};
 
 use crate::{
-    support::{Test, ann_and_bob, code, damage, examples, hit},
+    support::{Test, ann_and_bob, code, damage, drop_read_model_table, examples, hit},
     till::{self, pay},
 };
 
@@ -46,7 +46,7 @@ async fn deleted_tables_and_indexes_come_back_with_the_same_content(site: &Site)
 
     // The tables of read models may go even while the world is open.
     let views =
-        Vec::from_iter(world.catalog().tables().map(|table| format!("DROP TABLE view_{};", table.name))).concat();
+        Vec::from_iter(world.catalog().tables().map(|table| drop_read_model_table(site, table.name) + ";")).concat();
     site.run_sql(&views)?;
     assert_eq!(read_models(&world).await, rows);
     world.close().await?;

@@ -154,3 +154,8 @@ pub(crate) fn go_back(site: &Site, position: u64) {
         site.run_sql(&format!("SET session_replication_role = replica; {delete}")).unwrap();
     }
 }
+
+/// The statement that drops it. On SQLite the history is a view.
+pub(crate) fn drop_read_model_table(site: &Site, table: &str) -> String {
+    format!("DROP {} view_{table}", if site.is_file() && table == "history" { "VIEW" } else { "TABLE" })
+}

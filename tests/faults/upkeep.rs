@@ -4,14 +4,15 @@ use std::sync::mpsc;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
-use turnlog::{Error, FaultKind, Location, Position, Task};
+use turnlog::{Error, FaultKind, Location, Position, Progress, Task};
 use turnlog_tests::{Site, assert_sound};
 
-use crate::support::{Test, ann_and_bob, hit};
+use crate::support::{Test, ann_and_bob, drop_read_model_table, hit};
 
 on_both_stores!(
     a_check_that_could_not_run_is_not_called_damage,
     a_table_that_lacks_a_column_is_damage,
+    a_rebuild_of_the_indexes_says_that_commands_will_wait_before_they_do,
     a_page_of_the_log_that_meets_a_conflict_is_read_again,
     a_stopped_task_ends_only_once_it_has_let_go_and_says_whether_it_took_effect,
 );
@@ -42,9 +43,22 @@ async fn a_page_of_the_log_that_meets_a_conflict_is_read_again(site: &Site) -> T
 async fn a_table_that_lacks_a_column_is_damage(site: &Site) -> Test {
     let (world, _) = ann_and_bob(site, Site::builder()).await;
     world.catch_up().await?;
-    site.run_sql("DROP TABLE view_history; CREATE TABLE view_history (other TEXT)")?;
+    for name in ["history", "levels"] {
+        site.run_sql(&format!("{}; CREATE TABLE view_{name} (other TEXT)", drop_read_model_table(site, name)))?;
+    }
     let kinds: Vec<_> = world.audit().await?.faults.iter().map(|fault| fault.kind).collect();
-    assert_eq!(kinds, [FaultKind::WrongReadModel]);
+    assert_eq!(kinds, [FaultKind::WrongReadModel; 2]);
+    Ok(())
+}
+
+async fn a_rebuild_of_the_indexes_says_that_commands_will_wait_before_they_do(site: &Site) -> Test {
+    let (world, faults) = ann_and_bob(site, Site::builder()).await;
+    let (tell, told) = mpsc::channel();
+    let note = move |step: Progress| drop(tell.send((step.task, faults.transactions_open())));
+    world.rebuild_named("indexes").on_progress(note).await?;
+    let steps = Vec::from_iter(told.try_iter());
+    let unlocked = [("indexes".to_owned(), 0), ("indexes, while commands wait".to_owned(), 0)];
+    assert!(steps.starts_with(&unlocked), "{steps:?}");
     Ok(())
 }
 

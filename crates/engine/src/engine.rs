@@ -143,14 +143,14 @@ fn spawn_follower(
     let (stop, stopped) = sync_channel::channel();
     let follow = move || {
         let stopped = Mutex::new(stopped);
-        let until_stopped = |_| match stopped.lock().try_recv() {
+        let go_on = || match stopped.lock().try_recv() {
             Err(TryRecvError::Empty) => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         };
         // A cause that lasts, such as being on a standby, is told once.
         let mut last_cause = None;
         while stopped.lock().recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-            match read_models.catch_up_all(&until_stopped) {
+            match read_models.catch_up_all(&|_| go_on()).and_then(|()| read_models.sweep(go_on)) {
                 Ok(()) | Err(Error::Interrupted) => last_cause = None,
                 Err(error) if last_cause == Some(error.to_string()) => {}
                 Err(error) => {

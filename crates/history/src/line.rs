@@ -36,7 +36,8 @@ impl Row for HistoryLine {
             Column::text("text"),
             Column::json("data"),
         ],
-    );
+    )
+    .per_event();
 }
 
 impl HistoryLine {

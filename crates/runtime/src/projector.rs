@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use turnlog_core::{
-    Plan, Projection, ProjectionError, Readers, Rows, Viewer,
+    Plan, Projection, ProjectionError, Readers, Rows, Table, Viewer,
     erased::{Handler, ProjectionType, TableType, Wanted},
 };
 
@@ -69,6 +69,12 @@ impl Projector {
     /// The tables that need tallies: a player may count whatever is granted, and must not make the store read it all.
     pub fn tallied_tables(&self) -> impl Iterator<Item = &'static str> {
         self.tables().iter().map(|known| known.table.name).filter(|name| !self.readers_of(name).is_empty())
+    }
+
+    /// Its only table, if a store may keep that joined to the log.
+    pub fn joinable_table(&self) -> Option<&Table> {
+        let [TableType { table, .. }] = self.tables() else { return None };
+        (table.is_per_event && self.tallied_tables().next().is_none()).then_some(table)
     }
 
     pub fn nothing_projected(&self) -> Projected {

@@ -27,6 +27,11 @@ impl RowChanges {
         self.rows.is_empty()
     }
 
+    /// How many rows were put or deleted.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     /// The size of its keys and rows.
     pub fn bytes(&self) -> usize {
         self.bytes

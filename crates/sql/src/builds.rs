@@ -1,5 +1,7 @@
 //! The tables of read models, and their checkpoints.
 
+use std::collections::BTreeSet;
+
 use turnlog_core::{Position, Table};
 use turnlog_runtime::{
     Cell, Packed, Projector, RowChanges, cells, is_identifier,
@@ -9,17 +11,19 @@ use turnlog_runtime::{
 
 use crate::{
     database::{Dialect, Insert, quoted},
+    joined,
     select::{self, order_list},
     tallies,
     transaction::Sql,
     value::{
-        SqlType::{self, Boolean, Integer, Text},
+        SqlType::{Boolean, Integer, Text},
         Value,
     },
 };
 
 /// Markers that are stored among the table names in `projections.tables`. No table's name can begin with `+`.
 const PRIVATE: &str = "+private";
+const JOINED: &str = "+joined";
 const TALLIED: &str = "+tallied:";
 
 pub(crate) fn is_tallied(build: &Build, table: &Table) -> bool {
@@ -40,6 +44,7 @@ pub(crate) fn all(sql: &Sql<'_>) -> Stored<Vec<Build>> {
         position: row.position(4),
         tables: names(&row.text(5), ""),
         tallied: names(&row.text(5), TALLIED),
+        is_joined: row.text(5).split(' ').any(|word| word == JOINED),
         is_private: row.text(5).split(' ').any(|word| word == PRIVATE),
         stall: row.optional_text(6),
         unknown: serde_json::from_str(&row.text(7)).unwrap_or_default(),
@@ -66,6 +71,9 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
     ];
     let mut words = build.tables.clone();
     words.extend(build.tallied.iter().map(|table| format!("{TALLIED}{table}")));
+    if build.is_joined {
+        words.push(JOINED.to_owned());
+    }
     if build.is_private {
         words.push(PRIVATE.to_owned());
     }
@@ -87,19 +95,23 @@ fn save(sql: &Sql<'_>, build: &Build) -> Stored<()> {
 
 pub(crate) fn has_tables(sql: &Sql<'_>, build: &Build) -> Stored<bool> {
     let existing = sql.session.collect(sql.dialect.table_names, &[], |row| row.text(0))?;
-    Ok(stored_names(build, build.is_live).all(|name| existing.contains(&name)))
+    Ok(stored_names(build, build.is_live).iter().all(|name| existing.contains(name)))
 }
 
-/// What the database calls the tables of `build`, and their tallies.
-fn stored_names(build: &Build, is_live: bool) -> impl Iterator<Item = String> {
-    let tallies = build.tallied.iter().map(move |table| tallies::table_name(&table_name(is_live, table)));
-    build.tables.iter().map(move |table| table_name(is_live, table)).chain(tallies)
+/// What the database calls the tables of `build`, and their tallies or extras.
+fn stored_names(build: &Build, is_live: bool) -> Vec<String> {
+    let mut names: Vec<_> = build.tables.iter().map(|table| table_name(is_live, table)).collect();
+    if build.is_joined {
+        names.extend(build.tables.iter().map(|table| joined::table_name(&table_name(is_live, table))));
+    }
+    names.extend(build.tallied.iter().map(|table| tallies::table_name(&table_name(is_live, table))));
+    names
 }
 
 /// Gives the script that drops the tables in `build`'s way: those of the build that it replaces, and any that have its
 /// tables' names. It deletes the checkpoints of other projections that claim those names.
 fn room_for(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<String> {
-    let mut tables = Vec::new();
+    let mut tables = BTreeSet::new();
     for other in builds.iter().filter(|other| other.is_live == build.is_live) {
         if other.name == build.name {
             tables.extend(&other.tables);
@@ -111,9 +123,8 @@ fn room_for(sql: &Sql<'_>, build: &Build, builds: &[Build]) -> Stored<String> {
     }
     tables.extend(&build.tables);
     let names = tables.iter().map(|table| table_name(build.is_live, table));
-    Ok(names
-        .map(|name| format!("DROP TABLE IF EXISTS {name}; DROP TABLE IF EXISTS {};", tallies::table_name(&name)))
-        .collect())
+    let names = names.flat_map(|name| [tallies::table_name(&name), joined::table_name(&name), name]);
+    names.map(|name| sql.session.removal(&name)).collect()
 }
 
 pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Stored<Build> {
@@ -127,6 +138,7 @@ pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Sto
         position: Position::ZERO,
         tables: projector.tables().iter().map(|known| known.table.name.to_owned()).collect(),
         tallied: projector.tallied_tables().map(str::to_owned).collect(),
+        is_joined: sql.session.joins_to_log() && projector.joinable_table().is_some(),
         is_private: projector.is_private(),
         stall: None,
         unknown: Default::default(),
@@ -140,15 +152,11 @@ pub(crate) fn create(sql: &Sql<'_>, projector: &Projector, is_live: bool) -> Sto
 
 fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
     let name = table_name(build.is_live, table.name);
-    let mut sql = format!("CREATE TABLE {name} (");
-    for column in table.columns {
-        let column_type = match column.column_type.into() {
-            Integer => dialect.integer,
-            Boolean => dialect.boolean,
-            Text | SqlType::Bytes => dialect.text,
-        };
-        sql += &format!("\"{}\" {column_type}, ", column.name);
+    if build.is_joined {
+        return joined::definition(dialect, &name, table);
     }
+    let mut sql = format!("CREATE TABLE {name} (");
+    sql.extend(table.columns.iter().map(|column| dialect.column_definition(column)));
     let key = quoted(cells::key_columns(table).map(|column| column.name));
     sql += &format!("PRIMARY KEY ({key})) {};", dialect.table_options);
     for (number, order) in table.indexes.iter().enumerate() {
@@ -166,6 +174,10 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
 pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
     for changes @ RowChanges { table, .. } in changes.iter().filter(|changes| !changes.is_empty()) {
         let name = table_name(build.is_live, table.name);
+        if build.is_joined {
+            joined::insert(sql, &name, changes)?;
+            continue;
+        }
         let replaced = if is_tallied(build, table) { Some(rows_replaced(sql, &name, changes)?) } else { None };
         let key: Vec<_> = cells::key_columns(table).map(|column| column.name).collect();
         let columns: Vec<_> = table.columns.iter().map(|column| (column.name, column.column_type.into())).collect();
@@ -190,11 +202,22 @@ fn rows_replaced(sql: &Sql<'_>, name: &str, changes: &RowChanges) -> Stored<Vec<
     select::with_keys(sql, name, &changes.table, &changes.keys().map(Packed::to_cells).collect::<Vec<_>>())
 }
 
-pub(crate) fn promote(sql: &Sql<'_>, next: &Build) -> Stored<()> {
+pub(crate) fn promote(sql: &Sql<'_>, projector: &Projector, next: &Build) -> Stored<()> {
     let live = Build { is_live: true, ..next.clone() };
     let mut script = room_for(sql, &live, &all(sql)?)?;
-    for (old_name, new_name) in stored_names(&live, false).zip(stored_names(&live, true)) {
-        script += &format!("ALTER TABLE {old_name} RENAME TO {new_name};");
+    let rename = |old_name: &str, new_name: &str| format!("ALTER TABLE {old_name} RENAME TO {new_name};");
+    if next.is_joined {
+        // A view cannot be renamed.
+        for known in projector.tables() {
+            let [old_view, new_view] = [false, true].map(|is_live| table_name(is_live, known.table.name));
+            script += &sql.session.removal(&old_view)?;
+            script += &rename(&joined::table_name(&old_view), &joined::table_name(&new_view));
+            script += &joined::view_definition(&new_view, &known.table);
+        }
+    } else {
+        for (old_name, new_name) in stored_names(&live, false).iter().zip(stored_names(&live, true)) {
+            script += &rename(old_name, &new_name);
+        }
     }
     sql.session.define(&script)?;
     sql.session.execute("DELETE FROM projections WHERE name = $1", &[(&live.name).into()])?;

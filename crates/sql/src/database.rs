@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::ControlFlow};
 
-use turnlog_core::Timestamp;
+use turnlog_core::{Column, Timestamp};
 use turnlog_runtime::store::{Access, CommitError, Stored};
 
 use crate::value::{Cells, SqlType, Value};
@@ -29,8 +29,20 @@ pub struct Dialect {
     /// Follows a table in `FROM`, and looks up for each of its rows those of `table` that meet `condition`. No
     /// statistics, however stale, may turn that into a scan of `table`.
     pub each_with: fn(table: &str, condition: &str) -> String,
-    /// Selects the names of the world's tables.
+    /// Selects the names of the world's tables and views.
     pub table_names: &'static str,
+}
+
+impl Dialect {
+    /// A column in `CREATE TABLE`, with the comma after it.
+    pub(crate) fn column_definition(&self, column: &Column) -> String {
+        let column_type = match column.column_type.into() {
+            SqlType::Integer => self.integer,
+            SqlType::Boolean => self.boolean,
+            SqlType::Text | SqlType::Bytes => self.text,
+        };
+        format!("\"{}\" {column_type}, ", column.name)
+    }
 }
 
 /// The connections to one world.
@@ -101,6 +113,26 @@ pub trait Session {
     /// Runs statements that make, rename or drop tables and indexes. Pass all of a transaction's in one call: a store
     /// that must wait for one table's readers undoes the script meanwhile, so that the other tables stay readable.
     fn define(&self, sql: &str) -> Stored<()>;
+
+    /// The statement for `define` that frees the name `table`, whether or not there is such a table.
+    fn removal(&self, table: &str) -> Stored<String> {
+        Ok(format!("DROP TABLE IF EXISTS {table};"))
+    }
+
+    /// See `Derived::has_discarded`.
+    fn has_discarded(&self) -> Stored<bool> {
+        Ok(false)
+    }
+
+    /// See `Derived::sweep_discarded`.
+    fn sweep_discarded(&self, _rows: u64) -> Stored<()> {
+        Ok(())
+    }
+
+    /// Whether a new table with a row for each event is to be stored joined to the log.
+    fn joins_to_log(&self) -> bool {
+        false
+    }
 
     /// Takes a number of round trips that does not grow with the rows.
     fn insert(&self, rows: &Insert<'_>) -> Stored<()>;

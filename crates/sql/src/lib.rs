@@ -9,6 +9,7 @@ mod bookkeeping;
 mod builds;
 mod database;
 mod entries;
+mod joined;
 mod roster;
 mod seals;
 mod select;

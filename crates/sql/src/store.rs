@@ -192,8 +192,16 @@ impl Derived for Sql<'_> {
         builds::advance(self, build, changes)
     }
 
-    fn promote_build(&self, build: &Build) -> Stored<()> {
-        builds::promote(self, build)
+    fn promote_build(&self, projector: &Projector, build: &Build) -> Stored<()> {
+        builds::promote(self, projector, build)
+    }
+
+    fn has_discarded(&self) -> Stored<bool> {
+        self.session.has_discarded()
+    }
+
+    fn sweep_discarded(&self, rows: u64) -> Stored<()> {
+        self.session.sweep_discarded(rows)
     }
 
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>> {

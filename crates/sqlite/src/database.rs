@@ -17,7 +17,7 @@ impl Database for Pool {
         members: "json_each($1)",
         among: |select| format!("IN ({select})"),
         each_with: |table, condition| format!("CROSS JOIN {table} WHERE {condition}"),
-        table_names: "SELECT name FROM sqlite_schema WHERE type = 'table'",
+        table_names: "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')",
     };
 
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {

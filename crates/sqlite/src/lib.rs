@@ -4,6 +4,7 @@ mod at_rest;
 mod checkpoint;
 mod database;
 mod definitions;
+mod discarded;
 mod error;
 mod files;
 mod loan;

@@ -6,7 +6,10 @@ use parking_lot::FairMutexGuard;
 use rusqlite::Connection;
 use turnlog_runtime::store::{CommitError, StorageErrorKind as Kind, Stored};
 
-use crate::{at_rest::AtRest, error::explain_commit, files::Files, lock_wait, pool::Pool, schema, writer::Writer};
+use crate::{
+    at_rest::AtRest, error::explain_commit, files::Files, lock_wait, place::WorldFile, pool::Pool, schema,
+    writer::Writer,
+};
 
 /// A borrowed connection with an open transaction, which rolls back when the loan is dropped.
 pub(crate) struct Loan<'a> {
@@ -39,6 +42,10 @@ impl<'a> Loan<'a> {
             loan.run(|connection| execute(connection, "BEGIN"))?;
         }
         Ok(loan)
+    }
+
+    pub(crate) fn place(&self) -> &WorldFile {
+        &self.pool.place
     }
 
     fn take_write_lock(&mut self) -> Stored<()> {
@@ -114,7 +121,7 @@ mod tests {
     use turnlog_runtime::store::Mode;
 
     use super::*;
-    use crate::{at_rest::connect_without_wal, lock_wait::LOCK_POLL, place::WorldFile, writer::TURN};
+    use crate::{at_rest::connect_without_wal, lock_wait::LOCK_POLL, writer::TURN};
 
     fn open(folder: &tempfile::TempDir) -> Pool {
         Pool::open(WorldFile::file(&folder.path().join("world.db"), Mode::Create, Duration::MAX).unwrap()).unwrap()

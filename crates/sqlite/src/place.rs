@@ -88,6 +88,10 @@ impl WorldFile {
         self.paths.is_none()
     }
 
+    pub(crate) fn is_scratch(&self) -> bool {
+        self.path.as_os_str().is_empty()
+    }
+
     pub(crate) fn fault(&self, kind: Kind, cause: &str) -> StorageError {
         StorageError::new(kind, format!("{} {cause}", self.name))
     }
@@ -131,6 +135,8 @@ impl WorldFile {
         if !writes {
             return self.explain(connection.execute_batch("PRAGMA query_only = ON"));
         }
+        // Otherwise renaming a table would rewrite the views on it, and fail if any view lacked a table just then.
+        self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, true))?;
         let settings = format!(
             "PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {WAL_BYTES}"
         );

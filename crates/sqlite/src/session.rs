@@ -8,7 +8,7 @@ use turnlog_migrations::SQLITE;
 use turnlog_runtime::store::{CommitError, Stored};
 use turnlog_sql::{Cells, Insert, Session, Value};
 
-use crate::{definitions, loan::Loan, schema};
+use crate::{definitions, discarded, loan::Loan, schema};
 
 pub(crate) struct SqliteSession<'a>(pub(crate) Loan<'a>);
 
@@ -70,6 +70,23 @@ impl Session for SqliteSession<'_> {
 
     fn define(&self, sql: &str) -> Stored<()> {
         self.0.run(|connection| connection.execute_batch(sql))
+    }
+
+    fn removal(&self, table: &str) -> Stored<String> {
+        self.0.run(|connection| discarded::removal(connection, table))
+    }
+
+    fn has_discarded(&self) -> Stored<bool> {
+        Ok(self.0.run(discarded::first)?.is_some())
+    }
+
+    fn sweep_discarded(&self, rows: u64) -> Stored<()> {
+        self.0.run(|connection| discarded::sweep(connection, rows))
+    }
+
+    /// A scratch database holds rows of another world's events.
+    fn joins_to_log(&self) -> bool {
+        !self.0.place().is_scratch()
     }
 
     fn insert(&self, rows: &Insert<'_>) -> Stored<()> {

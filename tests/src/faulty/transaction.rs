@@ -130,7 +130,9 @@ impl Derived for FaultyTransaction<'_> {
         fn has_tables(build: &Build) -> bool;
         fn create_build(projector: &Projector, is_live: bool) -> Build;
         fn advance_build(build: &Build, changes: &[RowChanges]) -> ();
-        fn promote_build(build: &Build) -> ();
+        fn promote_build(projector: &Projector, build: &Build) -> ();
+        fn has_discarded() -> bool;
+        fn sweep_discarded(rows: u64) -> ();
         fn consumers() -> BTreeMap<String, Mark>;
         fn save_consumer(name: &str, mark: Option<Mark>) -> ();
     }

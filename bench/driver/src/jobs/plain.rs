@@ -51,9 +51,10 @@ pub(super) fn write(path: &str, load: Load) -> Outcome<Figures> {
 pub(super) fn write_read_models(path: &str) -> Outcome<Figures> {
     let (source, copy_path) = (open(path)?, format!("{path}.plain"));
     let copy = open(&copy_path)?;
-    let table: String =
-        source.query_row("SELECT sql FROM sqlite_schema WHERE name = 'view_history'", [], |row| row.get(0))?;
-    copy.execute_batch(&table)?;
+    copy.execute_batch(
+        "CREATE TABLE view_history (stream TEXT, version INTEGER, position INTEGER, time TEXT, type TEXT, text TEXT,
+         data TEXT, PRIMARY KEY (stream, version)) STRICT, WITHOUT ROWID",
+    )?;
     let mut insert = copy.prepare("INSERT INTO view_history VALUES (?, ?, ?, ?, ?, ?, ?)")?;
     let mut select = source.prepare("SELECT * FROM view_history ORDER BY position")?;
     let mut rows =

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod indexes;
+mod joined;
 mod read_model;
 mod reference;
 mod roster;

@@ -9,6 +9,7 @@ use turnlog_runtime::{
 };
 
 use super::{
+    joined,
     reference::{Reference, Stop, Subject},
     rows::StoredTable,
 };
@@ -81,9 +82,15 @@ fn compare(
     let (hasher, mut ranges) = (RandomState::new(), Vec::new());
     for InUse { build, has_tables } in builds {
         for known in projector.tables() {
-            match (StoredTable { store: subject.store, build, table: known.table }).survey(&hasher, &mut ranges) {
+            let stored = StoredTable { store: subject.store, build, table: known.table };
+            let read = if build.is_joined && known.table.is_per_event {
+                joined::compare(subject, projector, stored, coverage, findings)
+            } else {
+                stored.survey(&hasher, &mut ranges)
+            };
+            match read {
                 Err(Stop::Unreadable(cause)) if !has_tables && cause.is_damage() => {}
-                surveyed => surveyed?,
+                read => read?,
             }
         }
     }
@@ -102,8 +109,7 @@ fn compare(
     for range in differing.iter() {
         range.explain(&mut reference, findings)?;
     }
-    coverage.read_models.insert(projector.name.to_owned(), reached.get());
-    coverage.rows += ranges.iter().map(|range| range.rows).sum::<u64>();
+    coverage.note(projector.name, reached, ranges.iter().map(|range| range.rows).sum());
     Ok(())
 }
 

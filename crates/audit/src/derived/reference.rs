@@ -5,8 +5,8 @@ use std::{cell::OnceCell, collections::BTreeSet};
 use turnlog_core::{Position, ProjectionError, Table};
 use turnlog_engine::{Error, Observer, Progress};
 use turnlog_runtime::{
-    Cell, Projector, Registry, Select,
-    store::{Access, Build, StorageError, Store, Transaction},
+    Cell, Projected, Projector, Registry, Select,
+    store::{Access, Build, EventPage, StorageError, Store, Transaction},
 };
 
 const STEP_ENTRIES: u64 = 16_384;
@@ -78,21 +78,33 @@ impl<'a> Reference<'a> {
             let rows = self.scratch.select(&self.build, &Select::by_key(*table, key));
             rows.map(|mut rows| rows.pop()).map_err(|cause| ProjectionError::new(failure.get_or_init(|| cause)))
         };
-        let mut batch = self.projector.nothing_projected();
-        let handled = page.events.iter().try_for_each(|event| {
-            let handled = self.projector.project(registry, &event.logged(), &mut batch, &row);
-            handled.map_err(|cause| Stop::Underivable(format!("it fails at position {}: {cause}", event.position)))
-        });
+        let projected = project(registry, self.projector, &page, &row, unknown_to_builder);
         if let Some(cause) = failure.into_inner() {
             return Err(cause.into());
         }
-        handled?;
-        if let Some((event_type, _)) = batch.unknown.difference(unknown_to_builder).next() {
-            return Err(Stop::Underivable(format!(
-                "it holds `{event_type}` events, which this program cannot read as its builder did"
-            )));
-        }
+        let batch = projected?;
         self.build.position = page.through;
         Ok(self.scratch.advance_build(&self.build, &batch.changes)?)
     }
+}
+
+/// The rows that `page` gives. `row` looks up those of earlier pages.
+pub(super) fn project(
+    registry: &Registry,
+    projector: &Projector,
+    page: &EventPage,
+    row: &dyn Fn(&Table, &[Cell]) -> Result<Option<Vec<Cell>>, ProjectionError>,
+    unknown_to_builder: &BTreeSet<(String, u32)>,
+) -> Result<Projected, Stop> {
+    let mut batch = projector.nothing_projected();
+    for event in &page.events {
+        let handled = projector.project(registry, &event.logged(), &mut batch, row);
+        handled.map_err(|cause| Stop::Underivable(format!("it fails at position {}: {cause}", event.position)))?;
+    }
+    if let Some((event_type, _)) = batch.unknown.difference(unknown_to_builder).next() {
+        return Err(Stop::Underivable(format!(
+            "it holds `{event_type}` events, which this program cannot read as its builder did"
+        )));
+    }
+    Ok(batch)
 }

@@ -13,15 +13,15 @@ use turnlog_core::Table;
 use turnlog_engine::retry_conflicts;
 use turnlog_runtime::{
     Cell, DerivedData, Select, cells,
-    store::{Access, Build, StorageErrorKind, Store},
+    store::{Access, Build, StorageErrorKind, Store, Stored, Transaction},
 };
 
 use super::reference::{Reference, Stop};
 use crate::{Excerpt, Fault, FaultKind, report::Findings};
 
-const RANGE_ROWS: u64 = 4096;
+pub(super) const RANGE_ROWS: u64 = 4096;
 
-type Row = Vec<Cell>;
+pub(super) type Row = Vec<Cell>;
 type RowKey = Vec<Cell>;
 
 /// One table of a build in the audited world.
@@ -59,14 +59,19 @@ impl<'a> StoredTable<'a> {
         Some(cells::key_of(&self.table, last)).filter(|key| Some(key) > after.as_ref())
     }
 
+    /// Its build as `reading` sees it.
+    pub(super) fn build_in(&self, reading: &dyn Transaction) -> Stored<Option<Build>> {
+        let is_it = |now: &Build| {
+            (&now.name, now.is_live, now.version) == (&self.build.name, self.build.is_live, self.build.version)
+        };
+        Ok(reading.builds()?.into_iter().find(is_it))
+    }
+
     /// The next rows and their checkpoint, or nothing if the build has been promoted or replaced by another version.
     fn read(&self, after: &Option<RowKey>) -> Result<Option<(Build, Vec<Row>)>, Stop> {
         let attempt = || {
             let reading = self.store.begin(Access::Read)?;
-            let is_it = |now: &Build| {
-                (&now.name, now.is_live, now.version) == (&self.build.name, self.build.is_live, self.build.version)
-            };
-            let Some(now) = reading.builds()?.into_iter().find(is_it) else { return Ok(Ok(None)) };
+            let Some(now) = self.build_in(&*reading)? else { return Ok(Ok(None)) };
             match reading.select(&now, &self.rows_after(after)) {
                 Ok(rows) => Ok(Ok(Some((now, rows)))),
                 Err(cause) if cause.kind() == StorageErrorKind::Other => Ok(Err(Stop::Unreadable(cause))),
@@ -87,6 +92,31 @@ impl<'a> StoredTable<'a> {
             after = Some(key);
         }
         Ok(())
+    }
+
+    /// Names the rows that differ, up to the key `end`.
+    pub(super) fn report_differences(
+        &self,
+        stored: &[Row],
+        expected: &[Row],
+        end: Option<&RowKey>,
+        findings: &mut Findings,
+    ) {
+        let mut pairs: BTreeMap<RowKey, (Vec<&Row>, Option<&Row>)> = BTreeMap::new();
+        for row in stored {
+            pairs.entry(cells::key_of(&self.table, row)).or_default().0.push(row);
+        }
+        for row in expected {
+            pairs.entry(cells::key_of(&self.table, row)).or_default().1 = Some(row);
+        }
+        for (key, (stored, expected)) in pairs.iter().filter(|(key, _)| end.is_none_or(|end| *key <= end)) {
+            // A key stands twice only in a table that was made anew without its primary key.
+            findings.extend(stored.iter().skip(1).map(|extra| self.fault(key, Some(extra), None)));
+            let stored = stored.first().copied();
+            if stored != *expected {
+                findings.add(self.fault(key, stored, *expected));
+            }
+        }
     }
 
     fn fault(&self, key: &[Cell], stored: Option<&Row>, expected: Option<&Row>) -> Fault {
@@ -129,22 +159,7 @@ impl KeyRange<'_> {
             // Both lists are complete up to the nearer of their ends.
             let ends = [of.next_key(&stored, &after), of.next_key(&expected, &after), through.clone()];
             let end = ends.into_iter().flatten().min();
-            let mut pairs: BTreeMap<RowKey, (Vec<&Row>, Option<&Row>)> = BTreeMap::new();
-            for row in stored.iter() {
-                pairs.entry(cells::key_of(&of.table, row)).or_default().0.push(row);
-            }
-            for row in expected.iter() {
-                pairs.entry(cells::key_of(&of.table, row)).or_default().1 = Some(row);
-            }
-            for (key, (stored, expected)) in pairs.iter().filter(|(key, _)| end.as_ref().is_none_or(|end| *key <= end))
-            {
-                // A key stands twice only in a table that was made anew without its primary key.
-                findings.extend(stored.iter().skip(1).map(|extra| of.fault(key, Some(extra), None)));
-                let stored = stored.first().copied();
-                if stored != *expected {
-                    findings.add(of.fault(key, stored, *expected));
-                }
-            }
+            of.report_differences(&stored, &expected, end.as_ref(), findings);
             if end == *through {
                 break;
             }

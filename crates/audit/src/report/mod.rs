@@ -9,7 +9,7 @@ pub use fault::{Check, Fault, FaultKind};
 pub(crate) use findings::Findings;
 use schemars::JsonSchema;
 use serde::Serialize;
-use turnlog_core::Head;
+use turnlog_core::{Head, Position};
 
 /// What an audit found, and how much it looked at.
 ///
@@ -97,5 +97,13 @@ impl AuditReport {
     /// Whether every check that ran covered everything and found nothing. In JSON this is `ok`.
     pub fn is_clean(&self) -> bool {
         self.ok
+    }
+}
+
+impl DerivedCoverage {
+    pub(crate) fn note(&mut self, read_model: &str, reached: Position, rows: u64) {
+        let furthest = self.read_models.entry(read_model.to_owned()).or_default();
+        *furthest = reached.get().max(*furthest);
+        self.rows += rows;
     }
 }

@@ -32,18 +32,27 @@ pub struct Table {
     pub columns: &'static [Column],
     #[doc(hidden)]
     pub indexes: &'static [&'static [Order]],
+    #[doc(hidden)]
+    pub is_per_event: bool,
 }
 
 impl Table {
     /// Names hold up to 32 of a-z, 0-9 and `_`. At least one column is part of the [key](Column::key).
     pub const fn new(name: &'static str, columns: &'static [Column]) -> Self {
-        Self { name, columns, indexes: &[] }
+        Self { name, columns, indexes: &[], is_per_event: false }
     }
 
     /// Adds an index for each list of columns. The key is indexed anyway.
     #[must_use]
     pub const fn indexed_by(self, indexes: &'static [&'static [Order]]) -> Self {
         Self { indexes, ..self }
+    }
+
+    /// Promises that each event puts one row, which never changes and has the event's `stream`, `version` and `position`.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn per_event(self) -> Self {
+        Self { is_per_event: true, ..self }
     }
 
     /// Its name, without `view_`.

@@ -6,6 +6,8 @@ mod portability;
 mod status;
 mod step;
 mod stretch;
+mod sweep;
+mod throttle;
 
 use std::{
     collections::HashMap,
@@ -14,6 +16,7 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering},
     },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -24,10 +27,15 @@ use turnlog_runtime::{
     store::{Access, Build, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
-use self::{builds::Builds, step::Purpose};
+use self::{builds::Builds, step::Purpose, throttle::Throttle};
 use crate::{Error, Observer, Progress, retry_conflicts};
 
 pub use status::{Health, ProjectionStatus};
+
+/// Beside busy writers, a query waits this many times as long as the last step took before it takes another, and at most
+/// so long. Otherwise a client that reads in a loop would put a commit of its own after each of theirs.
+const REST_OF_A_QUERY: u32 = 10;
+const LONGEST_REST_OF_A_QUERY: Duration = Duration::from_millis(25);
 
 /// The registered projections of one world.
 #[derive(Debug)]
@@ -36,14 +44,15 @@ pub struct ReadModels {
     registry: Arc<Registry>,
     /// One lock for each projection, so that this process's threads do not take the same step twice. Between processes,
     /// a compare-and-set on the checkpoint decides.
-    turns: HashMap<&'static str, FairMutex<()>>,
+    turns: HashMap<&'static str, FairMutex<Throttle>>,
+    sweeping: FairMutex<Throttle>,
 }
 
 impl ReadModels {
     /// Does not read or write the store.
     pub fn new(store: Arc<dyn Store>, registry: Arc<Registry>) -> Self {
-        let turns = registry.projectors().iter().map(|projector| (projector.name, FairMutex::new(()))).collect();
-        Self { store, registry, turns }
+        let turns = registry.projectors().iter().map(|projector| (projector.name, FairMutex::default())).collect();
+        Self { store, registry, turns, sweeping: FairMutex::default() }
     }
 
     /// What `read` finds in a read model, once that has reached the head as it is now. If `read` fails, it may run again.
@@ -59,6 +68,10 @@ impl ReadModels {
             return Ok(rows);
         }
         let (start, reached) = (Instant::now(), AtomicU64::new(0));
+        if let Some(turn) = self.turns.get(projector.name) {
+            let rest = turn.lock().rest(REST_OF_A_QUERY, Instant::now());
+            thread::sleep(rest.min(LONGEST_REST_OF_A_QUERY));
+        }
         let until_timeout = |progress: Progress| {
             reached.store(progress.done, Ordering::Relaxed);
             let is_late = start.elapsed() > timeout && progress.done < head.get();
@@ -111,7 +124,7 @@ impl ReadModels {
         outcome
     }
 
-    /// Brings one read model to `target` and no further, building it first if it is missing or of an older version.
+    /// Brings one read model to `target`, building it first if it is missing or of an older version.
     fn catch_up(
         &self,
         projector: &Projector,
@@ -119,11 +132,11 @@ impl ReadModels {
         purpose: Purpose<'_>,
         observer: &Observer<'_>,
     ) -> Result<(), Error> {
-        let mut ahead = None;
+        let (unshared, mut ahead) = (FairMutex::default(), None);
+        let turn = self.turns.get(projector.name).unwrap_or(&unshared);
         loop {
-            let turn = self.turns.get(projector.name).map(FairMutex::lock);
-            let Some(reached) = self.step(projector, target, purpose, &mut ahead)? else { return Ok(()) };
-            drop(turn);
+            let reached = self.step(projector, target, purpose, &mut turn.lock(), &mut ahead)?;
+            let Some(reached) = reached else { return Ok(()) };
             Progress::report(observer, projector.name, reached.min(target).get(), Some(target.get()))?;
         }
     }
@@ -133,13 +146,17 @@ impl ReadModels {
         let _span = tracing::info_span!("rebuild", projection = projector.name).entered();
         let (next, head) = self.begin_rebuild(projector)?;
         Progress::report(observer, projector.name, 0, Some(head.get()))?;
-        let mut ahead = None;
-        while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next), &mut ahead)? {
-            let reported = Progress::report(observer, projector.name, reached.min(head).get(), Some(head.get()));
+        let report = |done: Position| Progress::report(observer, projector.name, done.get(), Some(head.get()));
+        let (mut throttle, mut ahead) = (Throttle::default(), None);
+        while let Some(reached) = self.step(projector, head, Purpose::Rebuild(&next), &mut throttle, &mut ahead)? {
+            let reported = report(reached.min(head));
             // Once the new tables are live the rebuild has taken effect, so it is not reported as interrupted.
             if reported.is_err() && !self.is_swapped_in(&next)? {
                 return Err(Error::Interrupted);
             }
+        }
+        if let Err(error) = self.sweep(|| report(head).map_or(ControlFlow::Break(()), ControlFlow::Continue)) {
+            tracing::warn!(%error, "the tables that were replaced are deleted later");
         }
         Ok(head)
     }

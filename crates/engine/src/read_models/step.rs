@@ -1,10 +1,10 @@
 //! One step of one read model. Its handlers run without the lock, which is taken only to write what they made.
 
-use std::thread;
+use std::{thread, time::Instant};
 
 use turnlog_core::Position;
 use turnlog_runtime::{
-    Projector,
+    Projector, RowChanges,
     store::{Access, Build, Stored, Transaction},
 };
 
@@ -12,8 +12,14 @@ use super::{
     ReadModels,
     builds::{Builds, Need},
     stretch::Stretch,
+    throttle::{Allowance, Throttle, Written},
 };
 use crate::{Error, retry_conflicts};
+
+/// Beside commands, a build that serves nobody yet leaves the lock free this many times as long as it has held it.
+pub(super) const REST_OF_A_REBUILD: u32 = 2;
+/// Once it has reached its target it rests less, or it might never catch up with the live build.
+const REST_PAST_THE_TARGET: u32 = 1;
 
 /// Why a step is taken.
 #[derive(Clone, Copy)]
@@ -34,9 +40,15 @@ impl ReadModels {
         projector: &Projector,
         target: Position,
         purpose: Purpose<'_>,
+        throttle: &mut Throttle,
         ahead: &mut Option<Stretch>,
     ) -> Result<Option<Position>, Error> {
-        retry_conflicts(|| self.try_step(projector, target, purpose, ahead))
+        match retry_conflicts(|| self.try_step(projector, target, purpose, throttle, ahead)) {
+            Err(Error::Stalled { position, .. }) if position > target && matches!(purpose, Purpose::Query) => {
+                Ok(Some(position.previous()))
+            }
+            outcome => outcome,
+        }
     }
 
     fn try_step(
@@ -44,6 +56,7 @@ impl ReadModels {
         projector: &Projector,
         target: Position,
         purpose: Purpose<'_>,
+        throttle: &mut Throttle,
         ahead: &mut Option<Stretch>,
     ) -> Result<Option<Position>, Error> {
         let reading = self.store.begin(Access::Read)?;
@@ -62,49 +75,47 @@ impl ReadModels {
                 self.write_if(
                     projector,
                     |now| now.next.as_ref() == Some(&next),
-                    |writing| writing.promote_build(&next),
+                    |writing| writing.promote_build(projector, &next),
                 )?;
                 Ok(Some(next.position))
             }
             Need::Advance { build, until } => {
-                let stretch = match ahead.take().filter(|ready| ready.before == build && ready.after.position <= until)
+                let allowance =
+                    if reading.is_remote() { Allowance::FULL } else { throttle.begin(seen.head, Instant::now()) };
+                // One step then serves all the queries that wait, whichever head each of them found.
+                let limit = if matches!(purpose, Purpose::Query) { seen.head } else { until };
+                let stretch = match ahead.take().filter(|ready| ready.before == build && ready.after.position <= limit)
                 {
                     Some(ready) => ready,
                     None => {
-                        let page = self.next_page(&*reading, projector, &build, until, purpose)?;
-                        self.project(Some(&*reading), projector, build, page)?
+                        let page = self.next_page(&*reading, projector, &build, limit, purpose, allowance)?;
+                        self.project(Some(&*reading), projector, build, page, allowance)?
                     }
                 };
                 drop(reading);
-                stretch.check_invariants(until)?;
+                stretch.check_invariants(limit)?;
                 let Stretch { before, after, .. } = &stretch;
                 if matches!(purpose, Purpose::Follow) && after == before {
                     return Ok(None);
                 }
-                if after.position >= until || after.stall.is_some() {
-                    return self.save(projector, stretch).map(Some);
+                if !after.is_live && !matches!(purpose, Purpose::Query) {
+                    let times = if before.position < target { REST_OF_A_REBUILD } else { REST_PAST_THE_TARGET };
+                    thread::sleep(throttle.rest(times, Instant::now()));
                 }
-                self.save_and_work_ahead(projector, stretch, until, purpose, ahead).map(Some)
+                if after.position >= until || after.stall.is_some() {
+                    return self.save(projector, stretch, throttle).map(Some);
+                }
+                let after = after.clone();
+                let work_ahead = || self.work_ahead(projector, after, until, purpose, allowance);
+                thread::scope(|threads| {
+                    let working = thread::Builder::new().name("turnlog-ahead".to_owned());
+                    let working = working.spawn_scoped(threads, work_ahead);
+                    let saved = self.save(projector, stretch, throttle);
+                    *ahead = working.ok().and_then(|working| working.join().ok()?.ok());
+                    saved.map(Some)
+                })
             }
         }
-    }
-
-    fn save_and_work_ahead(
-        &self,
-        projector: &Projector,
-        stretch: Stretch,
-        until: Position,
-        purpose: Purpose<'_>,
-        ahead: &mut Option<Stretch>,
-    ) -> Result<Position, Error> {
-        let after = stretch.after.clone();
-        thread::scope(|threads| {
-            let work_ahead = || self.work_ahead(projector, after, until, purpose);
-            let working = thread::Builder::new().name("turnlog-ahead".to_owned()).spawn_scoped(threads, work_ahead);
-            let saved = self.save(projector, stretch);
-            *ahead = working.ok().and_then(|working| working.join().ok()?.ok());
-            saved
-        })
     }
 
     /// The stretch after the one that is being saved. It fails if a handler asks for a stored row, since those are not
@@ -115,16 +126,28 @@ impl ReadModels {
         build: Build,
         until: Position,
         purpose: Purpose<'_>,
+        allowance: Allowance,
     ) -> Stored<Stretch> {
         // A transaction that stayed open across every commit would keep SQLite's WAL from being reset.
-        let page = self.next_page(&*self.store.begin(Access::Read)?, projector, &build, until, purpose)?;
-        self.project(None, projector, build, page)
+        let page = self.next_page(&*self.store.begin(Access::Read)?, projector, &build, until, purpose, allowance)?;
+        self.project(None, projector, build, page, allowance)
     }
 
-    fn save(&self, projector: &Projector, Stretch { before, after, projected }: Stretch) -> Result<Position, Error> {
+    fn save(&self, projector: &Projector, stretch: Stretch, throttle: &mut Throttle) -> Result<Position, Error> {
+        let Stretch { before, after, projected } = stretch;
         if after != before {
-            let unmoved = |now: &Builds<'_>| now.live.iter().chain(&now.next).any(|stored| *stored == before);
+            let mut lock = None;
+            let unmoved = |now: &Builds<'_>| {
+                let is_unmoved = now.live.iter().chain(&now.next).any(|stored| *stored == before);
+                lock = is_unmoved.then(|| (Instant::now(), now.head));
+                is_unmoved
+            };
             self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &projected.changes))?;
+            if let Some((locked, head)) = lock {
+                let (entries, rows) =
+                    (after.position.since(before.position), projected.changes.iter().map(RowChanges::len));
+                throttle.end(Written { entries, rows: rows.sum(), head, locked, released: Instant::now() });
+            }
             if let Some(cause) = &after.stall {
                 tracing::warn!(projection = projector.name, position = after.position.next().get(), cause, "stalled");
             }

@@ -6,13 +6,8 @@ use turnlog_runtime::{
     store::{Build, EventPage, Stored, TimedEvent, Transaction},
 };
 
-use super::{ReadModels, lookups::Lookups, step::Purpose};
+use super::{ReadModels, lookups::Lookups, step::Purpose, throttle::Allowance};
 use crate::Error;
-
-/// A large step lets one write of a database page serve many rows. Too large a step would hold the lock, and so block
-/// commands, for too long.
-const ENTRIES_PER_STEP: u64 = 20_000;
-const ENTRIES_PER_STEP_OF_A_REBUILD: u64 = 40_000;
 
 /// A step ends with the entry that takes its rows past this size.
 const BYTES_PER_STEP: usize = 16 * 1024 * 1024;
@@ -49,13 +44,10 @@ impl ReadModels {
         build: &Build,
         until: Position,
         purpose: Purpose<'_>,
+        allowance: Allowance,
     ) -> Stored<EventPage> {
-        let entries = match purpose {
-            // An entry that has failed mostly fails again, and is tried every second.
-            _ if build.stall.is_some() => 1,
-            Purpose::Rebuild(_) => ENTRIES_PER_STEP_OF_A_REBUILD,
-            Purpose::Follow | Purpose::Query => ENTRIES_PER_STEP,
-        };
+        // An entry that has failed mostly fails again, and is tried every second.
+        let entries = if build.stall.is_some() { 1 } else { allowance.entries };
         let mut page = reading.events(&projector.wanted, build.position, until, entries)?;
         let spoils = |event: &&TimedEvent| projector.would_spoil(&self.registry, event.logged().event, &build.unknown);
         if matches!(purpose, Purpose::Follow)
@@ -73,10 +65,11 @@ impl ReadModels {
         projector: &Projector,
         build: Build,
         mut page: EventPage,
+        allowance: Allowance,
     ) -> Stored<Stretch> {
         let mut failure: Option<(Position, ProjectionError)> = None;
         loop {
-            match self.handle(reading, projector, &build, &mut page)? {
+            match self.handle(reading, projector, &build, &mut page, allowance)? {
                 Ok(mut projected) => {
                     // A step that was cut short has not come to the entry that fails.
                     let failure = failure.filter(|(position, _)| position.previous() == page.through);
@@ -101,6 +94,7 @@ impl ReadModels {
         projector: &Projector,
         build: &Build,
         page: &mut EventPage,
+        allowance: Allowance,
     ) -> Stored<Result<Projected, (Position, ProjectionError)>> {
         let mut lookups = Lookups::new(reading, build);
         loop {
@@ -108,8 +102,9 @@ impl ReadModels {
             let stored = |table: &Table, key: &[Cell]| lookups.row(table, key);
             let (mut handled, mut left_over) = (Ok(()), None);
             for entry in page.events.chunk_by(|one, next| one.position == next.position) {
-                if lookups.is_full() || projected.changes.iter().map(RowChanges::bytes).sum::<usize>() > BYTES_PER_STEP
-                {
+                let total = |size: fn(&RowChanges) -> usize| projected.changes.iter().map(size).sum::<usize>();
+                let is_full = total(RowChanges::len) >= allowance.rows || total(RowChanges::bytes) > BYTES_PER_STEP;
+                if is_full || lookups.is_full() {
                     left_over = entry.first().map(|event| event.position);
                     break;
                 }
@@ -157,7 +152,7 @@ mod tests {
     }
 
     fn build(id: u64, position: u64) -> Build {
-        let (tables, tallied, is_private, stall, unknown) = Default::default();
+        let (tables, tallied, is_joined, is_private, stall, unknown) = Default::default();
         Build {
             name: "nothing".to_owned(),
             id,
@@ -166,6 +161,7 @@ mod tests {
             position: position.into(),
             tables,
             tallied,
+            is_joined,
             is_private,
             stall,
             unknown,

@@ -37,7 +37,7 @@ fn a_reader_from_before_a_swap_is_not_shown_the_new_table() {
     let (live, reading) = (sample::build(&*store, true, &sample::scores(2)), sample::read(&*store));
     reading.head().unwrap();
     let next = sample::build(&*store, false, &sample::scores(3));
-    sample::write(&*store, DERIVE, |writing| writing.promote_build(&next).unwrap());
+    sample::promote(&*store, &next);
     assert_eq!(reading.select(&live, &Select::all(Score::TABLE)).unwrap_err().kind(), StorageErrorKind::Conflict);
 }
 
@@ -51,7 +51,7 @@ fn a_swap_that_waits_for_a_long_reader_lets_other_readers_by() {
     let long = sample::read(&*store);
     long.select(&live, &Select::all(Score::TABLE)).unwrap();
     std::thread::scope(|scope| {
-        scope.spawn(|| sample::write(&*store, DERIVE, |writing| writing.promote_build(&next).unwrap()));
+        scope.spawn(|| sample::promote(&*store, &next));
         wait_until(|| {
             schema.sql("SELECT 1 FROM pg_locks WHERE relation = 'view_scores'::regclass AND NOT granted").len() == 1
         });

@@ -33,7 +33,11 @@ pub trait Derived {
     /// Writes rows together with the checkpoint that they lead to.
     fn advance_build(&self, build: &Build, changes: &[RowChanges]) -> Stored<()>;
     /// Puts the next build in the live one's place.
-    fn promote_build(&self, build: &Build) -> Stored<()>;
+    fn promote_build(&self, projector: &Projector, build: &Build) -> Stored<()>;
+    /// Whether tables that a build has replaced are left over, because dropping them would have held the lock too long.
+    fn has_discarded(&self) -> Stored<bool>;
+    /// Deletes about so many of their rows.
+    fn sweep_discarded(&self, rows: u64) -> Stored<()>;
     fn select(&self, build: &Build, select: &Select) -> Stored<Vec<Vec<Cell>>>;
     /// Like `select`, without holding the rows in memory.
     fn scan(&self, build: &Build, select: &Select, visit: &mut dyn FnMut(Vec<Cell>) -> ControlFlow<()>) -> Stored<()>;
@@ -65,6 +69,8 @@ pub struct Build {
     pub tables: Vec<String>,
     /// Those of the tables that have tallies, by which their rows are counted without being read.
     pub tallied: Vec<String>,
+    /// Whether its one table has a row for each event, and stores only what the log does not.
+    pub is_joined: bool,
     /// Whether its rows were made of events with their secrets.
     pub is_private: bool,
     /// Why the entry after `position` could not be handled.

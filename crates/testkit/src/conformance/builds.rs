@@ -39,7 +39,7 @@ pub fn a_promoted_build_replaces_the_live_one(store: &dyn Store) {
         assert_eq!(read(store).builds().unwrap(), [next.clone(), live.clone()]);
         assert_eq!((rows_of(store, &live), rows_of(store, &next)), (scores(count - 1), scores(count)));
 
-        write(store, DERIVE, |writing| writing.promote_build(&next).unwrap());
+        super::sample::promote(store, &next);
         live = Build { is_live: true, ..next.clone() };
         assert_eq!(read(store).builds().unwrap(), [live.clone()]);
         assert_eq!(rows_of(store, &live), scores(count));

@@ -168,3 +168,8 @@ pub fn build(store: &dyn Store, is_live: bool, rows: &[Vec<Cell>]) -> Build {
 pub fn rows_of(store: &dyn Store, build: &Build) -> Vec<Vec<Cell>> {
     read(store).select(build, &Select::all(Score::TABLE)).unwrap()
 }
+
+/// Puts a build of the scores in the live one's place.
+pub fn promote(store: &dyn Store, next: &Build) {
+    write(store, DERIVE, |writing| writing.promote_build(&Projector::of::<Score>(), next).unwrap());
+}

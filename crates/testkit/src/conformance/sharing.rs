@@ -11,7 +11,7 @@ use turnlog_runtime::{
 use super::{
     Site,
     log::append_the_next,
-    sample::{self, DERIVE, Score, append, build, everything, fill, read, scores, write},
+    sample::{self, DERIVE, Score, append, build, everything, fill, read, scores},
 };
 
 pub fn only_creating_makes_a_world(site: &dyn Site) {
@@ -69,7 +69,7 @@ pub fn a_reader_never_sees_a_swap_by_halves(site: &dyn Site) {
         let rebuilding = scope.spawn(|| {
             for count in 2..12 {
                 let next = build(&*theirs, false, &scores(count));
-                write(&*theirs, DERIVE, |writing| writing.promote_build(&next).unwrap());
+                super::sample::promote(&*theirs, &next);
             }
         });
         while !rebuilding.is_finished() {

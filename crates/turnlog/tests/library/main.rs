@@ -6,6 +6,7 @@ mod deadlines;
 mod following;
 mod forgery;
 mod formats;
+mod history_storage;
 mod long_rebuilds;
 mod overseeing;
 mod reading;

@@ -35,7 +35,11 @@ async fn a_wrong_row_is_named_with_the_command_that_repairs_it() -> Test {
     let cases = [
         ("UPDATE view_levels SET level = '9' WHERE id = 'ann'", "view_levels", r#""id":"ann""#),
         ("UPDATE view_levels SET active = 2 WHERE id = 'ann'", "view_levels", "is not what the log gives"),
-        ("DELETE FROM view_history WHERE position = 7", "view_history", r#"{"stream":"character/bob","version":2}"#),
+        (
+            "DELETE FROM extras_view_history WHERE position = 7",
+            "view_history",
+            r#"{"stream":"character/bob","version":2}"#,
+        ),
         ("INSERT INTO view_factions VALUES ('reds', 'ann', 'Reds', 5)", "view_factions", "does not come from the log"),
         ("UPDATE projections SET position = 8 WHERE name = 'history'", "view_history", "game/h"),
         ("UPDATE projections SET position = 10 WHERE name = 'levels'", "projections", "the log ends at 9"),
@@ -115,8 +119,9 @@ async fn a_table_is_compared_as_long_as_a_query_can_read_it() -> Test {
 #[tokio::test]
 async fn a_repair_comes_with_a_warning_if_it_would_copy_a_faulty_log() -> Test {
     let victim = Victim::new().await?;
-    for (table, warns) in [("view_history", false), ("events", true)] {
-        let edit = format!("UPDATE {table} SET data = replace(data, ':850,', ':1,') WHERE position = 8");
+    for (table, warns) in [("extras_view_history", false), ("events", true)] {
+        let forged = "SELECT replace(data, ':850,', ':1,') FROM events WHERE position = 8";
+        let edit = format!("UPDATE {table} SET data = ({forged}) WHERE position = 8");
         let report = victim.edited(&edit)?.audit().await?;
         let fault = report.faults.iter().find(|fault| fault.kind == WrongReadModel).ok_or(table)?;
         assert_eq!(fault.message.contains("a log that has faults"), warns, "{fault}");
@@ -154,7 +159,7 @@ async fn every_wrong_row_of_a_long_table_is_counted_and_a_few_are_listed() -> Te
     let world = builder.open(&scratch.path).await?;
     create_characters(&world, (0..9000).map(|number| format!("c{number:04}"))).await?;
     world.catch_up().await?;
-    past_the_guards(&scratch.path)?.execute_batch(
+    rusqlite::Connection::open(&scratch.path)?.execute_batch(
         "DELETE FROM view_history WHERE position BETWEEN 101 AND 4600;
          UPDATE view_history SET text = 'x' WHERE position IN (8696, 8697, 9000)",
     )?;

@@ -14,7 +14,7 @@ use crate::{
 
 const CHANGES_PER_TEST: usize = 260;
 const TABLES: [&str; 7] =
-    ["entries", "events", "snapshots", "view_history", "view_levels", "view_factions", "view_standings"];
+    ["entries", "events", "snapshots", "extras_view_history", "view_levels", "view_factions", "view_standings"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum How {
@@ -106,8 +106,14 @@ fn change(connection: &Connection, redo_hashes: bool, random: &mut Rng) -> Outco
         How::Insert => (Vec::new(), vec![edited]),
         How::Reorder => (vec![one, other], vec![with_key_of(one, other), with_key_of(other, one)]),
     };
+    // Extras that belong to no event are in no row of the history.
+    let is_idle = table == "extras_view_history" && how == How::Insert;
     let is_undone = redo_hashes && ["hash", "checksum"].contains(&column.as_str());
-    if is_undone || (table, how) == ("snapshots", How::Delete) || added.iter().any(|row| removed.contains(&row)) {
+    if is_undone
+        || is_idle
+        || (table, how) == ("snapshots", How::Delete)
+        || added.iter().any(|row| removed.contains(&row))
+    {
         return Ok(None);
     }
 
@@ -146,6 +152,7 @@ fn is_reported(change: &Change, redo_hashes: bool, last: u64, report: &AuditRepo
         }
         ("entries" | "events", _) => first == Some(change.position),
         (table, _) => {
+            let table = table.trim_start_matches("extras_");
             first.is_none()
                 && report.faults.iter().all(|fault| fault.table.as_deref() == Some(table) && fault.row.is_some())
         }
