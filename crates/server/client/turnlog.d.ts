@@ -5,7 +5,10 @@ export interface ClientOptions {
   token: string | (() => string | Promise<string>);
   /** How many milliseconds one attempt may take. The default is 10,000. */
   timeout?: number;
-  /** For how many milliseconds after a request began it is tried again. The default is 30,000, and 0 is never. */
+  /**
+   * For how many milliseconds after a request began it is tried again, and a feed whose token is refused.
+   * The default is 30,000, and 0 is never.
+   */
   patience?: number;
   /** Reads JSON in place of `JSON.parse`, say to keep the digits of 64-bit numbers. */
   parse?: (text: string) => unknown;

@@ -4,7 +4,7 @@
 /** @import { TurnlogError } from "./error.js" */
 /** @import { Transport } from "./transport.js" */
 
-import { isPassing, lost } from "./error.js";
+import { lost } from "./error.js";
 import { messagesOf } from "./server-sent.js";
 import { explained } from "./transport.js";
 import { backoff, Deadline, sleep } from "./waiting.js";
@@ -34,6 +34,12 @@ export function tell(listener, ...args) {
     });
   }
 }
+
+/**
+ * Whether the server itself has turned down what was asked for. Its failures, and whatever a proxy says, may pass.
+ * @type {(error: TurnlogError) => boolean}
+ */
+const isFinal = ({ status, http }) => ["refused", "invalid"].includes(status) && ![401, 408].includes(http);
 
 /** @type {(signal: AbortSignal) => Promise<void>} */
 async function untilShown(signal) {
@@ -82,13 +88,18 @@ export class Feed {
   /** @type {(path: string, query: Api.Query, reader: Reader) => Promise<void>} */
   async follow(path, query, reader) {
     const { signal } = this.#closing;
+    let refusedSince = Infinity;
     for (let failures = 0; !signal.aborted; failures++) {
       if (this.#options.pauseWhenHidden) await untilShown(signal);
       const began = performance.now();
       const error = await this.#listen(path, query, reader);
-      if (error && !isPassing(error)) return this.#become("closed", error);
+      const ended = performance.now();
+      // A good token is refused for a moment when its key is new to the server, or its `iat` is in a revocation's second.
+      refusedSince = error?.http === 401 ? Math.min(refusedSince, ended) : Infinity;
+      if (error && (isFinal(error) || ended - refusedSince >= this.#transport.patience))
+        return this.#become("closed", error);
       this.#become(this.status === "connecting" ? "connecting" : "stale", error);
-      if (!error || performance.now() - began > STEADY) failures = 0;
+      if (!error || ended - began > STEADY) failures = 0;
       await sleep(backoff(failures, error), signal);
     }
   }

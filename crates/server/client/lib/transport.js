@@ -28,7 +28,6 @@ export class Transport {
   #base;
   #token;
   #fetch;
-  #patience;
 
   /** @param {Api.ClientOptions} options */
   constructor({ url, token, timeout = 10_000, patience = 30_000, parse = JSON.parse, fetch }) {
@@ -37,7 +36,7 @@ export class Transport {
     this.#base.pathname = this.#base.pathname.replace(/\/?$/, "/");
     this.#token = new Token(token);
     this.#fetch = fetch;
-    this.#patience = patience;
+    this.patience = patience;
     this.timeout = timeout;
     /** @type {(text: string) => unknown} */
     this.parse = parse;
@@ -74,7 +73,7 @@ export class Transport {
 
   /** @type {(method: string, path: string, options: Api.RequestOptions) => Promise<unknown>} */
   async request(method, path, options) {
-    const { query, signal, onRetry, timeout = this.timeout, patience = this.#patience, parse = this.parse } = options;
+    const { query, signal, onRetry, timeout = this.timeout, patience = this.patience, parse = this.parse } = options;
     const [body, isRead] = [JSON.stringify(options.body), method.toUpperCase() === "GET"];
     const isRepeatable = options.repeatable ?? (isRead || method.toUpperCase() === "DELETE");
     const end = performance.now() + patience;

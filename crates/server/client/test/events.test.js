@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { connect, create, server, troubles, until } from "./support.js";
+import { connect, create, HOST_TOKEN, server, troubles, until } from "./support.js";
 
 function follow(t, options, client = connect()) {
   const [streams, statuses] = [[], []];
@@ -45,9 +45,12 @@ test("a message that is cut short is not told, and is asked for again", async (t
 });
 
 test("a feed closes, and says why, when its token is refused or its log is another", async (t) => {
-  const refused = follow(t, {}, connect({ token: "wrong" }));
+  const refused = follow(t, {}, connect({ token: "wrong", patience: 0 }));
   await until(() => refused.feed.status === "closed");
   assert.deepEqual(refused.statuses, ["closed: unauthorized"]);
+  const patient = follow(t, {}, connect({ token: () => "wrong", patience: 300 }));
+  await until(() => patient.feed.status === "closed");
+  assert.deepEqual(new Set(patient.statuses), new Set(["connecting: unauthorized", "closed: unauthorized"]));
 
   await server.submit(create("first-world"));
   const { feed, streams } = follow(t, { stream: "character/first-world" });
@@ -55,4 +58,21 @@ test("a feed closes, and says why, when its token is refused or its log is anoth
   await server.restart(() => {}, { isNewWorld: true });
   await until(() => feed.status === "closed");
   assert.equal(feed.error.code, "not_found");
+});
+
+test("a feed outlasts a refusal of its token that passes, and failures of the server and of a proxy", async (t) => {
+  await server.submit(create("outlasting"));
+  for (const token of [HOST_TOKEN, () => HOST_TOKEN]) {
+    for (const [trouble, times] of [
+      [troubles.answer(401, { status: "refused", code: "unauthorized", message: "not yet" }), 2],
+      [troubles.answer(500, { status: "failed", code: "storage", message: "later" }), 1],
+      [troubles.answer(404, "<h1>No such upstream</h1>"), 1],
+    ]) {
+      server.proxy.trouble(/outlasting/, trouble, times);
+      const { feed, streams } = follow(t, { stream: "character/outlasting" }, connect({ token }));
+      await until(() => streams.length > 0 || feed.status === "closed");
+      assert.equal(feed.status, "live");
+      feed.close();
+    }
+  }
 });
