@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use axum::http::Method;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Accepted, Key, PlayerId, Role, Timestamp, World};
+use turnlog::{Accepted, Error, Key, PlayerId, Role, StreamId, Timestamp, World};
 
 use super::key;
 use crate::{
@@ -75,12 +75,26 @@ async fn issue(call: Call) -> Reply {
 /// second, so after one this waits for the next second.
 async fn time_of_issue(world: &World, player: &PlayerId) -> Result<Timestamp, Problem> {
     let now = world.now().await?;
-    if !world.is_revoked(player, now).await? {
+    if last_revocation(world, player).await?.is_none_or(|revoked| revoked < whole_second(now)) {
         return Ok(now);
     }
     let next = whole_second(now).plus(SECOND);
     tokio::time::sleep(next.since(now)).await;
     Ok(next.max(world.now().await?))
+}
+
+/// Asks the database, since [`World::is_revoked`] may not have heard yet of what another server has just stored.
+async fn last_revocation(world: &World, player: &PlayerId) -> Result<Option<Timestamp>, Problem> {
+    #[derive(Deserialize)]
+    struct Revocations {
+        latest: Timestamp,
+    }
+
+    let state = match world.state_json(StreamId::new("_tokens", player.as_str())?).await {
+        Err(Error::NotFound(_)) => return Ok(None),
+        state => serde_json::to_value(state?).and_then(Revocations::deserialize),
+    };
+    Ok(Some(state.map_err(Problem::defect)?.latest))
 }
 
 /// The time `seconds` from now, rounded to the nearest second as a JWT needs. Rounding down could leave a token of one

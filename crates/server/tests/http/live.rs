@@ -169,7 +169,7 @@ async fn a_seats_stream_ends_once_its_match_began_with_another_entry() {
     views.next().await.unwrap();
 
     let another_start = "DROP TRIGGER entries_refuse_update;
-        UPDATE entries SET hash = (SELECT hash FROM entries WHERE position = 1) WHERE position = 3";
+        UPDATE entries SET hash = (SELECT hash FROM entries WHERE position = 1) WHERE position >= 3";
     rusqlite::Connection::open(&path).unwrap().execute_batch(another_start).unwrap();
     server.host.submit(choose("d1", "attacker", "attack")).await.ok();
     assert_eq!(views.next().await, None);

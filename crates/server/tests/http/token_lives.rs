@@ -7,7 +7,7 @@ use turnlog_server::{Server, SignIn, Token};
 use crate::{
     dice,
     issuer::{SECRET, claims, hs256, now},
-    support::{Running, and, choose},
+    support::{Running, and, choose, until},
 };
 
 #[tokio::test]
@@ -81,8 +81,9 @@ async fn a_revocation_ends_one_players_tokens_and_streams_on_every_server() {
     let renewed = there.player("p1").await;
     assert_eq!(revoked["events"][0]["type"], "_tokens.revoked");
     for (client, stream) in ended.iter().zip(&mut streams) {
-        assert!(client.get("/v1/me").await.fails(401, "unauthorized").contains("revoked"));
         assert_eq!(stream.next().await, None);
+        until(async || client.get("/v1/me").await.status != 200).await;
+        assert!(client.get("/v1/me").await.fails(401, "unauthorized").contains("revoked"));
     }
     let mut fresh = renewed.follow("?stream=dice/m1&after=now").await;
     renewed.submit(json!({ "type": "dice.call", "game": "m1", "seat": "north" })).await.ok();
