@@ -2,9 +2,13 @@
 
 import { Client, TurnlogError } from "../client/turnlog.js";
 
+const linkedToken = () => new URLSearchParams(location.hash.slice(1)).get("token");
+
 /** With the token of a `#token=…` link, or the one that this tab has kept, or else as a new guest. */
 export async function signIn() {
-  const linked = new URLSearchParams(location.hash.slice(1)).get("token");
+  const linked = linkedToken();
+  // A link that is opened in this very tab changes only the fragment, which loads nothing.
+  addEventListener("hashchange", () => linkedToken() && location.reload());
   if (linked) history.replaceState(null, "", "#lobby");
   const token = linked ?? sessionStorage.getItem("liars-dice") ?? (await guestToken());
   sessionStorage.setItem("liars-dice", token);
@@ -24,6 +28,7 @@ export async function signIn() {
 /** @returns {Promise<string>} */
 async function guestToken() {
   const response = await fetch("../v1/guests", { method: "POST" });
+  if (response.status === 429) throw new Error("Too many guests are arriving. Load this page again in a moment.");
   if (!response.ok) throw new Error("This server takes no guests. Open the link that your sign-in gives you.");
   return (await response.json()).token;
 }

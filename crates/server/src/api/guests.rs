@@ -30,6 +30,7 @@ struct Guest<'a> {
 }
 
 async fn admit(call: Call) -> Reply {
+    call.app.request_rates.spend_on_guest()?;
     let digits: String = Token::random().map_err(Problem::defect)?.expose().chars().take(24).collect();
     let id = PlayerId::new(format!("guest-{digits}")).map_err(Problem::defect)?;
     let issued = call.app.world.now().await?;

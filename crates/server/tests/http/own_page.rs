@@ -3,7 +3,7 @@
 use turnlog::World;
 use turnlog_server::{Server, Token, WebPage};
 
-use crate::support::Running;
+use crate::support::{Running, until};
 
 #[tokio::test]
 async fn a_games_page_is_served_beside_the_console_and_nothing_else_is() {
@@ -39,4 +39,15 @@ async fn guests_are_let_in_only_if_asked_for_and_each_is_a_new_player_without_ro
     let me = server.bearing(second["token"].as_str().unwrap()).get("/v1/me").await.ok();
     assert!(me["player"] == second["player"] && me["player"].as_str().unwrap().starts_with("guest-"));
     assert!(me["role"] == "player" && me["roles"].is_null());
+}
+
+#[tokio::test]
+async fn guests_who_come_too_fast_are_told_to_wait_while_those_inside_play_on() {
+    let server = Running::on(World::in_memory().await.unwrap(), Server::guests).await;
+    let arrive = async || server.stranger.send("POST", "/v1/guests", "").await;
+    let first = server.bearing(arrive().await.ok()["token"].as_str().unwrap());
+
+    until(async || arrive().await.status == 429).await;
+    first.get("/v1/me").await.ok();
+    until(async || arrive().await.status == 200).await;
 }

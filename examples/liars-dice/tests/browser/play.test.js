@@ -119,6 +119,18 @@ test("one command lets a newcomer play a bot on a phone, and a forged receipt is
   await sees(page, "The receipt does not hold");
 });
 
+test("a guest who must wait is told so, and a sign-in's link works in the tab that is open", async (t) => {
+  const server = await newWorld(t).serve();
+  const page = await browser.open(t, `${server.url}/play/`);
+  await sees(page, "This server takes no guests");
+  await page.route(/guests$/, (route) => route.fulfill({ status: 429 }));
+  await page.reload();
+  await sees(page, "Too many guests");
+
+  await page.goto(`${server.url}/play/#token=${(await call(server, "/v1/tokens", { player: "p1" })).token}`);
+  await sees(page, "What shall we call you?");
+});
+
 test("a spectator and support see no dice, and support voids the match", async (t) => {
   const server = await newWorld(t).serve();
   const tokenOf = async (player, roles) => (await call(server, "/v1/tokens", { player, roles })).token;

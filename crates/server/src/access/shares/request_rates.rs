@@ -1,4 +1,4 @@
-//! How many requests each player and each seat may send.
+//! How many requests each player and each seat may send, and how many guests may come.
 
 use std::{
     collections::HashMap,
@@ -11,6 +11,9 @@ use crate::{access::Holder, http::Problem};
 
 /// A caller who has been quiet may send this much time's worth of requests at once.
 const BURST: Duration = Duration::from_secs(5);
+/// Each guest is a new player with a new share. So one may come in each such time, and a minute's worth at once.
+const GUEST_COST: Duration = Duration::from_secs(1);
+const GUEST_BURST: Duration = Duration::from_secs(60);
 
 /// A rate limiter. Each request adds `cost` to its caller's debt, which shrinks as time passes and may not exceed
 /// [`BURST`].
@@ -23,12 +26,13 @@ pub(crate) struct RequestRates {
 #[derive(Debug)]
 struct Debts {
     paid_off: HashMap<Holder, Instant>,
+    guests_paid_off: Instant,
     swept: Instant,
 }
 
 impl RequestRates {
     pub(crate) fn new(per_second: u32) -> Self {
-        let debts = Debts { paid_off: HashMap::new(), swept: Instant::now() };
+        let debts = Debts { paid_off: HashMap::new(), guests_paid_off: Instant::now(), swept: Instant::now() };
         Self { cost: Duration::from_secs(1) / per_second.max(1), debts: Mutex::new(debts) }
     }
 
@@ -39,6 +43,17 @@ impl RequestRates {
 
     pub(crate) fn spend(&self, holder: &Holder) -> Result<(), Problem> {
         self.spend_at(holder, Instant::now())
+    }
+
+    /// All guests have one debt, since nothing tells them apart before they have a token.
+    pub(crate) fn spend_on_guest(&self) -> Result<(), Problem> {
+        let (mut debts, now) = (self.debts.lock(), Instant::now());
+        let debt = debts.guests_paid_off.duration_since(now) + GUEST_COST;
+        if debt > GUEST_BURST {
+            return Err(Problem::past_share("too many guests are signing in; try again shortly"));
+        }
+        debts.guests_paid_off = now + debt;
+        Ok(())
     }
 
     fn spend_at(&self, holder: &Holder, now: Instant) -> Result<(), Problem> {
