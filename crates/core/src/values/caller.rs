@@ -29,6 +29,9 @@ pub struct Caller {
     bot: Option<BotName>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     timer: bool,
+    /// A condition of the request, like `expect`, and so no part of the entry.
+    #[serde(skip)]
+    while_held_by: Option<PlayerId>,
 }
 
 impl Caller {
@@ -40,6 +43,18 @@ impl Caller {
     /// A player who also has these roles.
     pub fn staff(player: PlayerId, roles: impl IntoIterator<Item = Role>) -> Self {
         Self { roles: roles.into_iter().collect(), ..player.into() }
+    }
+
+    /// A seat, which may send nothing unless `player` holds it when the command is decided.
+    ///
+    /// It has the seat's rights and none of the player's, and the entry records only the seat.
+    pub fn seat_while_held_by(seat: Seat, player: PlayerId) -> Self {
+        Self { while_held_by: Some(player), ..seat.into() }
+    }
+
+    #[doc(hidden)]
+    pub fn fits_holder(&self, holder: Option<&PlayerId>) -> bool {
+        self.while_held_by.as_ref().is_none_or(|player| holder == Some(player))
     }
 
     #[doc(hidden)]

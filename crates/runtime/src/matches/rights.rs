@@ -137,7 +137,9 @@ impl Registry {
                 (None, Some(player)) if place.player() == Some(player) => {
                     return Ok(Some(Caller::player_at(seat, player.clone())));
                 }
-                (None, None) if claimed.is_some() => return Ok(Some(seat.into())),
+                (None, None) if claimed.is_some() && caller.fits_holder(place.player()) => {
+                    return Ok(Some(seat.into()));
+                }
                 _ => {}
             }
         }

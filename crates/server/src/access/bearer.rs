@@ -43,7 +43,8 @@ pub(crate) enum BearerKind {
 pub(crate) enum Holder {
     Host,
     Viewers,
-    Seat(Seat),
+    /// With the player that its token names, so that a former player cannot spend the share of the next.
+    Seat(Seat, Option<PlayerId>),
     Player(PlayerId),
 }
 
@@ -51,7 +52,7 @@ impl Holder {
     /// Whether the limits for a single caller apply. The host and the viewers are exempt: they are the studio's own
     /// programs, and act for many players.
     pub(crate) fn is_rationed(&self) -> bool {
-        matches!(self, Self::Seat(_) | Self::Player(_))
+        matches!(self, Self::Seat(..) | Self::Player(_))
     }
 }
 
@@ -90,6 +91,9 @@ impl Bearer {
     pub(crate) fn caller(&self) -> Option<Caller> {
         match self {
             Self::Host => Some(Caller::host()),
+            Self::Seat(SeatClaim { seat, player: Some(player), .. }) => {
+                Some(Caller::seat_while_held_by(seat.clone(), player.clone()))
+            }
             Self::Seat(claim) => Some(claim.seat.clone().into()),
             Self::Player(claim) => Some(Caller::staff(claim.id.clone(), claim.roles.clone())),
             Self::Viewer | Self::Stranger => None,
@@ -100,7 +104,7 @@ impl Bearer {
         match self {
             Self::Host => Some(Holder::Host),
             Self::Viewer => Some(Holder::Viewers),
-            Self::Seat(claim) => Some(Holder::Seat(claim.seat.clone())),
+            Self::Seat(claim) => Some(Holder::Seat(claim.seat.clone(), claim.player.clone())),
             Self::Player(claim) => Some(Holder::Player(claim.id.clone())),
             Self::Stranger => None,
         }

@@ -25,5 +25,5 @@ pub(crate) use shares::{EventStreams, RequestRates};
 pub use sign_in::SignIn;
 pub(crate) use staff::Grants;
 pub use staff::Staff;
-pub(crate) use standing::{admit, ensure_not_ended, until_ended};
+pub(crate) use standing::{admit, ensure_not_ended, ensure_seat_kept, until_ended};
 pub use token::Token;

@@ -4,7 +4,7 @@
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use hmac::Mac;
-use turnlog::{Head, Position, Seat, Timestamp};
+use turnlog::{Head, PlayerId, Position, Seat, Timestamp};
 
 use super::Token;
 
@@ -18,6 +18,8 @@ pub(crate) struct SeatClaim {
     pub(crate) seat: Seat,
     pub(crate) origin: Option<Origin>,
     pub(crate) expires: Option<Timestamp>,
+    /// Who held the seat when the token was made. It counts only while they do.
+    pub(crate) player: Option<PlayerId>,
 }
 
 /// The entry that began a match. After a restore the same id may be another match's.
@@ -36,10 +38,16 @@ impl Origin {
 }
 
 impl SeatClaim {
-    pub(crate) fn sign(seat: &Seat, origin: &Origin, expires: Option<Timestamp>, host: &Token) -> Token {
+    pub(crate) fn sign(
+        seat: &Seat,
+        origin: &Origin,
+        expires: Option<Timestamp>,
+        player: Option<&PlayerId>,
+        host: &Token,
+    ) -> Token {
         let expires = expires.map(|time| time.unix_micros().to_string()).unwrap_or_default();
-        let Origin { position, fingerprint } = origin;
-        let claim = format!("{}\n{}\n{position}\n{fingerprint}\n{expires}", seat.stream(), seat.name());
+        let (Origin { position, fingerprint }, player) = (origin, player.map_or("", PlayerId::as_str));
+        let claim = format!("{}\n{}\n{position}\n{fingerprint}\n{expires}\n{player}", seat.stream(), seat.name());
         let claim = URL_SAFE_NO_PAD.encode(claim);
         let signature = URL_SAFE_NO_PAD.encode(host.mac(BOUND).chain_update(&claim).finalize().into_bytes());
         Token(format!("{BOUND}{claim}.{signature}"))
@@ -51,16 +59,20 @@ impl SeatClaim {
         // This compares in constant time.
         host.mac(prefix).chain_update(claim).verify_slice(&URL_SAFE_NO_PAD.decode(signature).ok()?).ok()?;
         let claim = String::from_utf8(URL_SAFE_NO_PAD.decode(claim).ok()?).ok()?;
-        let mut parts = claim.split('\n');
+        let mut parts = claim.splitn(6, '\n');
         let seat = Seat::new(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
         if prefix == UNBOUND {
-            return Some(Self { seat, origin: None, expires: None });
+            return Some(Self { seat, origin: None, expires: None, player: None });
         }
         let origin = Origin { position: parts.next()?.parse().ok()?, fingerprint: parts.next()?.to_owned() };
         let expires = match parts.next()? {
             "" => None,
             microseconds => Some(Timestamp::from_unix_micros(microseconds.parse().ok()?)),
         };
-        Some(Self { seat, origin: Some(origin), expires })
+        let player = match parts.next()? {
+            "" => None,
+            player => Some(player.parse().ok()?),
+        };
+        Some(Self { seat, origin: Some(origin), expires, player })
     }
 }

@@ -5,7 +5,7 @@ use turnlog::{Accepted, Key, SubmitError};
 
 use super::key;
 use crate::{
-    access::{Attribution, Audience, Bearer, Clearance},
+    access::{Attribution, Audience, Bearer, Clearance, ensure_seat_kept},
     http::{Call, Content, Parameter, Problem, Reply, Route, json},
     openapi,
 };
@@ -42,6 +42,10 @@ async fn submit(call: Call) -> Reply {
     call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
 
     let accepted = result.map_err(|error| explain(error, key))?;
+    // The engine checks no rights for a repeat, and all who have held a seat share its keys.
+    if accepted.is_repeat() {
+        ensure_seat_kept(&call.app, &call.bearer).await?;
+    }
     json(&if attribution.sees_whole_result { accepted } else { as_far_as_readable(&call, accepted).await })
 }
 

@@ -64,7 +64,7 @@ pub(super) struct SeatName {
     pub(super) seconds: Option<u32>,
 }
 
-/// A seat with its token. Asking again gives the same token, unless it expires.
+/// A seat with its token. Asking again gives the same token, unless it expires or the seat has another player.
 #[derive(Serialize, JsonSchema)]
 struct SeatToken<'a> {
     stream: &'a StreamId,
@@ -80,7 +80,7 @@ struct SeatToken<'a> {
 }
 
 async fn issue(call: Call) -> Reply {
-    let (SeatName { stream, seat: wanted, seconds }, app) = (call.json_body()?, &call.app);
+    let (SeatName { stream, seat: wanted, seconds }, app) = (call.lenient_body()?, &call.app);
     let (expires, places) = (seconds.map(expiry_after).transpose()?, places_at(app, &stream).await?);
     let place = places.iter().find(|place| *place.name() == wanted).ok_or_else(|| {
         let names = places.iter().map(|place| place.name().as_str()).collect::<Vec<_>>().join(", ");
@@ -89,7 +89,10 @@ async fn issue(call: Call) -> Reply {
     let first = app.world.log().stream(stream.clone()).first(1).await?.pop();
     let first = first.ok_or_else(|| turnlog::Error::NotFound(stream.clone()))?;
     let origin = Origin::of(Head::new(first.position(), first.hash()), &app.keyring.host);
-    let token = SeatClaim::sign(&Seat::new(stream.clone(), place.name().clone()), &origin, expires, &app.keyring.host);
+    // The rules' players mean nothing to `Seats`, whose tokens stay good whatever becomes of the seat.
+    let player = place.player().filter(|_| !app.seating.has(stream.kind()));
+    let seat = Seat::new(stream.clone(), place.name().clone());
+    let token = SeatClaim::sign(&seat, &origin, expires, player, &app.keyring.host);
     let (link, computer) = (token.console_path(), place.is_computer());
     json(&SeatToken { stream: &stream, seat: place.name(), token: token.expose(), link, computer, expires })
 }

@@ -3,7 +3,7 @@
 use turnlog::{Seat, StreamId, Viewer};
 
 use crate::{
-    access::Clearance,
+    access::{Clearance, ensure_seat_kept},
     http::{Call, Parameter, Problem},
 };
 
@@ -36,11 +36,11 @@ pub(super) async fn of(call: &Call, stream: Option<&StreamId>) -> Result<Viewer,
     wanted
 }
 
-/// Checks again, after a read, that a player still sees as `viewer`. If the seat went to another player meanwhile, the
+/// Checks again, after a read, that the bearer still sees as `viewer`. If the seat went to another player meanwhile, the
 /// read may hold that player's secrets.
 pub(super) async fn ensure_still(call: &Call, stream: &StreamId, viewer: &Viewer) -> Result<(), Problem> {
     if call.bearer.player().is_some() && of(call, Some(stream)).await? != *viewer {
         return Err(Problem::forbidden(format!("this player's seat at {stream} has just changed; ask again")));
     }
-    Ok(())
+    ensure_seat_kept(&call.app, &call.bearer).await
 }

@@ -6,7 +6,7 @@ use axum::{
     Extension, Router,
     body::Body,
     extract::{Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::{MethodFilter, on},
@@ -19,7 +19,7 @@ use super::{
     occupancy::{InUse, Tenancy},
 };
 use crate::{
-    access::{Audience, Bearer, admit},
+    access::{Audience, Bearer, admit, ensure_seat_kept},
     api,
     app::App,
     console,
@@ -66,8 +66,11 @@ async fn add_headers(State(app): State<Arc<App>>, request: Request, next: Next) 
 }
 
 async fn answer(app: Arc<App>, route: Arc<Route>, tenancy: Arc<Tenancy>, request: Request) -> Response {
-    let (began, in_use) = (Instant::now(), tenancy.begin_use());
-    let response = match identify(&app, route.audience, request.headers()).await {
+    let began = Instant::now();
+    // A made-up token can wait here for a provider's keys, so until then its connection may be closed to make room.
+    let named = identify(&app, route.audience, request.headers()).await;
+    let in_use = tenancy.begin_use();
+    let response = match async { admit(&app, named?).await }.await {
         Ok(bearer) => match bearer.holder() {
             Some(holder) if !in_use.give_to(holder.clone()) => one_connection_too_many(),
             Some(_) => until_sent(reply(&app, bearer, &route, request).await, in_use),
@@ -109,6 +112,9 @@ async fn reply(app: &Arc<App>, bearer: Bearer, route: &Route, request: Request) 
 
 async fn handle(app: Arc<App>, bearer: Bearer, route: &Route, request: Request) -> Reply {
     route.audience.admit(&bearer)?;
+    if route.method == Method::GET {
+        ensure_seat_kept(&app, &bearer).await?;
+    }
     let call = Call::read(app, bearer, request, &route.query, route.request.is_some()).await?;
     let mut response = (route.handler)(call).await?;
     *response.status_mut() = route.status;
@@ -120,7 +126,7 @@ async fn identify(app: &App, audience: Audience, headers: &HeaderMap) -> Result<
         // An open route must answer while the database or a provider's keys are away, so only the host is told apart.
         (Audience::Open, Some(token)) if app.keyring.host.matches(token) => Ok(Bearer::Host),
         (Audience::Open, _) => Ok(Bearer::Stranger),
-        (_, Some(token)) => admit(app, token).await,
+        (_, Some(token)) => app.keyring.identify(token).await,
         (_, None) => Err(Problem::unauthorized("send a token in the header `Authorization: Bearer TOKEN`")),
     }
 }

@@ -10,6 +10,7 @@ mod commands;
 mod console;
 mod dice;
 mod events;
+mod handover;
 mod issuer;
 mod jobs;
 mod lifecycle;

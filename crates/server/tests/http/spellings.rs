@@ -46,6 +46,8 @@ async fn a_whole_number_may_be_printed_as_a_float() {
     assert_eq!(column(&rows, "position"), json!([3]));
     server.host.get("/v1/streams/character/bob?at=2.0&secrets=True").await.ok();
     server.host.get("/v1/streams/character/bob?at=1.0").await.fails(404, "not_found");
+    server.duel("d1").await;
+    server.host.post("/v1/seats", json!({ "stream": "duel/d1", "seat": "attacker", "seconds": 60.0 })).await.ok();
     for unclear in ["log?after=1.5", "log?after=1.000", "events?after=1.000", "streams/character/bob?at=2.5"] {
         server.host.get(&format!("/v1/{unclear}")).await.fails(400, "invalid");
     }
