@@ -1,14 +1,19 @@
 //! Which players' tokens count.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::timeout,
+};
 use turnlog::World;
 use turnlog_server::{Server, SignIn, Token};
 
 use crate::{
     issuer::{Conduct, Key, Provider, SECRET, claims, hs256, jwt, mac, now},
-    support::{Running, and, until},
+    support::{Running, and, eventually, patient_limits, until},
 };
 
 async fn serve(sign_in: SignIn) -> Running {
@@ -17,6 +22,13 @@ async fn serve(sign_in: SignIn) -> Running {
 
 async fn trusting(jwks: &str) -> Running {
     serve(SignIn::default().jwks(jwks).audience("dice")).await
+}
+
+async fn ask_without_waiting(server: &Running, token: &str) -> TcpStream {
+    let mut socket = TcpStream::connect(server.address).await.unwrap();
+    let request = format!("GET /v1/me HTTP/1.1\r\nhost: test\r\nauthorization: Bearer {token}\r\n\r\n");
+    socket.write_all(request.as_bytes()).await.unwrap();
+    socket
 }
 
 async fn status(server: &Running, token: &str) -> u16 {
@@ -139,6 +151,57 @@ async fn a_provider_that_fails_or_hangs_locks_out_nobody_whose_key_is_known() {
         fail(Conduct::Answers("200 OK", "<html>".to_owned())),
         fail(Conduct::Answers("200 OK", json!({ "keys": [], "padding": "x".repeat(2 << 20) }).to_string())),
     );
+}
+
+#[tokio::test]
+async fn a_key_without_a_name_is_looked_for_too() {
+    let (old, new) = (Key::es256("old"), Key::es256("new"));
+    let nameless = |key: &Key| Conduct::Lists(vec![and(key.jwk(), "kid", json!(null))]);
+    let provider = Provider::new(nameless(&old)).await;
+    let server = trusting(&provider.url).await;
+    until(async || status(&server, &old.sign(&for_dice())).await == 200).await;
+
+    provider.now(Conduct::Answers("500 Broken", String::new()));
+    server.bearing(&new.sign(&for_dice())).get("/v1/me").await.fails(503, "keys_unavailable");
+    provider.now(nameless(&new));
+    until(async || status(&server, &new.sign(&for_dice())).await == 200).await;
+}
+
+#[tokio::test]
+async fn a_reading_of_the_keys_that_was_given_up_refuses_no_token() {
+    let (known, new) = (Key::es256("known"), Key::es256("new"));
+    let provider = Provider::new(Conduct::Lists(vec![known.jwk()])).await;
+    let server = trusting(&provider.url).await;
+    until(async || status(&server, &known.sign(&for_dice())).await == 200).await;
+    provider.now(Conduct::Hangs);
+
+    let (token, asked) = (new.sign(&for_dice()), provider.times_asked());
+    let impatient = ask_without_waiting(&server, &token).await;
+    until(async || provider.times_asked() > asked).await;
+    drop(impatient);
+    server.bearing(&token).get("/v1/me").await.fails(503, "keys_unavailable");
+}
+
+#[tokio::test]
+async fn a_connection_that_waits_for_the_provider_gives_way_like_any_without_a_token() {
+    let (known, unknown) = (Key::es256("known"), Key::es256("unknown"));
+    let provider = Provider::new(Conduct::Lists(vec![known.jwk()])).await;
+    let sign_in = SignIn::default().jwks(&provider.url).audience("dice");
+    let adjust = |server: Server| server.sign_in(sign_in).limits(patient_limits().connections(1));
+    let server = Running::on(World::in_memory().await.unwrap(), adjust).await;
+    until(async || status(&server, &known.sign(&for_dice())).await == 200).await;
+    provider.now(Conduct::Hangs);
+
+    // On a busy machine the provider's time may run out first, and then the token is answered.
+    until(async || {
+        let asked = provider.times_asked();
+        let (mut waiting, mut answer) = (ask_without_waiting(&server, &unknown.sign(&for_dice())).await, Vec::new());
+        let has_begun = timeout(Duration::from_secs(1), until(async || provider.times_asked() > asked)).await.is_ok();
+        server.host.get("/v1/me").await.ok();
+        let _ = eventually(waiting.read_to_end(&mut answer)).await;
+        has_begun && answer.is_empty()
+    })
+    .await;
 }
 
 #[tokio::test]

@@ -33,7 +33,8 @@ pub(super) struct KeySet {
 #[derive(Default)]
 struct Known {
     keys: Vec<PublicKey>,
-    has_failed: bool,
+    /// Whether the last read failed, or was dropped before its end.
+    is_doubtful: bool,
 }
 
 struct PublicKey {
@@ -67,25 +68,42 @@ impl KeySet {
         }
     }
 
-    /// The keys that may have signed a token with `header`. A key that is known never waits for the provider.
-    pub(super) async fn keys_for(&self, header: &Header) -> Result<Vec<DecodingKey>, Problem> {
-        if self.fitting(header).is_empty() {
-            let mut pause = self.pause.lock().await;
-            if self.fitting(header).is_empty() && *pause <= Instant::now() {
-                // Set first, since a client that hangs up drops this future.
-                *pause = Instant::now() + PAUSE_AFTER_MISS;
-                self.refresh().await;
-                let is_found = !self.fitting(header).is_empty();
-                *pause = Instant::now() + if is_found { Duration::ZERO } else { PAUSE_AFTER_MISS };
-            }
+    /// What `check` makes of a token with `header`, by the first key that has signed it.
+    ///
+    /// A token whose key is known never waits for the provider. For any other the keys are read again.
+    pub(super) async fn find_map<T>(
+        &self,
+        header: &Header,
+        check: impl Fn(&DecodingKey) -> Option<T>,
+    ) -> Result<Option<T>, Problem> {
+        let find = || self.fitting(header).iter().find_map(&check);
+        if let Some(found) = find() {
+            return Ok(Some(found));
         }
-        let keys = self.fitting(header);
-        if keys.is_empty() && self.known.lock().has_failed {
+        if self.knows_by_name(header) {
+            // The key may have arrived since the first look.
+            return Ok(find());
+        }
+        let mut pause = self.pause.lock().await;
+        let mut found = find();
+        if found.is_none() && *pause <= Instant::now() {
+            // Set first, since a client that hangs up drops this future.
+            *pause = Instant::now() + PAUSE_AFTER_MISS;
+            self.refresh().await;
+            found = find();
+            *pause = Instant::now() + if found.is_some() { Duration::ZERO } else { PAUSE_AFTER_MISS };
+        }
+        if found.is_none() && self.known.lock().is_doubtful {
             // 503 and not 401, on which a client would sign its player out.
             let message = "the keys that this token needs cannot be read now";
             return Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, "keys_unavailable", message));
         }
-        Ok(keys)
+        Ok(found)
+    }
+
+    fn knows_by_name(&self, header: &Header) -> bool {
+        let is_named = |key: &PublicKey| key.algorithm == header.alg && key.name == header.kid;
+        header.kid.is_some() && self.known.lock().keys.iter().any(is_named)
     }
 
     fn fitting(&self, header: &Header) -> Vec<DecodingKey> {
@@ -96,12 +114,10 @@ impl KeySet {
     }
 
     async fn refresh(&self) {
+        self.known.lock().is_doubtful = true;
         match self.read().await {
-            Ok(keys) => *self.known.lock() = Known { keys, has_failed: false },
-            Err(cause) => {
-                tracing::warn!(cause, "the JWKS could not be read, so its keys stay as they were");
-                self.known.lock().has_failed = true;
-            }
+            Ok(keys) => *self.known.lock() = Known { keys, is_doubtful: false },
+            Err(cause) => tracing::warn!(cause, "the JWKS could not be read, so its keys stay as they were"),
         }
     }
 

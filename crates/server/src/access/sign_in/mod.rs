@@ -106,27 +106,26 @@ impl SignIn {
     pub(super) async fn verify(&self, token: &str, host: &Token) -> Result<PlayerClaim, Problem> {
         let header = jsonwebtoken::decode_header(token).map_err(|_| unknown())?;
         let is_hosts = header.alg == Algorithm::HS256 && header.kid.as_deref() == Some(HOST_KEY);
-        let keys = match (header.alg, &self.key_set) {
-            _ if is_hosts => Vec::from_iter(DecodingKey::from_secret(&secret_of(host))),
-            (Algorithm::HS256, _) => self.secrets.iter().flat_map(|secret| DecodingKey::from_secret(secret)).collect(),
-            (Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA, Some(key_set)) => {
-                key_set.keys_for(&header).await?
-            }
-            _ => Vec::new(),
-        };
         let mut validation = claims::validation(header.alg);
         if !is_hosts {
             self.demand_names(&mut validation);
         }
-        for key in &keys {
-            match jsonwebtoken::decode::<Claims>(token, key, &validation) {
-                // The host dates its tokens by the world's clock, which need not be this machine's.
-                Ok(decoded) => return decoded.claims.check(!is_hosts).map_err(refused),
-                Err(error) if *error.kind() == ErrorKind::InvalidSignature => {}
-                Err(error) => return Err(claims::explain(&error).map_or_else(unknown, refused)),
+        let by_key = |key: &DecodingKey| match jsonwebtoken::decode::<Claims>(token, key, &validation) {
+            // The host dates its tokens by the world's clock, which need not be this machine's.
+            Ok(decoded) => Some(decoded.claims.check(!is_hosts).map_err(refused)),
+            Err(error) if *error.kind() == ErrorKind::InvalidSignature => None,
+            Err(error) => Some(Err(claims::explain(&error).map_or_else(unknown, refused))),
+        };
+        let by_secret = |secret: &Vec<u8>| by_key(&DecodingKey::from_secret(secret).ok()?);
+        let verdict = match (header.alg, &self.key_set) {
+            _ if is_hosts => by_secret(&secret_of(host)),
+            (Algorithm::HS256, _) => self.secrets.iter().find_map(by_secret),
+            (Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA, Some(key_set)) => {
+                key_set.find_map(&header, by_key).await?
             }
-        }
-        Err(unknown())
+            _ => None,
+        };
+        verdict.unwrap_or_else(|| Err(unknown()))
     }
 
     fn demand_names(&self, validation: &mut Validation) {
