@@ -1,14 +1,18 @@
 //! A leaderboard, asked as a player asks it.
 
+mod connection;
+
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use turnlog::{
     Caller, Column, Location, Order, Plan, PlayerId, Projection, Query, Readers, Row, Table, World,
     character::{self, Character, Create},
 };
 use turnlog_bench_work::{Figures, Outcome};
 
+use self::connection::Connection;
 use crate::runner::median;
 
 /// The log is not what is measured here, so each entry brings many players.
@@ -58,9 +62,9 @@ pub(super) async fn measure(place: &str, schema: Option<String>, rows: usize, is
 
     let board = Query::<Rating>::all().descending("rating").limit(100).read_by(caller);
     let late = world.page(board.clone().below("rating", 300).limit(1)).await?.cursor.ok_or("there are too few rows")?;
+    let anybody = || format!("p{}-{}", fastrand::usize(..entries), fastrand::usize(..PLAYERS_PER_ENTRY));
     let rank = milliseconds(async || {
-        let player = format!("p{}-{}", fastrand::usize(..entries), fastrand::usize(..PLAYERS_PER_ENTRY));
-        world.rank(board.clone(), player).await?.ok_or("a player has no rank")?;
+        world.rank(board.clone(), anybody()).await?.ok_or("a player has no rank")?;
         Ok(())
     });
     let figures = [
@@ -72,12 +76,27 @@ pub(super) async fn measure(place: &str, schema: Option<String>, rows: usize, is
             "late_page_ms",
             milliseconds(async || Ok(world.page(board.clone().after(late.clone())).await.map(drop)?)).await?,
         ),
+        ("http_rank_ms", rank_over_http(&world, is_granted, anybody).await?),
     ];
     world.close().await?;
     Ok(figures.map(|(name, figure)| (name.to_owned(), figure)).into())
 }
 
-async fn milliseconds(ask: impl AsyncFn() -> Outcome) -> Outcome<f64> {
+/// The one request that a leaderboard's page makes: the best ten, and a player's own row and rank.
+async fn rank_over_http(world: &World, is_granted: bool, anybody: impl Fn() -> String) -> Outcome<f64> {
+    let mut connection = Connection::to(world).await?;
+    if is_granted {
+        connection.become_player("reader")?;
+    }
+    milliseconds(async || {
+        let request = format!("GET /v1/tables/ratings?order=-rating&limit=10&rank.player={}", anybody());
+        connection.ask(&request, "")?.get("rank").and_then(Value::as_u64).ok_or("a player has no rank")?;
+        Ok(())
+    })
+    .await
+}
+
+async fn milliseconds(mut ask: impl AsyncFnMut() -> Outcome) -> Outcome<f64> {
     let mut times = Vec::new();
     for _ in 0..SAMPLES {
         let start = Instant::now();
