@@ -37,6 +37,11 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+fn database_with_journal_at(path: &Path) -> Option<&str> {
+    let database = ["-wal", "-shm", "-journal"].iter().find_map(|suffix| path.to_str()?.strip_suffix(suffix))?;
+    Path::new(database).is_file().then_some(database)
+}
+
 fn failure(destination: &Path, cause: impl std::fmt::Display) -> Error {
     StorageError::new(StorageErrorKind::Other, format!("{} cannot be created: {cause}", destination.display())).into()
 }
@@ -47,6 +52,9 @@ impl Staging {
     pub fn beside(destination: &Path) -> Result<Option<Self>, Error> {
         if ["", "-wal", "-journal"].iter().any(|suffix| with_suffix(destination, suffix).symlink_metadata().is_ok()) {
             return Ok(None);
+        }
+        if let Some(database) = database_with_journal_at(destination) {
+            return Err(failure(destination, format!("SQLite would delete it as a journal of {database}")));
         }
         let absolute = std::path::absolute(destination).map_err(|cause| failure(destination, cause))?;
         let (Some(folder), Some(name)) = (absolute.parent().filter(|folder| folder.is_dir()), absolute.file_name())

@@ -117,3 +117,15 @@ async fn a_missing_folder_is_named() -> Test {
     assert!(error.to_string().ends_with("copy.db cannot be created: its folder does not exist"), "{error}");
     Ok(())
 }
+
+#[tokio::test]
+async fn no_copy_is_put_where_sqlite_would_delete_it_as_a_journal() -> Test {
+    let (scratch, world) = (Scratch::new()?, World::in_memory().await?);
+    world.backup(scratch.path.with_file_name("nightly-journal")).await?;
+    world.backup(&scratch.path).await?;
+    for ending in ["db-wal", "db-shm", "db-journal"] {
+        let error = world.backup(scratch.path.with_extension(ending)).await.err().ok_or("it was made")?;
+        assert!(error.to_string().contains("SQLite would delete it"), "{error}");
+    }
+    Ok(())
+}
