@@ -88,6 +88,10 @@ def cases() -> Iterator[tuple[str, bytes, bool]]:
     yield "no change", chained(FIRST, SECOND), True
     yield "a change under the same hash", chained(FIRST, SECOND).replace(b"lobby", b"hobby"), False
     yield "a seal before its entry", SEAL.encode() + chained(FIRST, SECOND), False
+    for version in [1, 2]:
+        activation = FIRST.replace("troop.spin", "_rules.activate")
+        activation = activation.replace('{"d":1}', f'{{"rules":"toy","version":{version}}}')
+        yield f"version 1 after the activation of {version}", chained(activation, SECOND), version == 1
     for seals in SEALS + NO_SEALS:
         yield f"the seals {seals!a}", chained(FIRST, SECOND) + seals.encode(), seals in SEALS
     for old, allowed, forbidden in CHANGES:

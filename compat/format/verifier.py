@@ -148,7 +148,8 @@ class Chain:
             entry.match("", '"[0-9a-f]{64}"')
 
         rules = entry.integer(',"rules":')
-        family = Reader(entry.object(',"command":')).match('{"type":"', '[^"]+').partition(".")[0]
+        command_type = Reader(entry.object(',"command":')).match('{"type":"', '[^"]+')
+        family = command_type.partition(".")[0]
         rule_set = RULE_SETS.get(family, family)
         require(self.rules.get(rule_set, 1) <= rules <= HIGHEST_VERSION, "the rules version falls, or is too high")
         self.rules[rule_set] = rules
@@ -156,18 +157,27 @@ class Chain:
         require(entry.takes(',"events":['), "the events are missing")
         before = '{"stream":'
         while not entry.takes("]}"):
-            self.add_event(entry.string(before), entry)
+            data = self.add_event(entry.string(before), entry)
+            if command_type == "_rules.activate" and before == '{"stream":':
+                self.activate(json.loads(data))
             before = ',{"stream":'
         require(entry.offset == len(entry.text), "something follows the entry")
 
-    def add_event(self, stream: str, event: Reader) -> None:
+    def activate(self, data: dict[str, object]) -> None:
+        rule_set, version = data.get("rules"), data.get("version")
+        if isinstance(rule_set, str) and isinstance(version, int):
+            self.rules[rule_set] = max(version, self.rules.get(rule_set, 1))
+
+    def add_event(self, stream: str, event: Reader) -> str:
+        """Gives its data."""
         kind = kind_of(stream)
         self.versions[stream] = self.versions.get(stream, 0) + 1
         require(event.integer(',"version":') == self.versions[stream], "the version is out of turn")
         require(re.fullmatch(rf"{kind}\.[^\x7f]+", event.string(',"type":')), "the type is not its stream's")
         require(event.integer(',"schema":') <= HIGHEST_VERSION, "the schema is too high")
-        event.object(',"data":')
+        data = event.object(',"data":')
         require(event.takes("}"), "something follows the data")
+        return data
 
 
 def chain_of(lines: Iterable[bytes]) -> Chain:

@@ -11,6 +11,14 @@ CREATE TABLE IF NOT EXISTS versions (
     PRIMARY KEY (scope, type)
 );
 
+-- The commands and events of each rules version, as JSON. A release stores its own, for a later one that holds its rules.
+CREATE TABLE IF NOT EXISTS vocabularies (
+    rule_set   text COLLATE "C" NOT NULL,
+    version    bigint NOT NULL,
+    vocabulary text NOT NULL,
+    PRIMARY KEY (rule_set, version)
+);
+
 CREATE TABLE IF NOT EXISTS snapshots (
     stream        text COLLATE "C" PRIMARY KEY,
     version       bigint NOT NULL,

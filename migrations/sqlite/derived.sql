@@ -9,6 +9,14 @@ CREATE TABLE IF NOT EXISTS versions (
     PRIMARY KEY (scope, type)
 ) STRICT, WITHOUT ROWID;
 
+-- The commands and events of each rules version, as JSON. A release stores its own, for a later one that holds its rules.
+CREATE TABLE IF NOT EXISTS vocabularies (
+    rule_set   TEXT    NOT NULL,
+    version    INTEGER NOT NULL,
+    vocabulary TEXT    NOT NULL,
+    PRIMARY KEY (rule_set, version)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE IF NOT EXISTS snapshots (
     stream        TEXT    NOT NULL PRIMARY KEY,
     version       INTEGER NOT NULL,

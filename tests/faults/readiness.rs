@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use turnlog::World;
-use turnlog_tests::{Fault, Site, assert_sound, eventually};
+use turnlog_tests::{Clock, Fault, Site, assert_sound, eventually};
 
-use crate::support::{Test, ann_and_bob, assert_says, hit};
+use crate::support::{Test, ann_and_bob, assert_says, hit, waiting_duel};
 
 on_both_stores!(
     a_world_whose_commits_fail_is_not_ready_until_one_would_succeed,
@@ -14,6 +14,7 @@ on_both_stores!(
     a_world_that_is_opened_for_reading_is_not_ready,
     a_world_whose_timers_do_not_run_is_not_ready,
     a_database_that_hangs_keeps_no_check_of_readiness_waiting,
+    a_timer_that_nobody_sends_shows_as_late,
 );
 
 /// On a busy machine a check may be late, so this waits for the cause. With `None` it waits for readiness.
@@ -83,5 +84,16 @@ async fn a_database_that_hangs_keeps_no_check_of_readiness_waiting(site: &Site) 
     assert!(faults.transactions_begun() - begun <= 4);
     drop(holds);
     until(&world, None).await;
+    Ok(())
+}
+
+async fn a_timer_that_nobody_sends_shows_as_late(site: &Site) -> Test {
+    let clock = Clock::default();
+    let world = site.open_with(clock.drive(Site::builder())).await;
+    world.submit(waiting_duel(&world, "d1").await).await?;
+    clock.jump(70);
+    let vitals = world.vitals().await?;
+    assert_eq!((vitals.timers, vitals.failing_timers, vitals.timer_lag.as_secs()), (1, 0, 10));
+    assert_eq!((vitals.sealed, vitals.kept_head), (None, None));
     Ok(())
 }

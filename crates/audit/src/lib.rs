@@ -12,5 +12,6 @@ mod shelf;
 mod vouched;
 
 pub use chain::ImportCheck;
+pub use replay::{Difference, RulesCheck, check_rules};
 pub use report::{AuditReport, Check, Checks, Coverage, DerivedCoverage, Excerpt, Fault, FaultKind};
 pub use run::{Scope, audit_export, audit_resumed, audit_store, audit_stream};

@@ -25,6 +25,7 @@ pub(crate) fn grammar(name: &ProgramName, catalog: &Catalog, own_verbs: &[Verb])
         .mut_arg("db", |db| db.required(false).env(name.variable("DB")).default_value(name.default_file()))
         .mut_arg("world", |world| world.env(name.variable("WORLD")))
         .mut_arg(KEY_OPTION, |key| key.env(name.variable("KEY")))
+        .mut_arg("hold_rules", |hold| hold.env(name.variable("HOLD_RULES")))
         .subcommands(own_verbs.iter().map(|verb| yield_to_own_key_option(verb.grammar(), &name.variable("KEY"))));
     for verb in built_in.get_subcommands() {
         let is_replaced = grammar.find_subcommand(verb.get_name()).is_some();

@@ -84,7 +84,7 @@ impl std::error::Error for Failure {}
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
-            Error::Invalid(_) => Status::Invalid,
+            Error::Invalid(_) | Error::CannotHold(_) => Status::Invalid,
             Error::NotEnded(_) | Error::Forbidden(_) => Status::Refused,
             Error::NotFound(_) | Error::PastHead { .. } | Error::Occupied(_) | Error::NotSealed { .. } => {
                 Status::Refused

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches, parser::ValueSource};
+use clap::{ArgAction, ArgMatches, Args, FromArgMatches, builder::BoolishValueParser, parser::ValueSource};
 
 use crate::keys::KEY_OPTION;
 
@@ -18,6 +18,9 @@ pub(crate) struct Options {
     /// The private key that seals each commit
     #[arg(id = KEY_OPTION, long = "key", global = true, value_name = "FILE", hide_env_values = true, value_hint = clap::ValueHint::FilePath)]
     pub(crate) key: Option<OsString>,
+    /// Decide under the rules versions that the log is at, so that the release before can write too and come back
+    #[arg(long, global = true, hide_env_values = true, value_parser = BoolishValueParser::new())]
+    pub(crate) hold_rules: bool,
     /// Print only JSON, one object a line
     #[arg(long, global = true)]
     pub(crate) json: bool,

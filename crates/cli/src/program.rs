@@ -26,8 +26,8 @@ const TIDYING_UP: Duration = Duration::from_secs(3);
 /// A command-line program for the rule sets and read models of a [`WorldBuilder`].
 ///
 /// Its name stands in its help, hints and completions. A program called `cards` keeps its world in `cards.db`, and reads
-/// the environment variables `CARDS_DB`, `CARDS_WORLD`, `CARDS_KEY` and `CARDS_LOG`. The verbs that need a built-in game, such as
-/// `demo` and `duel`, are there only if that game is.
+/// the environment variables `CARDS_DB`, `CARDS_WORLD`, `CARDS_KEY`, `CARDS_HOLD_RULES` and `CARDS_LOG`. The verbs that
+/// need a built-in game, such as `demo` and `duel`, are there only if that game is.
 ///
 /// ```no_run
 /// use turnlog::{World, character};
@@ -144,6 +144,9 @@ impl Program {
             options.key = None;
         }
         trace::begin(options.verbose, &self.name.variable("LOG"))?;
+        if options.hold_rules {
+            trace::at_least_warnings();
+        }
         let session = Session::new(self.name.clone(), self.worlds.clone(), catalog, options)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build().map_err(Error::from)?;
         let status = runtime.block_on(async { session.end(self.run_verb(&session, &matches).await).await });

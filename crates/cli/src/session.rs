@@ -48,6 +48,9 @@ impl Session {
         if let Some(path) = &options.key {
             builder = builder.key(keys::read(path)?);
         }
+        if options.hold_rules {
+            builder = builder.hold_rules(true);
+        }
         Ok(Self {
             name,
             builder,
@@ -94,6 +97,11 @@ impl Session {
                 let [audit, adopt] =
                     ["audit", "seal --key FILE --adopt POSITION:HASH"].map(|words| self.command_line(words));
                 Err(Failure::from(Error::Storage(cause)).hint(format!("`{audit}` prints the head for `{adopt}`")))
+            }
+            Err(error @ Error::CannotHold(_)) => {
+                let activate = self.command_line("rules activate NAME");
+                Err(Failure::from(error)
+                    .hint(format!("keep the old shape, or stop the older release and run `{activate}`")))
             }
             Err(error) => Err(error.into()),
         }

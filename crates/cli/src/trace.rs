@@ -24,7 +24,6 @@ pub(crate) fn begin(verbosity: u8, variable: &str) -> Result<(), Failure> {
 }
 
 /// Traces warnings, unless tracing is set up already. A verb that runs unattended has no other way to report trouble.
-#[cfg(feature = "server")]
 pub(crate) fn at_least_warnings() {
     install(Targets::new().with_default(LevelFilter::WARN));
 }

@@ -49,7 +49,7 @@ impl Engine {
     /// Starts the threads. They end with [`Engine::close`], or soon after the engine is dropped.
     pub fn start(store: Arc<dyn Store>, registry: Arc<Registry>, settings: Settings) -> Result<Self, Error> {
         let listeners = Arc::new(Listeners::default());
-        let read_models = Arc::new(ReadModels::new(store.clone(), registry.clone()));
+        let read_models = Arc::new(ReadModels::new(store.clone(), registry.clone()).holding(settings.holds_rules));
         let (queue, writer) =
             Writer::new(store.clone(), registry.clone(), settings.clone(), listeners.clone()).spawn()?;
         let follower = settings.follow_every.map(|pause| spawn_follower(read_models.clone(), pause)).transpose()?;

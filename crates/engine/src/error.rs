@@ -82,6 +82,9 @@ pub enum Error {
     /// The match is still being played, so it has no receipt.
     #[error("{} {} has not ended, so it has no receipt yet", .0.kind(), .0.id())]
     NotEnded(StreamId),
+    /// The program is to hold its rules, but a command or an event has changed in a way that the older release cannot follow.
+    #[error("{0}")]
+    CannotHold(String),
     /// The work was stopped before its end.
     #[error("the work was interrupted")]
     Interrupted,

@@ -33,15 +33,13 @@ impl Engine {
         Ok(None)
     }
 
-    fn newer_than_this_program(&self, Versions { rules, schemas }: &Versions) -> Option<String> {
-        for (command_type, &version) in rules {
-            if let Some(ours) = self.registry.relative_of(command_type).filter(|ours| ours.rules_version < version) {
-                return Some(format!("version {version} of the rules `{}`", ours.rule_set));
-            }
+    fn newer_than_this_program(&self, versions: &Versions) -> Option<String> {
+        if let Some((rule_set, version)) = self.registry.newer_rules(versions).pop_first() {
+            return Some(format!("version {version} of the rules `{rule_set}`"));
         }
         let is_newer =
             |(name, schema): &(&String, &u32)| self.registry.schema_of(name).is_some_and(|ours| ours < **schema);
-        schemas.iter().find(is_newer).map(|(event_type, schema)| format!("`{event_type}` in schema {schema}"))
+        versions.schemas.iter().find(is_newer).map(|(event_type, schema)| format!("`{event_type}` in schema {schema}"))
     }
 }
 

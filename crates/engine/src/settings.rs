@@ -36,6 +36,8 @@ pub struct Settings {
     pub key: Option<SigningKey>,
     /// Other keys, over whose seals that one signs heads and receipts.
     pub trusted: Vec<TrustedKey>,
+    /// Whether commands are decided under the versions that the log is at, and older read models are left in place.
+    pub holds_rules: bool,
 }
 
 impl Default for Settings {
@@ -52,6 +54,7 @@ impl Default for Settings {
             bots: BTreeMap::from([(BotName::random(), Arc::new(RandomBot) as Arc<dyn Bot>)]),
             key: None,
             trusted: Vec::new(),
+            holds_rules: false,
         }
     }
 }

@@ -45,6 +45,13 @@ pub enum SubmitError<R = AnyRefusal> {
         /// What it is.
         actual: Version,
     },
+    /// It needs a version of its rules that is held back, and can be sent again once that is activated.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    NotActive {
+        /// What the active version lacks.
+        reason: String,
+    },
     /// It is no valid command.
     #[error(transparent)]
     Invalid(#[from] Invalid),
@@ -82,6 +89,7 @@ impl<R> SubmitError<R> {
             Self::NotFound(_) => Some("not_found"),
             Self::AlreadyExists(_) => Some("already_exists"),
             Self::Forbidden { .. } => Some("forbidden"),
+            Self::NotActive { .. } => Some("not_active"),
             Self::KeyReused { .. } => Some("key_reused"),
             Self::VersionConflict { .. } => Some("version_conflict"),
             _ => None,
@@ -99,6 +107,7 @@ impl<R> SubmitError<R> {
                 SubmitError::VersionConflict { stream, expected, actual }
             }
             Self::Forbidden { reason } => SubmitError::Forbidden { reason },
+            Self::NotActive { reason } => SubmitError::NotActive { reason },
             Self::Invalid(invalid) => SubmitError::Invalid(invalid),
             Self::Overloaded => SubmitError::Overloaded,
             Self::Storage(cause) => SubmitError::Storage(cause),

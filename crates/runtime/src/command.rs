@@ -47,6 +47,12 @@ impl ReadyCommand {
         Ok(Self { command_type: *command_type, json, typed })
     }
 
+    /// With the JSON that today's rules would store for it.
+    pub fn modernized(self) -> Result<Self, Impossible> {
+        let json = contain(|| self.typed.to_json().map_err(Impossible::new)).map_err(Impossible::new).flatten()?;
+        Ok(Self { json, ..self })
+    }
+
     pub fn downcast<C: Command>(&self) -> Option<&C> {
         (&*self.typed as &dyn Any).downcast_ref()
     }

@@ -4,6 +4,7 @@
 
 #![allow(missing_docs, reason = "names say enough where no promise is made")]
 
+mod activation;
 pub mod cells;
 mod command;
 mod contain;
@@ -12,6 +13,7 @@ mod derived;
 mod entry;
 pub mod export;
 mod folded;
+mod hold;
 mod kind;
 mod matches;
 mod overlay;
@@ -23,7 +25,9 @@ mod sandbox;
 mod seal;
 mod select;
 pub mod store;
+mod vocabulary;
 
+pub use activation::{Activate, ActivationRules};
 pub use cells::Cell;
 pub use command::ReadyCommand;
 pub use contain::contain;
@@ -31,6 +35,7 @@ pub use decision::{Proposal, States};
 pub use derived::DerivedData;
 pub use entry::{Entry, LoggedEvent, StoredEvent, command_type_of};
 pub use folded::{Folded, Snapshot};
+pub use hold::{HeldRules, Hold};
 pub use kind::Kind;
 pub use matches::{
     Appointment, BotRefusal, Bots, Errand, Holding, MatchState, RosterKey, SeatBot, Sight, Situation, bots_stream,
@@ -48,3 +53,4 @@ pub use turnlog_core::erased::{
     AnyEvent, AnyState, ColumnType, CommandType, Comparison, Halt, TableType, Wanted, is_identifier,
 };
 pub use turnlog_json::{self as json, from_lenient_json, suggestion};
+pub use vocabulary::Vocabulary;

@@ -5,7 +5,7 @@ use std::{any::TypeId, collections::BTreeMap};
 use turnlog_core::{Actor, Caller, Command, Hash, Invalid, Key, Meta, Move, Seed, StreamId, Version};
 use turnlog_json::{Object, Source};
 
-use crate::{ReadyCommand, Registry, is_engines_own, json, suggestion};
+use crate::{Activate, ReadyCommand, Registry, is_engines_own, json, suggestion};
 
 /// The fields that any command may carry beside its own.
 pub(crate) const ENVELOPE: [&str; 5] = ["type", "key", "actor", "meta", "expect"];
@@ -54,7 +54,8 @@ impl Registry {
         let mut object = Object::parse(Source::new(text, first_line))?.beside(&ENVELOPE);
         let known = object.take("type", |value| {
             let name = value.read::<String>()?;
-            self.command(&name.trim().to_ascii_lowercase()).ok_or_else(|| {
+            let known = self.command(&name.trim().to_ascii_lowercase());
+            known.filter(|known| known.name != Activate::TYPE).ok_or_else(|| {
                 let names: Vec<_> =
                     self.commands().map(|known| known.name).filter(|name| !is_engines_own(name)).collect();
                 Invalid::new(format!("unknown type `{}`; {}", name.escape_debug(), suggestion(&name, &names)))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use turnlog_core::{BotName, PlayerId, StreamId, Timestamp};
 use turnlog_runtime::{
     Appointment, Errand, Holding, RosterKey,
-    store::{Agenda, Stored, Surveyed},
+    store::{Agenda, AgendaLoad, Stored, Surveyed},
 };
 
 use crate::{
@@ -113,6 +113,16 @@ impl Agenda for Sql<'_> {
         let columns = &[("stream", Text), ("seat", Text), ("version", Integer), ("wake", Integer), ("tries", Integer)];
         let values = &["".into(), kind.into(), edition.into(), after.into(), Value::Integer(0)];
         self.session.insert(&Insert { table: "agenda", columns, replacing: &["stream", "seat"], values })
+    }
+
+    fn agenda_load(&self) -> Stored<AgendaLoad> {
+        let figures = "count(*), count(trouble), min(CASE WHEN trouble IS NULL THEN due END)";
+        let mut rows = self.collect_from("agenda", (figures, "WHERE stream <> ''"), &[], |row| AgendaLoad {
+            appointments: row.number(0),
+            failing: row.number(1),
+            first_due: (row.get(2) != Value::Null).then(|| Timestamp::from_unix_micros(row.number(2).cast_signed())),
+        })?;
+        Ok(rows.pop().unwrap_or_default())
     }
 
     fn delete_agenda(&self) -> Stored<()> {

@@ -20,6 +20,7 @@ mod tip;
 mod transaction;
 mod value;
 mod versions;
+mod vocabularies;
 
 pub use database::{Database, Dialect, Insert, Session};
 pub use store::{DERIVED_TABLES, SqlStore};

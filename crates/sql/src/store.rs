@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::BTreeMap, ops::ControlFlow};
 
 use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
-    Cell, Entry, LoggedEvent, Projector, RowChanges, Seal, Select, Snapshot, Wanted,
+    Cell, Entry, LoggedEvent, Projector, RowChanges, Seal, Select, Snapshot, Vocabulary, Wanted,
     store::{
         Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
         Store, Stored, StreamFilter, StreamSummary, Transaction, Versions,
@@ -20,11 +20,12 @@ use crate::{
     tallies::Tally,
     tip::Tip,
     transaction::{SEALS, Sql},
-    versions,
+    versions, vocabularies,
 };
 
 /// The tables beside the log and the read models. Opening a world makes those that are missing, unless it only reads.
-pub const DERIVED_TABLES: [&str; 6] = ["versions", "snapshots", "projections", "consumers", "agenda", "roster"];
+pub const DERIVED_TABLES: [&str; 7] =
+    ["versions", "snapshots", "projections", "consumers", "agenda", "roster", "vocabularies"];
 
 #[derive(Debug)]
 pub struct SqlStore<D> {
@@ -166,6 +167,14 @@ impl Derived for Sql<'_> {
 
     fn derive_versions(&self) -> Stored<Versions> {
         versions::derive(self)
+    }
+
+    fn vocabulary(&self, rule_set: &str, version: u32) -> Stored<Option<Vocabulary>> {
+        vocabularies::find(self, rule_set, version)
+    }
+
+    fn save_vocabularies(&self, all: &[Vocabulary]) -> Stored<()> {
+        vocabularies::save(self, all)
     }
 
     fn inspect_indexes(&self) -> Stored<Vec<String>> {

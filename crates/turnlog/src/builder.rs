@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc, time::Duration};
 
 use turnlog_engine::{Engine, ReadModels, Settings};
 use turnlog_runtime::{
-    Registry, contain,
+    ActivationRules, Registry, contain,
     store::{Mode, Store},
 };
 
@@ -41,6 +41,7 @@ impl WorldBuilder {
     pub(crate) fn new() -> Self {
         Self { parts: Vec::new(), grants: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
             .rules::<TokenRules>()
+            .rules::<ActivationRules>()
             .projection::<History>()
     }
 
@@ -187,7 +188,9 @@ impl WorldBuilder {
         task::blocking(move || {
             let world = builder.start(location, mode)?;
             if mode != Mode::ReadOnly {
-                world.engine().require_sealable().inspect_err(|_| drop(world.engine().close()))?;
+                let engine = world.engine();
+                let is_fit = engine.require_sealable().and_then(|()| engine.require_holdable());
+                is_fit.inspect_err(|_| drop(engine.close()))?;
             }
             Ok(world)
         })

@@ -4,9 +4,12 @@ use std::{any::TypeId, io::Read, sync::Arc};
 
 use schemars::{Schema, SchemaGenerator};
 use turnlog_input::Commands;
-use turnlog_runtime::{CommandType, Registry, is_engines_own};
+use turnlog_runtime::{ActivationRules, CommandType, Registry, is_engines_own};
 
 use crate::{Command, DerivedData, Invalid, JsonCommand, RuleSet, Script, StreamId, Table, revocations::TokenRules};
+
+/// Every world has them, and they are no part of any game.
+const HIDDEN_RULES: [&str; 2] = [TokenRules::NAME, ActivationRules::NAME];
 
 /// The registered commands, aggregates and read models. It reads commands from JSON without a database.
 ///
@@ -79,13 +82,13 @@ impl Catalog {
 
     /// The events' types, such as `game.started`.
     pub fn event_types(&self) -> impl Iterator<Item = &str> {
-        let kinds = self.0.kinds().filter(|kind| kind.rule_set != TokenRules::NAME);
+        let kinds = self.0.kinds().filter(|kind| !HIDDEN_RULES.contains(&kind.rule_set));
         kinds.flat_map(|kind| kind.event_types()).map(|(name, _)| name)
     }
 
-    /// The commands, but for the one behind [`World::revoke`](crate::World::revoke), which is no part of any game.
+    /// The commands, but for those that are no part of any game, such as the one behind [`World::revoke`](crate::World::revoke).
     pub fn commands(&self) -> impl Iterator<Item = CommandInfo> {
-        self.0.commands().filter(|command| command.rule_set != TokenRules::NAME).copied().map(CommandInfo)
+        self.0.commands().filter(|command| !HIDDEN_RULES.contains(&command.rule_set)).copied().map(CommandInfo)
     }
 
     /// The read models' names.

@@ -33,6 +33,7 @@
 //! | React to it | [`World::subscribe`], [`Consumer`] |
 //! | Prove it | [`World::audit`], [`WorldBuilder::audit_export`], [`AuditReport`] |
 //! | Seal it | [`SigningKey`], [`WorldBuilder::key`], [`Audit::trust`], [`World::keep_heads`] |
+//! | Deploy with a way back | [`WorldBuilder::hold_rules`], [`World::check_rules`], [`World::activate_rules`] |
 //! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
 //! | Seat players, clocks and bots | [`Match`], [`Senders`], [`Timed`], [`Bot`], [`World::situation`], [`World::keep_time`] |
 //! | Serve players | [`World::live`], [`World::matches_of`], [`World::sight`], [`Submission::dry_run`] |
@@ -57,9 +58,11 @@ mod rebuild;
 mod receipts;
 mod revocations;
 mod seals;
+mod staging;
 mod submit;
 mod task;
 mod transfer;
+mod vitals;
 mod world;
 
 /// For implementing [`Bot`] and [`HeadKeeper`].
@@ -84,6 +87,8 @@ pub use task::Task;
 #[doc(inline)]
 pub use turnlog_audit::{AuditReport, Check, Checks, Coverage, DerivedCoverage, Excerpt, Fault, FaultKind};
 #[doc(inline)]
+pub use turnlog_audit::{Difference, RulesCheck};
+#[doc(inline)]
 pub use turnlog_character as character;
 #[doc(inline)]
 pub use turnlog_core::{
@@ -96,7 +101,9 @@ pub use turnlog_core::{
 #[doc(inline)]
 pub use turnlog_core::{CheckedDice, CheckedDraw, Cursor, DiceEvent, DiceRefusal, FairDice, Nonce, Readers};
 #[doc(inline)]
-pub use turnlog_engine::{Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, Sequence, SubmitError};
+pub use turnlog_engine::{
+    Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, RulesStatus, Sequence, SubmitError,
+};
 #[doc(inline)]
 pub use turnlog_factions as factions;
 #[doc(inline)]
@@ -118,6 +125,7 @@ pub use turnlog_seal::{KeptHead, Note, PublicKey, SigningKey, TrustedKey};
 pub use turnlog_seal::{MatchReceipt, VerifiedReceipt};
 #[doc(inline)]
 pub use turnlog_standings as standings;
+pub use vitals::Vitals;
 pub use world::World;
 
 /// The Duel rule set: two generals fight, with sealed decisions and dice that a player can check.

@@ -13,6 +13,7 @@ use turnlog_engine::Engine;
 use crate::{
     Catalog, Error, Head, Location, PlayerId, Position, Timestamp, WorldBuilder,
     follow::{memo::Memo, tail::Tail},
+    heads::KeeperTally,
     live::hub::Door,
     readiness::Readiness,
     task,
@@ -40,6 +41,7 @@ pub(crate) struct Shared {
     /// When each player was last revoked, if ever.
     pub(crate) revocations: Memo<PlayerId, Option<Timestamp>>,
     pub(crate) readiness: Readiness,
+    pub(crate) keepers: KeeperTally,
     reads: Arc<Semaphore>,
     /// Health checks read the head, and must not queue behind all the other reads.
     head_reads: Arc<Semaphore>,
@@ -60,6 +62,7 @@ impl World {
             earlier_heads: Memo::new(),
             revocations: Memo::new(),
             readiness: Readiness::default(),
+            keepers: KeeperTally::default(),
             reads,
             head_reads: Arc::new(Semaphore::new(HEAD_READERS)),
             derived: Mutex::default(),

@@ -2,10 +2,12 @@ use std::{collections::BTreeMap, sync::atomic::Ordering};
 
 use turnlog_core::{BotName, Head, Key, Mark, PlayerId, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
-    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Seal, Select, Snapshot, Wanted,
+    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Seal, Select, Snapshot,
+    Vocabulary, Wanted,
     store::{
-        Agenda, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
-        StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction, Versions,
+        Agenda, AgendaLoad, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage,
+        LastSeal, Log, StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction,
+        Versions,
     },
 };
 
@@ -125,6 +127,8 @@ impl Derived for FaultyTransaction<'_> {
         fn delete_snapshots() -> ();
         fn versions() -> Versions;
         fn derive_versions() -> Versions;
+        fn vocabulary(rule_set: &str, version: u32) -> Option<Vocabulary>;
+        fn save_vocabularies(vocabularies: &[Vocabulary]) -> ();
         fn rebuild_indexes(is_stopped: &dyn Fn() -> bool) -> ();
         fn builds() -> Vec<Build>;
         fn has_tables(build: &Build) -> bool;
@@ -152,5 +156,6 @@ impl Agenda for FaultyTransaction<'_> {
         fn surveyed() -> BTreeMap<String, Surveyed>;
         fn save_surveyed(kind: &str, surveyed: Surveyed) -> ();
         fn delete_agenda() -> ();
+        fn agenda_load() -> AgendaLoad;
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use turnlog_core::{Hash, Head, Position};
 use turnlog_runtime::{
-    Entry, Registry, StoredEvent,
+    Activate, Entry, Registry, StoredEvent,
     export::{Line, REFORMATTED},
     family,
 };
@@ -141,6 +141,10 @@ impl Chain {
         if entry.rules < earlier {
             let message = format!("the version of the rules `{rule_set}` falls from {earlier} to {}", entry.rules);
             self.report(FaultKind::RulesFell, entry.position, message);
+        }
+        if let Some(Activate { rules, version }) = Activate::in_entry(entry) {
+            let last = self.rules.entry(rules.to_string()).or_default();
+            *last = version.max(*last);
         }
     }
 

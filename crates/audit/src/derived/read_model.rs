@@ -55,6 +55,8 @@ fn builds_in_use(Subject { store, registry, .. }: Subject<'_>, findings: &mut Fi
         match registry.projector(name) {
             Err(_) if !has_tables => {}
             Err(_) => findings.add(not_compared(name, "this program lacks it")),
+            // A release that holds its rules keeps this beside the live build, and its own audit compares it.
+            Ok(ours) if *version > ours.version && !build.is_live => {}
             Ok(ours) if *version > ours.version => {
                 findings.add(not_compared(name, &format!("it is at version {version}, which this program lacks")));
             }

@@ -4,6 +4,14 @@ use serde_json::Value;
 use turnlog_core::{Context, Seed, Timestamp, Unreadable};
 use turnlog_runtime::{Entry, Halt, LoggedEvent, ReadyCommand, Registry, States, StoredEvent};
 
+/// The rules version that an entry is decided under.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Under {
+    Recorded,
+    /// Only a refusal or other events count then, since newer rules may use another right, or a seed.
+    Newest,
+}
+
 /// Why an entry is not found good.
 pub(super) enum Objection {
     /// This program lacks what it would take to tell. `lack` is the same for all entries that need the same.
@@ -37,7 +45,13 @@ impl From<Unreadable> for Objection {
     }
 }
 
-pub(super) fn judge(registry: &Registry, states: &dyn States, entry: &Entry, time: Timestamp) -> Result<(), Objection> {
+pub(super) fn judge(
+    registry: &Registry,
+    states: &dyn States,
+    entry: &Entry,
+    time: Timestamp,
+    under: Under,
+) -> Result<(), Objection> {
     let name = entry.command_type();
     let Some(command_type) = registry.command(name) else {
         return Err(match (registry.relative_of(name), name.split_once('.')) {
@@ -50,21 +64,23 @@ pub(super) fn judge(registry: &Registry, states: &dyn States, entry: &Entry, tim
         return Err(Objection::lacking(format!("version {} of the rules `{}`", entry.rules, command_type.rule_set)));
     }
     let command = ReadyCommand::from_stored(command_type, entry.command.clone(), entry.rules)
+        .and_then(|command| if under == Under::Newest { command.modernized() } else { Ok(command) })
         .map_err(|cause| Objection::wrong(format!("the command `{name}` cannot be read: {cause}")))?;
     let caller = entry.read_caller().map_err(Objection::wrong)?;
     let seed = entry.seed.as_ref().and_then(|seed| seed.parse::<Seed>().ok());
-    let context = Context::new(time, entry.rules, seed.unwrap_or([0; 32].into())).sent_by(caller.clone());
+    let rules = if under == Under::Newest { command_type.rules_version } else { entry.rules };
+    let context = Context::new(time, rules, seed.unwrap_or([0; 32].into())).sent_by(caller.clone());
     let proposal = registry.decide(&command, states, context).map_err(|halt| match halt {
         Halt::Bug(cause) => Objection::wrong(format!("the rules fail on `{name}`: {cause}")),
         refusal => Objection::wrong(format!("the rules refuse this `{name}`: {refusal}")),
     })?;
-    if proposal.caller != caller {
+    if under == Under::Recorded && proposal.caller != caller {
         return Err(Objection::wrong(format!(
             "this `{name}` names {caller} as its caller, which would be {}",
             proposal.caller
         )));
     }
-    if proposal.seed != seed {
+    if under == Under::Recorded && proposal.seed != seed {
         let cause = if seed.is_some() { "uses no seed, but the entry has one" } else { "needs a seed" };
         return Err(Objection::wrong(format!("this `{name}` {cause}")));
     }

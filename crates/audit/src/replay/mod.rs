@@ -5,6 +5,7 @@
 //! the fault has touched, they count as not replayed instead of as further faults.
 
 mod judge;
+mod newest;
 mod states;
 
 use std::collections::HashSet;
@@ -12,9 +13,10 @@ use std::collections::HashSet;
 use turnlog_core::Timestamp;
 use turnlog_runtime::{Entry, Registry};
 
-use self::judge::{Objection, judge};
+use self::judge::{Objection, Under, judge};
 use crate::{Coverage, Excerpt, Fault, FaultKind, report::Findings};
 
+pub use newest::{Difference, RulesCheck, check_rules};
 pub(crate) use states::Folds;
 
 /// The most missing commands, rules and event types to report, since a forger can make up any number of them.
@@ -53,7 +55,7 @@ impl<'a> Replay<'a> {
             self.time.0.clone_from(&entry.time);
             self.time.1 = entry.time.parse().unwrap_or_default();
         }
-        let verdict = judge(self.registry, &self.folds, entry, self.time.1);
+        let verdict = judge(self.registry, &self.folds, entry, self.time.1, Under::Recorded);
         let is_out_of_step = verdict.is_err() && !self.folds.lead_up_to(entry);
         let is_follow_on = self.folds.take_doubt() || is_out_of_step;
         let loss = self.folds.fold(self.registry, entry);

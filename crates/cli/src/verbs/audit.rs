@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Fault, Head, KeptHead, StreamId, TrustedKey};
+use turnlog::{AuditReport, Check, Coverage, DerivedCoverage, Excerpt, Fault, Head, KeptHead, StreamId, TrustedKey};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -109,12 +109,19 @@ fn heads_in(file: &Input) -> Result<Vec<KeptHead>, Failure> {
 
 fn fault_lines(fault: &Fault) -> Vec<Text> {
     let place = fault.position.map(|position| format!(", position {position}")).unwrap_or_default();
-    let excerpts = [
-        ("command", Tone::Plain, fault.command.as_slice()),
-        ("stored", Tone::Warning, &fault.stored),
-        ("expected", Tone::Good, &fault.expected),
-    ];
     let mut lines = vec![Tone::Bad.of(format!("{}{place}: ", fault.check)) + &fault.message];
+    lines.extend(excerpt_lines(fault.command.as_ref(), &fault.stored, &fault.expected));
+    lines
+}
+
+/// With an empty line after them.
+pub(super) fn excerpt_lines(command: Option<&Excerpt>, stored: &[Excerpt], expected: &[Excerpt]) -> Vec<Text> {
+    let excerpts = [
+        ("command", Tone::Plain, command.map_or(&[][..], std::slice::from_ref)),
+        ("stored", Tone::Warning, stored),
+        ("expected", Tone::Good, expected),
+    ];
+    let mut lines = Vec::new();
     for (label, tone, excerpts) in excerpts {
         for excerpt in excerpts {
             lines.push(Tone::Faint.of(format!("  {label:<10}")) + tone.of(excerpt));

@@ -19,6 +19,7 @@ mod query;
 mod rebuild;
 mod receipt;
 mod rows;
+mod rules;
 mod run;
 mod seal;
 #[cfg(feature = "server")]
@@ -74,6 +75,8 @@ pub(crate) enum BuiltIn {
     Head(head::Head),
     /// Show each read model's position, lag and health
     Projections,
+    /// List each rule set's active and known versions, check the newest against the log, or activate it
+    Rules(rules::Rules),
     /// Build read models anew from the log
     Rebuild(rebuild::Rebuild),
     /// Prove the log unchanged, played by the rules, and matched by its read models
@@ -123,6 +126,7 @@ impl BuiltIn {
             Self::Log(verb) => verb.run(session).await,
             Self::Head(verb) => verb.run(session).await,
             Self::Projections => projections::run(session).await,
+            Self::Rules(verb) => verb.run(session).await,
             Self::Rebuild(verb) => verb.run(session).await,
             Self::Audit(verb) => verb.run(session).await,
             Self::Keygen(verb) => verb.run(session),

@@ -11,6 +11,7 @@ mod running;
 mod seals;
 #[cfg(all(unix, feature = "server"))]
 mod serving;
+mod staging;
 #[cfg(unix)]
 mod stopping;
 mod support;

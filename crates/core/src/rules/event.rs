@@ -1,6 +1,9 @@
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{Impossible, Name, Seat};
 
@@ -62,6 +65,17 @@ impl<'a> Outdated<'a> {
     /// Reads the stored fields into a struct of the earlier shape.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Impossible> {
         serde_json::from_str(self.json).map_err(|error| Impossible::new(turnlog_json::misfit(&error)))
+    }
+
+    /// Fails if it has the field `name`, which came with a later version.
+    ///
+    /// A command's upcaster says so for an optional field. The audit then finds an old entry that has it, and a program that
+    /// holds its rules at that version refuses it.
+    pub fn ensure_without(&self, name: &str) -> Result<(), Impossible> {
+        if self.parse::<BTreeMap<String, IgnoredAny>>()?.contains_key(name) {
+            return Err(Impossible::new(format!("version {} has no field `{name}`", self.version)));
+        }
+        Ok(())
     }
 
     /// The error for a shape that the upcaster does not know.

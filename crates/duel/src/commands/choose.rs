@@ -2,7 +2,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Secret, Senders};
 
-use super::SEATS_SINCE;
 use crate::{Decision, Duel, Nonce, Refusal, Rules, Side, values::field};
 
 /// `duel.choose`: seals a player's decision for the next round. Nobody sees it until the next turn is fought.
@@ -75,10 +74,8 @@ impl Command for Choose {
         Ok(Changes::to(duel, [duel.seals(self.side, self.decision, self.nonce.clone())]))
     }
 
-    fn senders(&self, rules_version: u32) -> Senders {
-        if rules_version < SEATS_SINCE {
-            return Senders::host();
-        }
+    /// Version 1 had seats too, whose rights the server checked, so they play on while a world is held at it.
+    fn senders(&self, _: u32) -> Senders {
         Senders::seat(&self.duel, &self.side.seat())
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader, Senders};
 
-use super::{SEATS_SINCE, arena::Arena};
+use super::arena::Arena;
 use crate::{Duel, Refusal, Rules, values::field};
 
 macro_rules! fighting_command {
@@ -50,8 +50,8 @@ macro_rules! fighting_command {
                 arena.fight($turns, context.now(), self.auto)
             }
 
-            fn senders(&self, rules_version: u32) -> Senders {
-                if self.auto || rules_version < SEATS_SINCE {
+            fn senders(&self, _: u32) -> Senders {
+                if self.auto {
                     return Senders::host();
                 }
                 // The last turn changes the troops too.

@@ -16,6 +16,3 @@ pub use fight::{Play, Turn};
 pub use forfeit::Forfeit;
 pub use muster::Muster;
 pub use start::Start;
-
-/// The first rules version in which anybody but the host may send a command.
-const SEATS_SINCE: u32 = 2;

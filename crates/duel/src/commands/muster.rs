@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use turnlog_core::{
-    Bounded, Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loader, Name, PlayerId, Vacant,
+    Bounded, Changes, Command, Context, Id, Impossible, IntoId, Invalid, LoadError, Loader, Name, Outdated, PlayerId,
+    Vacant,
 };
 
 use crate::{General, Refusal, Rules, Troop, TroopEvent, values::field};
@@ -70,5 +71,12 @@ impl Command for Muster {
         let Self { troop, force, general, morale, player, owner } = self.clone();
         let player = player || owner.is_some();
         Ok(Changes::to(vacant, [TroopEvent::Mustered { troop, force, general, morale: morale.get(), player, owner }]))
+    }
+
+    fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
+        if old.version() == 1 {
+            old.ensure_without("owner")?;
+        }
+        old.parse()
     }
 }

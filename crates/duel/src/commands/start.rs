@@ -1,6 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog_core::{Changes, Command, Context, Id, IntoId, Invalid, LoadError, Loaded, Loader, Secret, Seed, Vacant};
+use turnlog_core::{
+    Changes, Command, Context, Id, Impossible, IntoId, Invalid, LoadError, Loaded, Loader, Outdated, Secret, Seed,
+    Vacant,
+};
 
 use crate::{
     Duel, Refusal, Rules, SeedSource, Side, Troop, TroopEvent, Tuning,
@@ -114,5 +117,12 @@ impl Command for Start {
             changes.push(&troops[side], TroopEvent::DuelEntered { troop, duel: self.duel.clone(), side, opponent });
         }
         Ok(changes.and(duel, terms.request_after(0, context.now())))
+    }
+
+    fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
+        if old.version() == 1 {
+            old.ensure_without("may_forfeit")?;
+        }
+        old.parse()
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use turnlog_core::{Position, StreamId};
 use turnlog_runtime::{
-    Appointment, States, Wanted, bots_stream,
+    Appointment, Kind, States, Wanted, bots_stream,
     store::{Access, StorageError, Stored, StreamFilter, Surveyed, Transaction},
 };
 
@@ -20,13 +20,19 @@ const ENTRIES_PER_STEP: u64 = 1024;
 impl Engine {
     /// Takes one step for each kind that needs it, and tells whether the agenda was complete already.
     pub fn survey_agenda(&self) -> Result<bool, Error> {
-        let (surveyed, head) = {
+        let (surveyed, head, held) = {
             let reading = self.reading()?;
-            (reading.surveyed()?, reading.head()?.position())
+            (reading.surveyed()?, reading.head()?.position(), self.held_kinds(&*reading)?)
         };
         let mut is_complete = true;
         for (kind, edition) in self.registry.agenda_editions().filter(|_| head > Position::ZERO) {
-            match surveyed.get(kind).copied() {
+            let found = surveyed.get(kind).copied();
+            // Each commit of the older release would have a survey of this edition begin again, so it waits for the activation.
+            let edition = match found {
+                Some(found) if held.contains(&kind) && !self.lacks_roster(kind, found) => edition.min(found.edition),
+                _ => edition,
+            };
+            match found {
                 // A newer program's survey is left to that program.
                 Some(found) if found.edition > edition => continue,
                 Some(found) if found.is_complete(edition) => continue,
@@ -36,6 +42,19 @@ impl Engine {
             is_complete = false;
         }
         Ok(is_complete)
+    }
+
+    fn held_kinds(&self, reading: &dyn Transaction) -> Stored<Vec<&'static str>> {
+        if !self.settings.holds_rules {
+            return Ok(Vec::new());
+        }
+        let active = self.registry.active_rules(&reading.versions()?);
+        let is_held = |kind: &&Kind| active.get(kind.rule_set).is_some_and(|&active| active < kind.rules_version);
+        Ok(self.registry.kinds().filter(is_held).map(|kind| kind.name).collect())
+    }
+
+    fn lacks_roster(&self, kind: &str, found: Surveyed) -> bool {
+        found.after == Position::ZERO && !found.has_roster && self.registry.has_players(kind)
     }
 
     fn begin_survey(&self, kind: &str, edition: u64, found: Option<Surveyed>) -> Result<(), Error> {

@@ -17,6 +17,8 @@ pub(super) struct Builds<'a> {
     pub(super) head: Position,
     pub(super) live: Option<Build>,
     pub(super) next: Option<Build>,
+    /// Whether the live build is left to an older release, while this program answers from the next one.
+    is_staged: bool,
 }
 
 /// What a read model needs next.
@@ -28,14 +30,30 @@ pub(super) enum Need {
 }
 
 impl<'a> Builds<'a> {
-    pub(super) fn of(transaction: &dyn Transaction, registry: &'a Registry, projector: &'a Projector) -> Stored<Self> {
+    pub(super) fn of(
+        transaction: &dyn Transaction,
+        registry: &'a Registry,
+        projector: &'a Projector,
+        is_holding: bool,
+    ) -> Stored<Self> {
         let (mut live, mut next) = (None, None);
         for build in transaction.builds()?.into_iter().filter(|build| build.name == projector.name) {
             let place = if build.is_live { &mut live } else { &mut next };
             *place = Some(build);
         }
+        let is_staged = is_holding && live.as_ref().is_some_and(|live| live.version < projector.version);
         // Read after the checkpoints, so that it is not behind them even where each statement sees a later moment.
-        Ok(Self { registry, projector, head: transaction.head()?.position(), live, next })
+        Ok(Self { registry, projector, head: transaction.head()?.position(), live, next, is_staged })
+    }
+
+    /// The build that this program's queries read.
+    pub(super) fn serving(&self) -> &Option<Build> {
+        if self.is_staged { &self.next } else { &self.live }
+    }
+
+    /// Whether `next` answers queries, and has come as far as the older release's build.
+    pub(super) fn is_ready_beside_live(&self, next: &Build) -> bool {
+        self.is_staged && self.live.as_ref().is_some_and(|live| live.position.since(next.position) <= MAX_SETBACK)
     }
 
     /// Whether `build` holds the rows that this program would have derived.
@@ -84,6 +102,7 @@ impl<'a> Builds<'a> {
         Ok(match self.usable(transaction, &self.next)? {
             Some(next) if next.position < until => Need::Advance { build: next, until },
             Some(next) if served.since(next.position) > MAX_SETBACK => Need::Advance { build: next, until: served },
+            Some(_) if self.is_staged => Need::Nothing,
             Some(next) => Need::Promote(next),
             None => Need::Create { is_live: self.live.is_none() && since.is_none() },
         })

@@ -46,13 +46,28 @@ pub struct ReadModels {
     /// a compare-and-set on the checkpoint decides.
     turns: HashMap<&'static str, FairMutex<Throttle>>,
     sweeping: FairMutex<Throttle>,
+    /// Whether an older version's tables stay live, for the release that may come back.
+    is_holding: bool,
 }
 
 impl ReadModels {
     /// Does not read or write the store.
     pub fn new(store: Arc<dyn Store>, registry: Arc<Registry>) -> Self {
         let turns = registry.projectors().iter().map(|projector| (projector.name, FairMutex::default())).collect();
-        Self { store, registry, turns, sweeping: FairMutex::default() }
+        Self { store, registry, turns, sweeping: FairMutex::default(), is_holding: false }
+    }
+
+    pub(crate) fn holding(self, is_holding: bool) -> Self {
+        Self { is_holding, ..self }
+    }
+
+    /// The same read models, which replace older versions as they catch up.
+    pub fn without_hold(&self) -> Self {
+        Self::new(self.store.clone(), self.registry.clone())
+    }
+
+    fn builds<'a>(&'a self, transaction: &dyn Transaction, projector: &'a Projector) -> Stored<Builds<'a>> {
+        Builds::of(transaction, &self.registry, projector, self.is_holding)
     }
 
     /// What `read` finds in a read model, once that has reached the head as it is now. If `read` fails, it may run again.
@@ -98,8 +113,8 @@ impl ReadModels {
         read: &mut impl FnMut(&dyn Transaction, &Build) -> Stored<T>,
     ) -> Result<Option<T>, Error> {
         let transaction = self.store.begin(Access::Read)?;
-        let builds = Builds::of(&*transaction, &self.registry, projector)?;
-        let live = builds.live.as_ref().filter(|live| builds.fits(live) && live.position >= at.min(builds.head));
+        let builds = self.builds(&*transaction, projector)?;
+        let live = builds.serving().as_ref().filter(|live| builds.fits(live) && live.position >= at.min(builds.head));
         Ok(live.map(|live| read(&*transaction, live)).transpose()?)
     }
 
@@ -168,7 +183,7 @@ impl ReadModels {
 
     fn begin_rebuild(&self, projector: &Projector) -> Result<(Build, Position), Error> {
         let transaction = self.store.begin(Access::Derive(projector.name))?;
-        let builds = Builds::of(&*transaction, &self.registry, projector)?;
+        let builds = self.builds(&*transaction, projector)?;
         builds.ensure_not_newer(builds.live.iter().chain(&builds.next))?;
         let next = transaction.create_build(projector, false)?;
         transaction.commit().map_err(StorageError::from)?;
@@ -178,7 +193,7 @@ impl ReadModels {
     /// How each read model stands. It only reads.
     pub fn statuses(&self) -> Result<Vec<ProjectionStatus>, Error> {
         let transaction = self.store.begin(Access::Read)?;
-        let status = |projector| status::of(&*transaction, &Builds::of(&*transaction, &self.registry, projector)?);
+        let status = |projector| status::of(&*transaction, &self.builds(&*transaction, projector)?);
         self.registry.projectors().iter().map(status).collect()
     }
 }

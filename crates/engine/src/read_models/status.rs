@@ -56,6 +56,10 @@ impl fmt::Display for Health {
 
 pub(super) fn of(transaction: &dyn Transaction, builds: &Builds<'_>) -> Result<ProjectionStatus, Error> {
     let (live, next) = (builds.usable(transaction, &builds.live)?, builds.usable(transaction, &builds.next)?);
+    let (live, next) = match next {
+        Some(next) if builds.is_ready_beside_live(&next) => (Some(next), None),
+        next => (live, next),
+    };
     let current = live.as_ref().or(next.as_ref());
     let position = current.map_or(Position::ZERO, |build| build.position);
     let (health, cause) = match (builds.ensure_not_newer(&builds.live), current.and_then(|build| build.stall.as_ref()))

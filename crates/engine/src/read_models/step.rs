@@ -60,7 +60,7 @@ impl ReadModels {
         ahead: &mut Option<Stretch>,
     ) -> Result<Option<Position>, Error> {
         let reading = self.store.begin(Access::Read)?;
-        let seen = Builds::of(&*reading, &self.registry, projector)?;
+        let seen = self.builds(&*reading, projector)?;
         let unchanged = |now: &Builds<'_>| (&now.live, &now.next) == (&seen.live, &seen.next);
         let since = if let Purpose::Rebuild(build) = purpose { Some(build) } else { None };
         match seen.need(&*reading, target, since)? {
@@ -166,7 +166,7 @@ impl ReadModels {
         write: impl FnOnce(&dyn Transaction) -> Stored<()>,
     ) -> Stored<()> {
         let writing = self.store.begin(Access::Derive(projector.name))?;
-        if !holds(&Builds::of(&*writing, &self.registry, projector)?) {
+        if !holds(&self.builds(&*writing, projector)?) {
             return Ok(());
         }
         write(&*writing)?;

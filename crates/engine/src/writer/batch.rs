@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use turnlog_core::{Context, Hash, Head, Invalid, Seed, StreamId, Timestamp, Unreadable};
+use turnlog_core::{Command, Context, Hash, Head, Invalid, Seed, StreamId, Timestamp, Unreadable};
 use turnlog_runtime::{
-    Entry, Folded, Halt, Registry, Request, Snapshot, States,
+    Activate, Entry, Folded, Halt, Registry, Request, Snapshot, States,
     store::{Stored, Transaction},
 };
 
@@ -99,7 +99,8 @@ impl Inputs<'_> {
                     missing.insert(stream);
                 }
             }
-            if attempt.bytes > MAX_BATCH_BYTES {
+            // The commands after an activation are decided under its version, which the next batch reads.
+            if attempt.bytes > MAX_BATCH_BYTES || queued.request.command.command_type.name == Activate::TYPE {
                 break;
             }
         }
@@ -128,6 +129,7 @@ impl<'a> Attempt<'a> {
             halt => Setback::Answer(SubmitError::from_halt(halt, command_type.name)),
         };
         let outdated = |cause| Setback::Answer(SubmitError::Outdated(cause));
+        let not_active = |reason| Setback::Answer(SubmitError::NotActive { reason });
 
         if let Some(repeat) = self.repeat_of(request) {
             return repeat.map_err(Setback::Answer);
@@ -135,7 +137,8 @@ impl<'a> Attempt<'a> {
         if let Some(cause) = cache.newer_rules(command_type) {
             return Err(outdated(cause));
         }
-        let context = Context::new(now, command_type.rules_version, seed).sent_by(request.caller.clone());
+        let (rules, command) = cache.hold().admit(&request.command).map_err(not_active)?;
+        let context = Context::new(now, rules, seed).sent_by(request.caller.clone());
         for (stream, &expected) in &request.expect {
             let actual = self.folded(stream).map_err(halted)?.version;
             if actual != expected {
@@ -148,6 +151,7 @@ impl<'a> Attempt<'a> {
         if let Some(cause) = proposal.events.iter().find_map(|event| cache.newer_schema(event)) {
             return Err(outdated(cause));
         }
+        cache.hold().admit_events(registry, &proposal.events).map_err(not_active)?;
         let position = self.decided.head.position().next();
         let folds = registry.fold_new(&proposal.events, position, self).map_err(halted)?;
         let mut entry = Entry {
@@ -159,8 +163,8 @@ impl<'a> Attempt<'a> {
             key: request.key.as_ref().map(|key| key.as_str().to_owned()),
             meta: request.meta.as_ref().map(|meta| meta.as_str().to_owned()),
             seed: proposal.seed.map(|seed| seed.to_hex()),
-            rules: command_type.rules_version,
-            command: request.command.json.clone(),
+            rules,
+            command: command.into_owned(),
             events: proposal.events,
         };
         entry.hash = entry.hash_after(self.decided.head.hash(), &mut self.json);

@@ -1,11 +1,11 @@
 //! What the writer knows of the log, as of one head. Only what is committed gets in.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use quick_cache::{Weighter, unsync};
-use turnlog_core::{Command, Head, StreamId};
+use turnlog_core::{Command, Head, RuleSet, StreamId};
 use turnlog_runtime::{
-    CommandType, Folded, Registry, SeatBot, StoredEvent, match_of_bots,
+    ActivationRules, CommandType, Folded, Hold, Registry, SeatBot, StoredEvent, match_of_bots,
     store::{EntryFilter, Stored, Transaction, Versions},
 };
 
@@ -33,20 +33,30 @@ pub(super) struct Cache {
     versions: Versions,
     has_seated_bots: bool,
     /// The rule sets that the log has in a newer version than this program, with that version.
-    newer_rules: HashMap<&'static str, u32>,
+    newer_rules: BTreeMap<&'static str, u32>,
+    holds_rules: bool,
+    hold: Hold,
     folds: unsync::Cache<StreamId, Weighed, ByBytes>,
 }
 
 impl Cache {
-    pub(super) fn new(bytes: u64) -> Self {
+    pub(super) fn new(bytes: u64, holds_rules: bool) -> Self {
         let folds = unsync::Cache::with_weighter(bytes, ByBytes);
-        Self { head: None, versions: Versions::default(), has_seated_bots: false, newer_rules: HashMap::new(), folds }
+        Self {
+            head: None,
+            versions: Versions::default(),
+            has_seated_bots: false,
+            newer_rules: BTreeMap::new(),
+            holds_rules,
+            hold: Hold::default(),
+            folds,
+        }
     }
 
     /// A cache without states, at the head that `transaction` sees. The transaction need not hold the lock.
-    pub(super) fn empty_at(transaction: &dyn Transaction, registry: &Registry) -> Stored<Self> {
-        let mut cache = Self { head: Some(transaction.head()?), ..Self::new(0) };
-        cache.take_versions(transaction.versions()?, registry);
+    pub(super) fn empty_at(transaction: &dyn Transaction, registry: &Registry, holds_rules: bool) -> Stored<Self> {
+        let mut cache = Self { head: Some(transaction.head()?), ..Self::new(0, holds_rules) };
+        cache.take_versions(transaction.versions()?, transaction, registry)?;
         Ok(cache)
     }
 
@@ -73,7 +83,7 @@ impl Cache {
         if versions.rules.is_empty() && head != Head::default() {
             versions = transaction.derive_versions()?;
         }
-        self.take_versions(versions, registry);
+        self.take_versions(versions, transaction, registry)?;
         let known = self.head();
         let is_near = !self.folds.is_empty() && head.position().since(known.position()) <= MAX_CATCH_UP;
         let until = if is_near { head.position() } else { known.position() };
@@ -96,15 +106,18 @@ impl Cache {
         Ok(())
     }
 
-    fn take_versions(&mut self, versions: Versions, registry: &Registry) {
-        self.versions = versions;
-        self.has_seated_bots = self.versions.rules.contains_key(SeatBot::TYPE);
-        self.newer_rules.clear();
-        for (command_type, &version) in &self.versions.rules {
-            if let Some(ours) = registry.relative_of(command_type).filter(|ours| ours.rules_version < version) {
-                self.newer_rules.insert(ours.rule_set, version);
-            }
+    fn take_versions(&mut self, versions: Versions, reading: &dyn Transaction, registry: &Registry) -> Stored<()> {
+        if self.holds_rules {
+            self.hold.follow(registry, &versions, reading)?;
         }
+        self.has_seated_bots = versions.rules.contains_key(SeatBot::TYPE);
+        self.newer_rules = registry.newer_rules(&versions);
+        self.versions = versions;
+        Ok(())
+    }
+
+    pub(super) fn hold(&self) -> &Hold {
+        &self.hold
     }
 
     /// Says why this program must not write such a command, if it must not.
@@ -127,6 +140,11 @@ impl Cache {
 
     /// Takes in a batch that was committed, or that wrote nothing.
     pub(super) fn absorb(&mut self, head: Head, folds: BTreeMap<StreamId, Folded>) {
+        // After an activation it starts afresh, and so reads the versions again.
+        if folds.keys().any(|stream| stream.kind() == ActivationRules::NAME) {
+            self.head = None;
+            return self.folds.clear();
+        }
         self.head = Some(head);
         for (stream, folded) in folds {
             self.has_seated_bots |= match_of_bots(&folded).is_some();

@@ -26,7 +26,7 @@ pub(crate) fn dry_run(
     }
     let inputs = Inputs {
         registry,
-        cache: &Cache::empty_at(reading, registry)?,
+        cache: &Cache::empty_at(reading, registry, settings.holds_rules)?,
         commands: &[Queued { request, sequence: None, appointment: None, reply: oneshot::channel().0 }],
         seeds: &[STAND_IN_SEED.into()],
         now: settings.now(reading)?,

@@ -94,7 +94,7 @@ impl Writer {
         settings: Settings,
         listeners: Arc<Listeners>,
     ) -> Self {
-        let cache = Cache::new(settings.cache_bytes);
+        let cache = Cache::new(settings.cache_bytes, settings.holds_rules);
         let sealing = Sealing::new(settings.key.clone(), listeners.floor.clone());
         Self { store, registry, settings, listeners, cache, sealing, is_committing: false, has_written: false }
     }
@@ -162,7 +162,7 @@ impl Writer {
     /// entropy may panic too, and the writer must outlive that.
     fn recover(&mut self, commands: &[Queued], cause: &str) -> Vec<Reply> {
         tracing::error!(cause, "the writer failed");
-        self.cache = Cache::new(self.settings.cache_bytes);
+        self.cache = Cache::new(self.settings.cache_bytes, self.settings.holds_rules);
         let cause = format!("the writer failed: {cause}");
         let error = || {
             if self.is_committing {
@@ -196,6 +196,9 @@ impl Writer {
             self.sealing.seal(&*transaction, self.cache.head(), decided.head)?;
             transaction.save_snapshots(&decided.take_snapshots(&self.registry, self.settings.snapshot_every))?;
             agenda.write(&*transaction)?;
+            if !self.has_written {
+                transaction.save_vocabularies(&self.registry.vocabularies())?;
+            }
             let committed = self.commit(transaction, &mut decided);
             // Even a commit that fails may take effect.
             self.has_written |= !matches!(committed, Err(Failure::Certain(_)));

@@ -1,4 +1,4 @@
-use turnlog_core::PlayerId;
+use turnlog_core::{Impossible, Outdated, PlayerId};
 
 use super::prelude::*;
 use crate::{Level, SkillTree};
@@ -84,5 +84,12 @@ impl Command for AddSurvivor {
             owner: self.owner.clone(),
         };
         Ok(Changes::to(game, [added]).and(game, game.resumes_clock(context)))
+    }
+
+    fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
+        if old.version() == 1 {
+            old.ensure_without("owner")?;
+        }
+        old.parse()
     }
 }

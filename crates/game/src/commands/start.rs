@@ -1,4 +1,4 @@
-use turnlog_core::{Bounded, Vacant};
+use turnlog_core::{Bounded, Impossible, Outdated, Vacant};
 
 use super::prelude::*;
 use crate::{Level, rules::deadline_after};
@@ -44,5 +44,12 @@ impl Command for Start {
         let started =
             GameEvent::Started { game: self.game.clone(), turn: 1, level: Level::Blue, turn_seconds, deadline };
         Ok(Changes::to(game, [started]))
+    }
+
+    fn upcast(old: &Outdated<'_>) -> Result<Self, Impossible> {
+        if old.version() == 1 {
+            old.ensure_without("turn_seconds")?;
+        }
+        old.parse()
     }
 }

@@ -34,6 +34,16 @@ pub trait Agenda {
     fn surveyed(&self) -> Stored<BTreeMap<String, Surveyed>>;
     fn save_surveyed(&self, kind: &str, surveyed: Surveyed) -> Stored<()>;
     fn delete_agenda(&self) -> Stored<()>;
+    fn agenda_load(&self) -> Stored<AgendaLoad>;
+}
+
+/// The whole agenda in figures.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct AgendaLoad {
+    pub appointments: u64,
+    pub failing: u64,
+    /// Of the timers that are not failing.
+    pub first_due: Option<Timestamp>,
 }
 
 /// How far the agenda can be trusted for one kind.

@@ -6,7 +6,7 @@ use std::{
 use turnlog_core::{Mark, Position, StreamId, Table};
 
 use super::Stored;
-use crate::{Cell, Entry, Projector, RowChanges, Select, Snapshot};
+use crate::{Activate, Cell, Entry, Projector, RowChanges, Select, Snapshot, Vocabulary};
 
 /// What a world holds beside its log.
 pub trait Derived {
@@ -20,6 +20,9 @@ pub trait Derived {
     fn versions(&self) -> Stored<Versions>;
     /// Works out the versions from the whole log, and stores them anew.
     fn derive_versions(&self) -> Stored<Versions>;
+
+    fn vocabulary(&self, rule_set: &str, version: u32) -> Stored<Option<Vocabulary>>;
+    fn save_vocabularies(&self, vocabularies: &[Vocabulary]) -> Stored<()>;
 
     /// What is wrong with the indexes on the log. It reads them whole.
     fn inspect_indexes(&self) -> Stored<Vec<String>>;
@@ -82,7 +85,7 @@ pub struct Build {
 /// The highest versions in a log, by which a program learns that it is outdated without reading the log.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Versions {
-    /// The rules version, by type of command.
+    /// The rules version, by type of command. An activated one is under its stream, such as `_rules/duel`.
     pub rules: BTreeMap<String, u32>,
     /// The schema, by type of event.
     pub schemas: BTreeMap<String, u32>,
@@ -91,6 +94,9 @@ pub struct Versions {
 impl Versions {
     pub fn note(&mut self, entry: &Entry) {
         raise(&mut self.rules, entry.command_type(), entry.rules);
+        if let Some(Activate { rules, version }) = Activate::in_entry(entry) {
+            raise(&mut self.rules, StreamId::from(rules).as_str(), version);
+        }
         for event in &entry.events {
             raise(&mut self.schemas, &event.event_type, event.schema);
         }

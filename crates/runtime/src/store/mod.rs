@@ -8,7 +8,7 @@ mod pages;
 
 use std::fmt;
 
-pub use agenda::{Agenda, Surveyed};
+pub use agenda::{Agenda, AgendaLoad, Surveyed};
 pub use derived::{Build, Derived, Versions};
 pub use error::{CommitError, StorageError, StorageErrorKind};
 pub use log::{

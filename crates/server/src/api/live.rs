@@ -25,14 +25,14 @@ pub(super) fn route() -> Route {
 
 async fn follow(call: Call) -> Reply {
     let live = request_of(&call)?.await?;
-    let reader = (live, call.app.clone(), call.bearer.clone());
-    let updates = stream::unfold(reader, async |(mut live, app, bearer)| {
+    let reader = (live, call.app.clone(), call.bearer.clone(), call.app.metrics.count_live_connection());
+    let updates = stream::unfold(reader, async |(mut live, app, bearer, counted)| {
         let update = next(&mut live).await?;
         // After a restore the seat's id may be another match's, and nothing else would end the stream.
         if bearer.seat().is_some() {
             ensure_not_ended(&app, &bearer).await.ok()?;
         }
-        Some((update, (live, app, bearer)))
+        Some((update, (live, app, bearer, counted)))
     });
     call.event_stream(stream::iter([Event::default().retry(RECONNECT_AFTER)]).chain(updates))
 }

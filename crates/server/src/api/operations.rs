@@ -7,7 +7,7 @@ use axum::{
     response::IntoResponse,
 };
 use tokio::time::timeout;
-use turnlog::{Error, ProjectionStatus, StorageErrorKind};
+use turnlog::{Error, ProjectionStatus, RulesStatus, StorageErrorKind};
 
 use super::page::Page;
 use crate::{
@@ -23,6 +23,9 @@ pub(super) fn routes() -> Vec<Route> {
         Route::new(Method::GET, "/v1/projections", Audience::HostOnly, projections)
             .named("list_projections", "Each read model's position, lag and health")
             .gives(Content::json::<Page<ProjectionStatus, ()>>()),
+        Route::new(Method::GET, "/v1/rules", Audience::HostOnly, rules)
+            .named("list_rules", "Each rule set's active version, and the newest that this server knows")
+            .gives(Content::json::<Page<RulesStatus, ()>>()),
         Route::new(Method::GET, "/healthz", Audience::Open, health).named("get_health", "Whether the log can be read"),
         Route::new(Method::GET, "/readyz", Audience::Open, readiness)
             .named("get_readiness", "Whether commands can be stored, timers run and no read model is stalled"),
@@ -35,6 +38,10 @@ pub(super) fn routes() -> Vec<Route> {
 
 async fn projections(call: Call) -> Reply {
     json(&Page { items: call.app.world.projections().await?, next: None::<()> })
+}
+
+async fn rules(call: Call) -> Reply {
+    json(&Page { items: call.app.world.rules().await?, next: None::<()> })
 }
 
 async fn health(call: Call) -> Reply {

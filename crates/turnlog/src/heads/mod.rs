@@ -4,7 +4,9 @@ mod file;
 mod keeper;
 mod keeping;
 mod rounds;
+mod tally;
 
 pub use file::HeadFile;
 pub use keeper::{HeadKeeper, KeeperError};
 pub use keeping::{KeepHeads, KeepingHeads};
+pub(crate) use tally::KeeperTally;

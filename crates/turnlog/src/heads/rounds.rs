@@ -1,14 +1,15 @@
 //! The task that hands one keeper the log's head whenever that has moved.
 
-use std::{io, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{
     sync::oneshot,
     time::{Instant, timeout},
 };
 
 use super::keeper::Contained;
-use crate::{Error, Head, KeptHead, StorageErrorKind, Task, World};
+use crate::{Error, Head, KeptHead, Position, StorageErrorKind, Task, World};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
@@ -23,6 +24,8 @@ pub(super) struct Rounds {
     /// The last head up to which the seals were checked. The next check begins there.
     checked: Option<KeptHead>,
     last_failure: Option<String>,
+    /// The position of `kept`, as the world's vitals read it.
+    tallied: Arc<Mutex<Position>>,
 }
 
 impl Rounds {
@@ -30,7 +33,8 @@ impl Rounds {
     pub(super) async fn begin(world: World, mut keeper: Contained, report: Report) -> Result<Self, Error> {
         let checked = keeper.latest().await.map_err(|cause| failure("the kept heads cannot be read", &cause))?;
         let kept = checked.as_ref().map(KeptHead::head);
-        let mut rounds = Self { world, keeper, report, kept, checked, last_failure: None };
+        let tallied = world.0.keepers.enrol(kept.unwrap_or_default().position());
+        let mut rounds = Self { world, keeper, report, kept, checked, last_failure: None, tallied };
         if let Some(kept) = kept {
             match rounds.world.read(move |engine| engine.hold_to(kept)).await {
                 Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::HeadLost => rounds.tell(&cause.into()),
@@ -90,6 +94,7 @@ impl Rounds {
         let head = next.head();
         self.keeper.keep(next).await.map_err(|cause| failure("the keeper of heads failed", &cause))?;
         self.kept = Some(head);
+        *self.tallied.lock() = head.position();
         match unsealed {
             Some(error) => Err(error),
             None => Ok(true),
@@ -103,6 +108,7 @@ impl Rounds {
             self.last_failure = Some(cause);
             tracing::error!(%error, "a head could not be signed or kept");
         }
+        self.world.0.keepers.count_failure();
         (self.report)(error);
     }
 }

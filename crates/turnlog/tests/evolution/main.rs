@@ -23,6 +23,9 @@ macro_rules! on_both_stores {
     };
 }
 
+mod activation;
+mod deploy;
+mod holding;
 mod killed;
 mod names;
 mod neighbours;

@@ -7,3 +7,4 @@ mod partial;
 mod random_changes;
 mod replay;
 mod report;
+mod versions;
