@@ -17,7 +17,7 @@ use super::{
     progress_file::{LastAudit, ProgressFile},
 };
 use crate::{
-    AuditReport, Fault, FaultKind,
+    AuditReport, Coverage, Fault, FaultKind,
     chain::{Origin, repeated_key},
     replay::Folds,
 };
@@ -79,6 +79,10 @@ pub fn audit_resumed(
     })?;
 
     let (folds, rules) = (std::mem::take(&mut outcome.folds), std::mem::take(&mut outcome.rules));
+    if lost_head.is_some() {
+        let unchecked = outcome.checks.chain.checked + outcome.checks.chain.unchecked;
+        outcome.checks.head.get_or_insert(Coverage { checked: 0, unchecked });
+    }
     let mut report = outcome.into_report("");
     if report.is_clean() {
         let file = file.lock();

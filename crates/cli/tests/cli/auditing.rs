@@ -1,6 +1,6 @@
 //! `audit` and `rebuild`.
 
-use crate::support::{Folder, column, example};
+use crate::support::{Folder, START, column, example};
 
 #[test]
 fn a_clean_audit_says_what_each_check_covered() {
@@ -56,4 +56,17 @@ fn a_stalled_read_model_says_where_and_holds_up_no_other() {
     folder.tamper("DROP TRIGGER events_refuse_update; UPDATE events SET data = '{}' WHERE position = 2");
     folder.call("rebuild").exits(3).tells("`levels` is stalled at position 2").prints("✓ standings");
     folder.call("show game night").exits(3).tells("position 2");
+}
+
+#[test]
+fn a_resumed_audit_that_finds_a_cut_counts_the_head_as_checked_and_faulty() {
+    let (folder, shorter) = (Folder::after(&example("game")), Folder::after(START));
+    folder.call("audit --resume progress").exits(0);
+    std::fs::copy(shorter.path("turnlog.db"), folder.path("cut.db")).unwrap();
+    folder.call("audit --resume progress --db cut.db").exits(1).prints("✗ head     0 entries vouched for");
+}
+
+#[test]
+fn a_file_that_is_no_export_is_not_clean() {
+    Folder::new().feed("audit -", "hello\n").exits(1).prints("this is no line of an export");
 }
