@@ -3,8 +3,11 @@
 use std::{convert::Infallible, task::Poll, time::Duration};
 
 use axum::response::{IntoResponse, Sse, sse::Event};
-use futures_util::{Stream, StreamExt, stream};
-use tokio::time::sleep;
+use futures_util::{
+    Stream, StreamExt,
+    stream::{self, FuturesUnordered},
+};
+use tokio::time::{Instant, sleep};
 
 use super::{Call, Problem, Reply};
 use crate::access::until_ended;
@@ -26,20 +29,24 @@ impl Call {
                 () = app.stopping.cancelled() => {}
             }
         };
-        // Through `select_all` these are polled only when they have been woken, and not for every event.
-        let mut upkeep = stream::select_all([keep_alives().take_until(end).boxed()]);
-        let mut events = events.boxed();
-        let both = stream::poll_fn(move |context| match upkeep.poll_next_unpin(context) {
-            Poll::Pending => events.poll_next_unpin(context),
-            ready => ready,
-        });
-        Ok(([("x-accel-buffering", "no")], Sse::new(both.map(Ok::<_, Infallible>))).into_response())
+        // In a `FuturesUnordered` it is polled only when it has been woken, and not for every event.
+        let mut end = FuturesUnordered::from_iter([end]);
+        let events = kept_alive(events).take_until(async move { end.next().await });
+        Ok(([("x-accel-buffering", "no")], Sse::new(events.map(Ok::<_, Infallible>))).into_response())
     }
 }
 
-fn keep_alives() -> impl Stream<Item = Event> {
-    stream::repeat(()).then(async |()| {
-        sleep(KEEP_ALIVE).await;
-        Event::default().comment("")
+/// Fills each silence with a comment. One timer serves throughout, since putting it off costs less than making one.
+fn kept_alive(events: impl Stream<Item = Event>) -> impl Stream<Item = Event> {
+    let (mut events, mut silence) = (Box::pin(events), Box::pin(sleep(KEEP_ALIVE)));
+    stream::poll_fn(move |context| {
+        let next = match events.poll_next_unpin(context) {
+            Poll::Pending => silence.as_mut().poll(context).map(|()| Some(Event::default().comment(""))),
+            ready => ready,
+        };
+        if next.is_ready() {
+            silence.as_mut().reset(Instant::now() + KEEP_ALIVE);
+        }
+        next
     })
 }
