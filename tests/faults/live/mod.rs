@@ -5,4 +5,5 @@ mod dry_runs;
 mod parlour;
 mod roster;
 mod sight;
+mod standing;
 mod views;

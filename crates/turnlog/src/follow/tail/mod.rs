@@ -39,6 +39,8 @@ struct TailState {
     /// Nothing is kept while nobody listens.
     recent: Option<Recent>,
     audience: Audience,
+    /// The end of the last commit that could not be taken in, since entries before it were missing.
+    lacks_through: Position,
 }
 
 impl Tail {
@@ -53,7 +55,7 @@ impl Tail {
 
     /// A listener for all that follows `head`, if the tail has that entry. An empty tail begins there.
     pub(super) fn listen(self: &Arc<Self>, head: Head) -> Option<Listener> {
-        let TailState { recent, audience } = &mut *self.state.lock();
+        let TailState { recent, audience, .. } = &mut *self.state.lock();
         let recent = recent.get_or_insert_with(|| {
             self.ask_for_more();
             Recent::after(head)
@@ -68,7 +70,7 @@ impl Tail {
     /// Takes in the entries that follow `previous`, less those that it has already.
     pub(super) fn append(&self, mut previous: Head, entries: impl Iterator<Item = Entry>) {
         let mut woken = Vec::new();
-        if let TailState { recent: Some(recent), audience } = &mut *self.state.lock() {
+        if let TailState { recent: Some(recent), audience, lacks_through } = &mut *self.state.lock() {
             recent.trim();
             for entry in entries {
                 let follows = previous == recent.head();
@@ -80,6 +82,7 @@ impl Tail {
             }
             // Another process has written in between, or the log has gone back.
             if !recent.has(previous) {
+                *lacks_through = previous.position().max(*lacks_through);
                 self.ask_for_more();
             }
         }
@@ -92,7 +95,7 @@ impl Tail {
     pub(crate) fn clear(&self) {
         let woken = {
             let mut state = self.state.lock();
-            state.recent = None;
+            (state.recent, state.lacks_through) = (None, Position::ZERO);
             state.audience.dismiss()
         };
         for waker in woken {
@@ -150,16 +153,18 @@ impl Listener {
         }
     }
 
-    /// Whether no entry is due to it, and it has not been let go.
+    /// Whether no entry is due to it, it has not been let go, and the tail has all that this process has committed.
     pub(super) fn has_missed_nothing(&self) -> bool {
-        self.tail.state.lock().audience.inbox(self.id).is_some_and(|inbox| inbox.due.is_none())
+        let TailState { recent, audience, lacks_through } = &mut *self.tail.state.lock();
+        recent.as_ref().is_some_and(|recent| recent.head().position() >= *lacks_through)
+            && audience.inbox(self.id).is_some_and(|inbox| inbox.due.is_none())
     }
 
     /// At most `limit` entries, or nothing once it has been let go.
     pub(crate) fn poll_next(&mut self, context: &mut Context<'_>, limit: u64) -> Poll<Option<Heard>> {
         // Spends tokio's budget, so that a listener which always finds more still lets other tasks run.
         let turn = ready!(coop::poll_proceed(context));
-        let TailState { recent, audience } = &mut *self.tail.state.lock();
+        let TailState { recent, audience, .. } = &mut *self.tail.state.lock();
         let (Some(recent), Some(inbox)) = (recent, audience.inbox(self.id)) else { return Poll::Ready(None) };
         let head = recent.head();
         if self.through == head.position() {
