@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import ask
 from .compare import differences, narrowed, pattern
+from .openapi import respelled
 
 HERE = Path(__file__).parent
 
@@ -35,7 +36,8 @@ def main() -> None:
             answer = narrowed(whole, question)
             if arguments.record:
                 question.setdefault("answer", pattern(answer, question.get("varies", [])))
-            found = differences(question["answer"], answer, "", question.get("grows", False) or "only" in question)
+            lists_grow = question.get("grows", False) or "only" in question
+            found = differences(respelled(question["answer"]), respelled(answer), "", lists_grow)
             faults = [fault for each in found if not (fault := f"{name}:{line} {each}").startswith(allowed)]
             if faults:
                 print(question["ask"], *faults[:10], sep="\n    ")
