@@ -69,6 +69,32 @@ async fn a_worlds_first_wal_and_one_that_has_begun_again_are_told_from_a_copy_to
     Ok(())
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_wal_that_has_begun_again_after_anothers_checkpoint_is_told_from_a_copy_too() -> Test {
+    let (site, world) = world_with_backup().await;
+    world.close().await?;
+    let mut child = Child::start(PROGRAM, &site);
+    for command in kills::script("late").take(3) {
+        shell(&site, "sqlite3 -cmd '.timeout 60000' world.db 'PRAGMA wal_checkpoint(TRUNCATE)'");
+        assert_eq!(child.ask(command)["status"], "accepted");
+    }
+    child.kill();
+    shell(&site, "cp backup.db world.db");
+    assert_refused_until_the_wal_is_gone(&site, 2).await
+}
+
+#[tokio::test]
+async fn a_new_world_does_not_destroy_the_wal_of_one_that_was_moved_away() -> Test {
+    let site = Site::file();
+    write_and_die(&site, 3);
+    shell(&site, "mv world.db old.db");
+    assert_eq!(entries(&site.open().await).await, 0);
+    shell(&site, "mv world.db-wal.orphaned-* old.db-wal");
+    assert_eq!(entries(&Site::builder().open_existing(site.folder().join("old.db")).await?).await, 3);
+    Ok(())
+}
+
 #[tokio::test]
 async fn a_file_that_is_copied_with_its_own_wal_opens_even_after_a_vacuum() -> Test {
     let (site, world) = world_with_backup().await;

@@ -34,10 +34,10 @@ pub(crate) struct Checkpoints {
 }
 
 impl Checkpoints {
-    /// Call it just before committing changes. The first commit after a checkpoint may begin a new WAL, which needs a
-    /// stamp.
-    pub(crate) fn before_commit(&self, connection: &Connection) -> rusqlite::Result<()> {
-        if self.commits == 0 { stamp::advance(connection) } else { Ok(()) }
+    /// Call it just before committing changes. A commit that begins a new WAL needs a stamp: the first after a checkpoint
+    /// of this process, or one that finds the WAL `is_copied` by another's.
+    pub(crate) fn before_commit(&self, connection: &Connection, is_copied: bool) -> rusqlite::Result<()> {
+        if self.commits == 0 || is_copied { stamp::advance(connection) } else { Ok(()) }
     }
 
     /// Makes a checkpoint if one is due, and tells whether it did. What that fails to copy stays safe in the WAL.

@@ -83,7 +83,8 @@ impl<'a> Loan<'a> {
         let Some(writer) = self.writer.as_mut().filter(|_| fills_wal) else {
             return execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error));
         };
-        place.explain(writer.checkpoints.before_commit(connection)).map_err(CommitError::Failed)?;
+        let is_copied = pool.with_files(|files, _| Ok(files.is_wal_copied())).map_err(CommitError::Failed)?;
+        place.explain(writer.checkpoints.before_commit(connection, is_copied)).map_err(CommitError::Failed)?;
         execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error))?;
         // If the files were taken away meanwhile, the commit may have gone with them or not.
         let wal_bytes = pool.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;

@@ -2,11 +2,13 @@
 
 use std::{
     fs,
+    io::ErrorKind,
     path::{self, Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use rusqlite::{Connection, OpenFlags, config::DbConfig};
+use turnlog_core::Timestamp;
 use turnlog_runtime::store::{Mode, StorageError, StorageErrorKind as Kind, Stored};
 
 use crate::{
@@ -75,8 +77,28 @@ impl WorldFile {
         if self.path.parent().is_some_and(|folder| !folder.exists()) {
             return Err(self.fault(Kind::Other, "cannot be created: its folder does not exist"));
         }
+        self.keep_orphaned_wal()?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
         self.explain(Connection::open_with_flags(&self.path, flags)).map(drop)
+    }
+
+    /// SQLite deletes a WAL that it finds beside a new file, though it may hold the last commits of one that was moved.
+    fn keep_orphaned_wal(&self) -> Stored<()> {
+        let wal = beside(&self.path, "-wal");
+        // The second look is for a process that has created the world meanwhile.
+        if !wal.metadata().is_ok_and(|wal| wal.len() > 0) || self.path.exists() {
+            return Ok(());
+        }
+        let kept = beside(&wal, &format!(".orphaned-{}", Timestamp::from(SystemTime::now()).unix_micros()));
+        // A link and not a move, which could take the WAL from under such a process.
+        match fs::hard_link(&wal, &kept) {
+            Ok(()) => tracing::warn!(kept = %kept.display(), "a -wal lay where a new world is made, and has been kept"),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(_) => {
+                return Err(self.fault(Kind::Displaced, "is missing, but its -wal is not: put it back, or delete both"));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn private(special_path: &str) -> Self {

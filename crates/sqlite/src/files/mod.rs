@@ -109,6 +109,11 @@ impl Files {
         Ok(())
     }
 
+    /// Whether checkpoints have copied the whole WAL, so that a commit may begin it again. False if that cannot be told.
+    pub(crate) fn is_wal_copied(&self) -> bool {
+        self.wal.as_ref().and_then(|wal| wal.index.as_ref()).is_some_and(wal::is_copied)
+    }
+
     pub(crate) fn loss(&self) -> Option<Loss> {
         self.loss.clone()
     }

@@ -11,6 +11,9 @@ use crate::stamp::Stamp;
 const HEADER_BYTES: usize = 32;
 const FRAME_HEADER_BYTES: usize = 24;
 const INDEX_HEADER_BYTES: usize = 48;
+/// Where the index says how many frames the WAL has, and how many of them are in the main file.
+const FRAMES_AT: usize = 16;
+const COPIED_FRAMES_AT: usize = 2 * INDEX_HEADER_BYTES;
 const LITTLE_ENDIAN_MAGIC: u32 = 0x377F_0682;
 
 /// A WAL's header, which changes whenever the WAL begins again.
@@ -78,11 +81,17 @@ pub(super) fn has_only_other_stamps(wal: &File, accepted: impl Fn(Stamp) -> bool
 /// Whether `wal` lacks frames that its index lists.
 pub(super) fn contradicts_index(mut wal: &File, index: &Descriptor) -> bool {
     let Some(listed) = index.read::<INDEX_HEADER_BYTES>(0) else { return false };
-    let frames = field(&listed, 16).map_or(0, u32::from_ne_bytes);
+    let frames = field(&listed, FRAMES_AT).map_or(0, u32::from_ne_bytes);
     let has_them = Header::read(wal).is_some_and(|header| {
         let needed = HEADER_BYTES as u64 + u64::from(frames) * (FRAME_HEADER_BYTES + header.page_bytes) as u64;
         field(&listed, 32) == Some(header.salt) && wal.seek(SeekFrom::End(0)).is_ok_and(|bytes| bytes >= needed)
     });
     // Whoever begins the WAL again changes the index first.
     frames > 0 && !has_them && index.read(0) == Some(listed)
+}
+
+/// Whether every frame that `index` lists is in the main file.
+pub(super) fn is_copied(index: &Descriptor) -> bool {
+    let listed = index.read::<{ COPIED_FRAMES_AT + 4 }>(0);
+    listed.is_some_and(|listed| field::<4>(&listed, FRAMES_AT) == field(&listed, COPIED_FRAMES_AT))
 }
