@@ -1,6 +1,6 @@
 use clap::Args;
 use serde_json::value::RawValue;
-use turnlog::{Actor, Error, LogEntry, Mark, StreamId, Timestamp};
+use turnlog::{Actor, Error, LogEntry, Mark, StorageErrorKind, StreamId, Timestamp};
 
 use crate::{
     failure::Outcome,
@@ -67,6 +67,9 @@ impl Log {
                     left -= 1;
                 }
                 Err(error @ Error::Rewound { .. }) => return Err(error.into()),
+                Err(Error::Storage(cause)) if cause.kind() == StorageErrorKind::Displaced => {
+                    return Err(Error::Storage(cause).into());
+                }
                 // The database may come back, and the entries then go on where they were.
                 Err(error) if self.follow => output::warn(error),
                 Err(error) => return Err(error.into()),

@@ -154,3 +154,15 @@ fn the_verbs_that_only_read_leave_the_file_as_it_is() {
     assert!(bytes() == before);
     assert_eq!(folder.rows("levels").len(), 3);
 }
+
+#[cfg(unix)]
+#[test]
+fn following_the_log_fails_when_a_backup_takes_its_place() {
+    let folder = Folder::after(START);
+    let world = folder.path(&folder.files()[0]);
+    folder.call("backup copy").exits(0);
+    let mut follower = folder.spawn("log --follow --json");
+    follower.awaits("game.started");
+    std::fs::rename(folder.path("copy"), world).unwrap();
+    follower.ends().exits(3).tells("replaced");
+}
