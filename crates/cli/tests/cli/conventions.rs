@@ -44,7 +44,9 @@ fn a_time_means_what_it_says_or_is_refused() {
         assert_eq!(folder.column(&format!("query history --where time<{since}"), "/position"), "", "{since}");
     }
     assert_eq!(folder.column(&format!("query history --where time>={second}-01:00"), "/position"), "");
-    folder.call("query history --where time>=yesterday").exits(2).tells("is no time");
+    for no_time in ["yesterday", "2026-13", "2026-02-30"] {
+        folder.call(&format!("query history --where time>={no_time}")).exits(2).tells("is no time");
+    }
 
     assert_eq!(folder.column("log --until 9999-12-31T23:59:59Z", "/entry/position"), "1 2");
     for words in ["log --since", "show game g --at"] {

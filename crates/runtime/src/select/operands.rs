@@ -46,7 +46,11 @@ fn time_cell(text: String) -> Result<Cell, Invalid> {
     // The start of that form, such as `2026-12`, is no time, but sorts just before every time that begins with it.
     let first = Timestamp::default().to_string();
     let fits = |(given, form): (u8, u8)| given == form || given.is_ascii_digit() && form.is_ascii_digit();
-    let is_start_of_form = text.len() < first.len() && text.bytes().zip(first.bytes()).all(fits);
+    // A month or a day that is cut after its first digit needs the one ending or the other.
+    let begins_a_time = ["1970-01-01T00:00:00.000000Z", "1970-10-10T00:00:00.000000Z"]
+        .iter()
+        .any(|time| time.get(text.len()..).is_some_and(|rest| format!("{text}{rest}").parse::<Timestamp>().is_ok()));
+    let is_start_of_form = begins_a_time && text.bytes().zip(first.bytes()).all(fits);
     match text.parse::<Timestamp>() {
         Ok(time) => Ok(Cell::Text(time.to_string())),
         Err(_) if is_start_of_form => Ok(Cell::Text(text)),
