@@ -15,14 +15,15 @@ pub(super) const SEEN: Parameter = Parameter::text(
 /// check and the read cannot go unnoticed.
 pub(super) async fn ensure_seen(call: &Call) -> Result<(), Problem> {
     match call.parameter::<Mark>(SEEN.name)? {
-        Some(mark) => ensure_in_log(call, mark).await,
+        Some(mark) => ensure_in_log(call, mark).await.map(drop),
         None => Ok(()),
     }
 }
 
-pub(super) async fn ensure_in_log(call: &Call, mark: Mark) -> Result<(), Problem> {
+/// Gives the mark with its time.
+pub(super) async fn ensure_in_log(call: &Call, mark: Mark) -> Result<Mark, Problem> {
     match call.app.world.confirm(mark).await {
-        Ok(_) => Ok(()),
+        Ok(mark) => Ok(mark),
         Err(turnlog::Error::PastHead { position, .. }) => {
             Err(Problem::not_found(format!("there is no position {position}: the log ends before it")))
         }

@@ -11,7 +11,7 @@ use super::{
     viewpoint,
 };
 use crate::{
-    access::{Audience, Bearer, Clearance},
+    access::{Audience, Bearer, Clearance, SeatClaim, ensure_seat_kept},
     app::App,
     http::{Call, Content, Parameter, Problem, Reply, Route},
 };
@@ -37,7 +37,8 @@ pub(super) fn route() -> Route {
 async fn follow(call: Call) -> Reply {
     let stream = stream_of(&call)?;
     let (viewer, sent) = (viewpoint::of(&call, stream.as_ref()).await?, start_of(&call).await?);
-    let recheck = stream.clone().filter(|_| call.bearer.player().is_some()).map(|stream| Recheck {
+    let can_lose_it = matches!(&call.bearer, Bearer::Player(_) | Bearer::Seat(SeatClaim { player: Some(_), .. }));
+    let recheck = stream.clone().filter(|_| can_lose_it).map(|stream| Recheck {
         app: call.app.clone(),
         bearer: call.bearer.clone(),
         stream,
@@ -62,16 +63,15 @@ fn stream_of(call: &Call) -> Result<Option<StreamId>, Problem> {
 }
 
 async fn start_of(call: &Call) -> Result<EventId, Problem> {
-    let start = match call.header(RESUME_HEADER)? {
+    let mut start = match call.header(RESUME_HEADER)? {
         Some(resumed) => resumed,
         None if call.query.get("after").is_some_and(|after| after == "now") => {
-            let world = &call.app.world;
-            return Ok(EventId::after_entry(world.confirm(world.head().await?.position()).await?));
+            EventId::after_entry(call.app.world.head().await?.position())
         }
         None => call.parameter("after")?.unwrap_or(EventId::after_entry(Position::ZERO)),
     };
     // The subscription would find out too, but by then the answer's status has been sent.
-    ensure_in_log(call, start.entry).await?;
+    start.entry = ensure_in_log(call, start.entry).await?;
     Ok(start)
 }
 
@@ -99,6 +99,7 @@ impl Recheck {
             let head = self.app.world.head().await.ok()?.position();
             let clearance = Clearance::find(&self.app, &self.bearer, &self.stream).await.ok()?;
             clearance.filter(|clearance| clearance.allows(&self.viewer))?;
+            ensure_seat_kept(&self.app, &self.bearer).await.ok()?;
             self.cleared_through = head;
         }
         Some(())

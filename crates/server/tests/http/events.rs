@@ -108,6 +108,7 @@ async fn a_stream_ends_when_the_log_goes_back_under_it() {
     let mut events = server.viewer.follow("").await;
     server.host.submit(create("ann")).await.ok();
     events.next().await.unwrap();
+    let mut late = server.viewer.follow("?after=1").await;
 
     let restore = "BEGIN; DROP TRIGGER events_refuse_delete; DROP TRIGGER entries_refuse_delete;
                    DELETE FROM events; DELETE FROM entries; COMMIT";
@@ -116,5 +117,8 @@ async fn a_stream_ends_when_the_log_goes_back_under_it() {
         server.host.submit(create(name)).await.ok();
     }
     assert_eq!(events.next().await, None);
-    server.viewer.with("last-event-id", &events.last_id).get("/v1/events").await.fails(404, "not_found");
+    assert_eq!(late.next().await, None);
+    for last_id in [events.last_id, late.last_id] {
+        server.viewer.with("last-event-id", &last_id).get("/v1/events").await.fails(404, "not_found");
+    }
 }

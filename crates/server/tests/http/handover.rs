@@ -47,12 +47,13 @@ async fn a_seat_token_has_none_of_its_players_own_rights() {
 }
 
 #[tokio::test]
-async fn the_former_players_views_end_before_they_show_the_next_players_die() {
+async fn the_former_players_streams_end_before_they_show_the_next_players_die() {
     let server = dice::serve().await;
     let mut views = north(&server).await.open_stream("/v1/live").await;
+    let mut events = north(&server).await.follow("?after=now").await;
     views.next().await.unwrap();
     hand_over(&server).await;
-    assert_eq!(views.next().await, None);
+    assert_eq!([views.next().await, events.next().await], [None, None]);
 }
 
 #[tokio::test]
