@@ -36,30 +36,40 @@ pub(super) struct Playout<'a> {
 
 impl<'a> Playout<'a> {
     pub(super) fn new(settings: &'a SelfPlay<'a>, stream: &'a StreamId, seed: u64) -> Self {
-        let scenario = settings.scenario;
-        let world = Sandbox::new(scenario.world.registry.clone());
-        let mut playout =
-            Self { settings, stream, seed, chance: Chance::new(&[seed]), world, log: Vec::new(), sent: Vec::new() };
-        playout.world.rules_version = scenario.world.rules_version;
-        // Moves in the scenario may be legal only with its own dice, so a new deal can fail.
-        if playout.deal_anew().is_err() || playout.world.as_match(stream).is_err() {
-            (playout.world, playout.log) = (scenario.world.clone(), scenario.log.clone());
-        }
-        playout.world.now = scenario.world.now;
-        playout
+        let world = Sandbox::new(settings.scenario.world.registry.clone());
+        Self { settings, stream, seed, chance: Chance::new(&[seed]), world, log: Vec::new(), sent: Vec::new() }
     }
 
-    fn deal_anew(&mut self) -> Result<(), Halt> {
+    fn set_up(&mut self) -> Result<(), Mistake> {
+        let scenario = self.settings.scenario;
+        self.world.rules_version = scenario.world.rules_version;
+        if !self.deal_anew()? || self.world.as_match(self.stream).is_err() {
+            (self.world, self.log) = (scenario.world.clone(), scenario.log.clone());
+        }
+        self.world.now = scenario.world.now;
+        Ok(())
+    }
+
+    /// Gives `false` if the scenario has a step that fits only its own dice.
+    fn deal_anew(&mut self) -> Result<bool, Mistake> {
         let scenario = self.settings.scenario;
         for (step, entry) in scenario.steps.iter().zip(&scenario.log) {
             self.world.now = step.now;
-            let events = match &step.request {
-                Some(request) => self.world.propose(request, step.seed.unwrap_or_else(|| self.chance.seed()))?.events,
-                None => entry.events.clone(),
+            let Some(request) = &step.request else {
+                if self.append(entry.events.clone()).is_err() {
+                    return Ok(false);
+                }
+                continue;
             };
-            self.append(events)?;
+            let seed = step.seed.unwrap_or_else(|| self.chance.seed());
+            match self.world.propose(request, seed) {
+                Ok(_) | Err(Halt::Bug(_)) => {
+                    self.append(checks::decide_twice(&self.world, &self.world, request, seed)?)?
+                }
+                Err(_) => return Ok(false),
+            }
         }
-        Ok(())
+        Ok(true)
     }
 
     fn append(&mut self, events: Vec<StoredEvent>) -> Result<(), Halt> {
@@ -78,6 +88,7 @@ impl<'a> Playout<'a> {
     }
 
     fn play(&mut self) -> Result<Ending, Mistake> {
+        self.set_up()?;
         loop {
             let restored = checks::through_snapshots(&self.world, self.stream)?;
             self.check_invariants()?;

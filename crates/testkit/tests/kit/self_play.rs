@@ -21,6 +21,9 @@ enum Bug {
     Panics,
     Wavers,
     ForgetsInSnapshots,
+    ShowsWhatSnapshotsForget,
+    PanicsAtSomeDeals,
+    WaversAtTheDeal,
     ShowsBobsDie,
     ShowsItLate,
     ShowsItInWords,
@@ -94,7 +97,8 @@ impl Aggregate for Table {
         let die =
             |seat: usize| (viewer.may_see(&self.id, &name(seat)) || (leaks && seat == 1)).then(|| self.dice[seat]);
         let hint = (self.bug == Bug::ShowsItInWords).then(|| format!("Bob has a {}", self.dice[1]));
-        json!({"bug": self.bug, "dice": [die(0), die(1)], "hint": hint, "guesses": self.guesses})
+        let last = (self.bug == Bug::ShowsWhatSnapshotsForget).then_some(self.last_guess);
+        json!({"bug": self.bug, "dice": [die(0), die(1)], "hint": hint, "guesses": self.guesses, "last": last})
     }
 }
 
@@ -147,7 +151,13 @@ impl Command for Open {
     }
 
     fn decide(&self, table: &Self::Scene, context: &Context) -> Result<Changes, Refusal> {
-        let opened = GuessEvent::Opened { bug: self.bug, deadline: context.now().plus(Duration::from_secs(30)) };
+        static DEALS: AtomicU32 = AtomicU32::new(0);
+        let seconds = match self.bug {
+            Bug::PanicsAtSomeDeals if context.roll(100) == 0 => panic!("a misdeal"),
+            Bug::WaversAtTheDeal => DEALS.fetch_add(1, Ordering::Relaxed).into(),
+            _ => 30,
+        };
+        let opened = GuessEvent::Opened { bug: self.bug, deadline: context.now().plus(Duration::from_secs(seconds)) };
         let rolled = [0, 1].map(|seat| GuessEvent::Rolled { seat: name(seat), die: Secret::new(context.roll(6) + 1) });
         let (mut dice, commitment) = (FairDice::default(), FairDice::commit(context, []));
         dice.apply(&commitment).unwrap();
@@ -237,6 +247,9 @@ fn each_planted_bug_is_caught_and_repeats_from_its_seed() {
         (Bug::Panics, "it panicked: double six", 2),
         (Bug::Wavers, "decided differently the second time", 3),
         (Bug::ForgetsInSnapshots, "through a snapshot", 3),
+        (Bug::ShowsWhatSnapshotsForget, "the snapshot of table/t differs from its fold", 1),
+        (Bug::PanicsAtSomeDeals, "it panicked: a misdeal", 0),
+        (Bug::WaversAtTheDeal, "decided differently the second time", 0),
         (Bug::ShowsBobsDie, "shows a secret to", 0),
         (Bug::ShowsItLate, "shows a secret to", 3),
         (Bug::ShowsItInWords, "shows a secret to", 0),
