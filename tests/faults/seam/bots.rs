@@ -10,6 +10,7 @@ use crate::support::{Test, assert_says, submit};
 on_both_stores!(
     a_seated_bot_plays_on_after_a_restart_until_it_is_taken_away,
     bots_on_three_servers_move_once,
+    a_misspelt_bot_is_listed,
     bots_that_nobody_waits_for_do_not_fill_the_log,
     a_bot_that_hangs_blocks_fails_panics_or_cheats_holds_up_no_other,
 );
@@ -79,6 +80,14 @@ async fn bots_that_nobody_waits_for_do_not_fill_the_log(site: &Site) -> Test {
     assert_says(timers(&world).await[0].cause.as_ref().unwrap(), "20 times in a row");
     assert_eq!(state(&world, "r").await.passes, 20);
     assert_sound(&world).await;
+    Ok(world.close().await?)
+}
+
+async fn a_misspelt_bot_is_listed(site: &Site) -> Test {
+    let world = site.open_with(relays(&Clock::default())).await;
+    open(&world, "r", Bug::None).await;
+    seat_bot(&world, "r", "Ann", "randon").await;
+    assert_says(timers(&world).await[0].cause.as_ref().unwrap(), "no bot `randon`");
     Ok(world.close().await?)
 }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use turnlog_engine::Progress;
+use turnlog_engine::{Progress, Settings};
 use turnlog_runtime::{Appointment, Errand, command_type_of};
 
 use crate::{BotName, Name, StreamId, Task, Timestamp, World};
@@ -23,7 +23,7 @@ pub struct Timer {
     pub seat: Option<Name>,
     /// How often in a row it has gone wrong.
     pub failures: u32,
-    /// What went wrong last.
+    /// What went wrong last, or that this program lacks the bot.
     pub cause: Option<String>,
     /// When it is tried again after that. An aggregate that cannot be read is not.
     pub retry: Option<Timestamp>,
@@ -52,7 +52,7 @@ impl World {
                 if is_done {
                     return Ok(timers);
                 }
-                timers.extend(page.into_iter().map(Timer::of));
+                timers.extend(page.into_iter().map(|appointment| Timer::of(appointment, engine.settings())));
                 after = last;
             }
         })
@@ -60,13 +60,16 @@ impl World {
 }
 
 impl Timer {
-    fn of(Appointment { stream, errand, due, wake, tries, trouble, .. }: Appointment) -> Self {
+    fn of(Appointment { stream, errand, due, wake, tries, trouble, .. }: Appointment, settings: &Settings) -> Self {
         let failures = if trouble.is_some() { tries } else { 0 };
         let retry = (failures > 0).then_some(wake);
         let timer = Self { stream, due, command: None, bot: None, seat: None, failures, cause: trouble, retry };
         match errand {
             Errand::Timer(command) => Self { command: Some(command_type_of(&command).to_owned()), ..timer },
-            Errand::Bot { seat, bot } => Self { bot: Some(bot), seat: Some(seat), ..timer },
+            Errand::Bot { seat, bot } => {
+                let unknown = (!settings.bots.contains_key(&bot)).then(|| format!("this program has no bot `{bot}`"));
+                Self { cause: timer.cause.or(unknown), bot: Some(bot), seat: Some(seat), ..timer }
+            }
             Errand::Unknown => timer,
         }
     }

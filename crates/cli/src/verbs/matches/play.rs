@@ -65,7 +65,9 @@ async fn seat_bots(session: &Session, world: &World, own: &Seat, bot: &BotName) 
         return Err(Failure::invalid(format!("unknown bot `{bot}`; this program has {}", known.join(", "))));
     }
     for place in world.seats(own.stream().clone()).await? {
-        if place.name() != own.name() && !place.is_computer() {
+        // A bot that this program lacks would keep the player waiting for ever.
+        let plays_by_itself = place.is_computer() && place.bot().is_none_or(|seated| known.contains(&seated.as_str()));
+        if place.name() != own.name() && !plays_by_itself {
             world.submit(SeatBot::new(&Seat::new(own.stream().clone(), place.name().clone()), bot.clone())).await?;
         }
     }
