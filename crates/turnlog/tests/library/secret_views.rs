@@ -5,8 +5,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use turnlog::{
-    Aggregate, Changes, Command, Context, Event, Id, Impossible, LoadError, Loader, Name, Registrar, RuleSet, Secret,
-    Vacant, Viewer, World,
+    Aggregate, Changes, Column, Command, Context, Event, Id, Impossible, LoadError, Loader, Name, Plan, Projection,
+    Registrar, Row, RuleSet, Secret, Table, Vacant, Viewer, World,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -166,4 +166,33 @@ async fn a_confidant_sees_the_secrets_of_its_own_match_only() {
 async fn a_views_own_version_gets_another_name() {
     let state = locked().await.state::<Safe>("s").await.unwrap();
     assert_eq!(serde_json::to_string(&state).unwrap(), r#"{"pin":null,"view_version":9,"version":1}"#);
+}
+
+#[derive(Serialize, Deserialize)]
+struct Pin {
+    safe: String,
+    pin: Secret<u8>,
+}
+
+impl Row for Pin {
+    const TABLE: Table = Table::new("pins", &[Column::text("safe").key(), Column::integer("pin")]);
+}
+
+struct Pins;
+
+impl Projection for Pins {
+    const NAME: &'static str = "pins";
+    const VERSION: u32 = 1;
+
+    fn plan(plan: &mut Plan) {
+        plan.table::<Pin>().on::<Safe>(|_, _, rows| rows.put(&Pin { safe: "s".to_owned(), pin: Secret::new(42) }));
+    }
+}
+
+#[tokio::test]
+async fn a_secret_in_a_row_is_not_served() {
+    let world = World::builder().rules::<Locks>().projection::<Pins>().in_memory().await.unwrap();
+    world.submit(Lock {}).await.unwrap();
+    let rows = world.query_table("pins").await.unwrap();
+    assert_eq!(json!(rows), json!([{"safe": "s", "pin": null}]));
 }
