@@ -1,7 +1,7 @@
-use std::{any::Any, sync::Arc};
+use std::{any::Any, panic::RefUnwindSafe, sync::Arc};
 
 use crate::{
-    Aggregate, Id, Name, PlayerId,
+    Aggregate, Id, Match, Name, PlayerId,
     erased::{AnyState, Condition, Right},
 };
 
@@ -22,12 +22,12 @@ impl Senders {
 
     /// The seat `name` at the match `id`. Its command may change that match only, unless it goes
     /// [beyond it](Senders::beyond_the_match).
-    pub fn seat<A>(id: &Id<A>, name: &Name) -> Self {
+    pub fn seat<A: Match>(id: &Id<A>, name: &Name) -> Self {
         Self::one(Right::Seat { stream: id.stream().clone(), name: Some(name.clone()), is_confined: true })
     }
 
     /// Like [`Senders::seat`], for each seat of the match.
-    pub fn any_seat<A>(id: &Id<A>) -> Self {
+    pub fn any_seat<A: Match>(id: &Id<A>) -> Self {
         Self::one(Right::Seat { stream: id.stream().clone(), name: None, is_confined: true })
     }
 
@@ -59,8 +59,12 @@ impl Senders {
     }
 
     /// These, but only while the aggregate `id` exists and meets `condition`, as for a move that is an option of the match.
-    pub fn only_if<A: Aggregate>(self, id: &Id<A>, condition: fn(&A) -> bool) -> Self {
-        let holds = move |state: &dyn AnyState| (state as &dyn Any).downcast_ref().is_some_and(condition);
+    pub fn only_if<A: Aggregate>(
+        self,
+        id: &Id<A>,
+        condition: impl Fn(&A) -> bool + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let holds = move |state: &dyn AnyState| (state as &dyn Any).downcast_ref().is_some_and(&condition);
         Self::one(Right::OnlyIf {
             stream: id.stream().clone(),
             condition: Condition(Arc::new(holds)),
