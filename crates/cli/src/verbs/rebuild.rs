@@ -1,11 +1,11 @@
 use std::time::Instant;
 
 use clap::Args;
-use turnlog::Error;
+use turnlog::{DerivedData, Error};
 
 use crate::{
     failure::{Failure, Outcome},
-    output::{Bar, Tone, count},
+    output::{self, Bar, Tone, count},
     session::Session,
     status::Status,
 };
@@ -28,6 +28,9 @@ impl Rebuild {
         let signals = session.listen_for_signals()?;
         let mut status = Status::Success;
         for name in names {
+            if DerivedData::named(&name) == DerivedData::Indexes {
+                output::tell(Tone::Warning.of("Commands will wait while the indexes are built, and may time out."));
+            }
             let (bar, start) = (Bar::new(), Instant::now());
             let rebuild = world.rebuild_named(&name).on_progress(bar.observer());
             let rebuilt = signals.stop(rebuild, &format!("`{name}` stays as it was before")).await?;

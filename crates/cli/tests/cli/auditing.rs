@@ -47,6 +47,7 @@ fn a_rebuild_takes_every_read_model_or_those_named() {
     assert_eq!(folder.column("rebuild", "/name"), "history levels factions standings");
     assert_eq!(folder.column("rebuild Snapshots indexes", "/position"), "20 20");
     assert_eq!(folder.column("projections", "/health"), "ok ok ok ok");
+    folder.call("rebuild indexes").exits(0).tells("Commands will wait");
     folder.call("rebuild levels histroy").exits(2).tells("'history'");
 }
 
