@@ -23,6 +23,9 @@ struct Options {
     /// The length of the long log
     #[arg(long, default_value_t = 1_000_000)]
     entries: usize,
+    /// How many duels the part `duels` plays
+    #[arg(long, default_value_t = 300_000, value_parser = clap::value_parser!(u64).range(10..))]
+    duels: u64,
     /// A folder on the disk to measure, which must not be one in memory
     #[arg(long, default_value = "target")]
     folder: PathBuf,
@@ -44,6 +47,8 @@ enum Part {
     Audits,
     /// How late timers take effect
     Clocks,
+    /// Many short duels under random ids: disk, memory, and commands beside readers and rebuilds
+    Duels,
     /// What changes as the log grows
     Growth,
     /// A rank, a count and pages of a leaderboard with --entries rows; with --postgres on both stores
@@ -66,6 +71,7 @@ fn main() -> Outcome {
         Part::Reads => parts::reads(&runner, options.entries),
         Part::Audits => parts::audits(&runner, options.entries),
         Part::Clocks => parts::clocks(&runner),
+        Part::Duels => parts::duels(&runner, options.duels),
         Part::Growth => parts::growth(&runner, options.entries),
         Part::Ranks => parts::ranks(&runner, options.entries, options.postgres.as_deref()),
         Part::Size => parts::size(&runner, options.entries),

@@ -2,12 +2,15 @@
 
 mod audits;
 mod clocks;
+mod duels;
 mod ours;
 mod plain;
 mod ranks;
 
 use serde::{Deserialize, Serialize};
 use turnlog_bench_work::{Figures, Load, Outcome};
+
+pub(crate) use self::duels::Duels;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Job {
@@ -18,6 +21,7 @@ pub(crate) enum Job {
     AuditEverything,
     PartialAudits,
     Clocks(u32),
+    Duels(Duels),
     Export,
     LookUp,
     Ranks { rows: usize, is_granted: bool, world: Option<String> },
@@ -52,6 +56,7 @@ pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
         Job::AuditEverything => runtime.block_on(ours::per_entry(place, ours::audit_everything)),
         Job::PartialAudits => runtime.block_on(audits::partial(place)),
         Job::Clocks(duels) => runtime.block_on(clocks::lateness(place, duels)),
+        Job::Duels(job) => runtime.block_on(duels::run(place, job)),
         Job::Export => runtime.block_on(ours::per_entry(place, ours::export)),
         Job::LookUp => runtime.block_on(ours::look_up(place)),
         Job::Ranks { rows, is_granted, world } => runtime.block_on(ranks::measure(place, world, rows, is_granted)),
@@ -60,13 +65,13 @@ pub(crate) fn run(place: &str, job: Job) -> Outcome<Figures> {
         Job::PlainScan => plain::scan(place),
         Job::BytesOnDisk => plain::bytes_on_disk(place),
     }?;
-    figures.extend(peak_megabytes().map(|peak| ("peak_mb".to_owned(), peak)));
+    figures.extend(peak_megabytes(std::process::id()).map(|peak| ("peak_mb".to_owned(), peak)));
     Ok(figures)
 }
 
 /// Only Linux tells.
-fn peak_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+pub(crate) fn peak_megabytes(process: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"))?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

@@ -2,6 +2,7 @@
 
 mod audits;
 mod clocks;
+mod duels;
 mod growth;
 mod postgres;
 mod ranks;
@@ -11,6 +12,7 @@ mod writes;
 
 pub(crate) use audits::audits;
 pub(crate) use clocks::clocks;
+pub(crate) use duels::duels;
 pub(crate) use growth::growth;
 pub(crate) use postgres::postgres;
 pub(crate) use ranks::ranks;
