@@ -13,9 +13,9 @@ impl Engine {
         Ok(self.store.begin(Access::Read)?)
     }
 
-    /// The last entry's position and hash.
+    /// The last entry's position and hash. Health checks ask for it, so it waits for no other reader.
     pub fn head(&self) -> Result<Head, Error> {
-        Ok(self.reading()?.head()?)
+        Ok(self.store.begin(Access::Probe)?.head()?)
     }
 
     /// The clock that entries are stamped with.

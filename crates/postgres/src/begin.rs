@@ -11,6 +11,7 @@ pub(crate) enum TransactionKind {
     /// Reads a schema that may not hold a world.
     Survey,
     Read,
+    Probe,
     Append,
     /// With the number of its advisory lock.
     Derive(i32),
@@ -40,6 +41,7 @@ impl TransactionKind {
     pub(crate) fn of(access: Access<'_>) -> Self {
         match access {
             Access::Read => Self::Read,
+            Access::Probe => Self::Probe,
             Access::Append => Self::Append,
             Access::Derive(name) => Self::Derive(lock_number(name)),
         }
@@ -50,7 +52,7 @@ impl TransactionKind {
     fn lock(self, WorldSchema { schema, .. }: &WorldSchema) -> Option<String> {
         let world = format!(r#"'"{schema}"'::regnamespace::oid::int"#);
         match self {
-            Self::Survey | Self::Read => None,
+            Self::Survey | Self::Read | Self::Probe => None,
             Self::Append => Some(format!("{world}, {LOG_LOCK}")),
             Self::Derive(number) => Some(format!("{world}, {number}")),
             // There may be no schema yet.

@@ -30,7 +30,7 @@ impl Database for Postgres {
     const DIALECT: &'static Dialect = &DIALECT;
 
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {
-        if access != Access::Read && self.place.mode == Mode::ReadOnly {
+        if access.writes() && self.place.mode == Mode::ReadOnly {
             return Err(self.place.error(Kind::ReadOnly, "was opened for reading only"));
         }
         let session = PostgresSession::begin(&self.place, &self.pool, TransactionKind::of(access))?;

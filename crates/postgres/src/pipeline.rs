@@ -59,7 +59,7 @@ impl<'a> Pipeline<'a> {
     pub(crate) fn begin(place: &'a WorldSchema, pool: &'a Pool, kind: TransactionKind) -> Stored<Self> {
         let mut pipeline = Self {
             place,
-            loan: pool.lend(place, kind == TransactionKind::Append)?,
+            loan: pool.lend(place, matches!(kind, TransactionKind::Append | TransactionKind::Probe))?,
             kind,
             meanings: Vec::new(),
             statements: Vec::new(),

@@ -10,7 +10,7 @@ use turnlog_runtime::store::{StorageErrorKind as Kind, Stored};
 
 use crate::{connection::Connection, place::WorldSchema};
 
-/// How many may be lent out before all but the log's writer have to wait.
+/// How many may be lent out before all but the log's writer and health checks have to wait.
 const CAPACITY: usize = 8;
 
 /// How long an unused connection is kept. A server has few to give, so those opened for a burst of work are closed
@@ -38,9 +38,9 @@ pub(crate) struct Loan<'a> {
 }
 
 impl Pool {
-    pub(crate) fn lend(&self, place: &WorldSchema, is_writer: bool) -> Stored<Loan<'_>> {
+    pub(crate) fn lend(&self, place: &WorldSchema, is_urgent: bool) -> Stored<Loan<'_>> {
         let mut stock = self.stock.lock();
-        let must_wait = |stock: &mut Stock| !stock.is_closed && !is_writer && stock.lent >= CAPACITY;
+        let must_wait = |stock: &mut Stock| !stock.is_closed && !is_urgent && stock.lent >= CAPACITY;
         if self.returned.wait_while_for(&mut stock, must_wait, place.silence_limit()).timed_out() {
             return Err(place.error(Kind::Busy, format!("has all of this program's {CAPACITY} connections in use")));
         }

@@ -21,7 +21,7 @@ impl Database for Pool {
     };
 
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {
-        let writes = access != Access::Read;
+        let writes = access.writes();
         if writes && self.place.mode == Mode::ReadOnly {
             return Err(self.place.fault(Kind::ReadOnly, "was opened for reading only"));
         }

@@ -184,7 +184,7 @@ struct FaultyStore {
 
 impl Store for FaultyStore {
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Transaction + '_>> {
-        let step = if access == Access::Read { None } else { self.faults.plan.lock().pop_front() };
+        let step = if access.writes() { self.faults.plan.lock().pop_front() } else { None };
         let fault = match step.unwrap_or(Step::Pass) {
             Step::Pass => None,
             Step::Fail(fault @ (Fault::NoLock | Fault::ServerAway)) => return Err(fault.error()),

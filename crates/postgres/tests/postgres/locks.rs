@@ -117,3 +117,14 @@ fn async_code_may_drop_a_transaction_and_its_store() {
     assert_eq!(sample::everything(&*store).len(), 1);
     runtime.block_on(async { drop(store) });
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_health_check_gets_a_connection_although_readers_have_them_all() {
+    let schema = Schema::new();
+    let head = sample::fill(&*schema.store(), 1)[0].head();
+    let store = impatient(&schema.url, &schema);
+    let _readers = [(); 8].map(|()| store.begin(Access::Read).unwrap());
+    assert_eq!(store.begin(Access::Read).err().map(|error| error.kind()), Some(StorageErrorKind::Busy));
+    assert_eq!(store.begin(Access::Probe).unwrap().head().unwrap(), head);
+}

@@ -2,7 +2,7 @@
 
 use turnlog::Row;
 use turnlog_runtime::{Select, store::StorageErrorKind};
-use turnlog_testkit::conformance::sample::{self, DERIVE, Score};
+use turnlog_testkit::conformance::sample::{self, Score};
 
 use crate::support::*;
 

@@ -32,10 +32,18 @@ pub enum Mode {
 pub enum Access<'a> {
     /// Sees the world as it stood at one moment, and waits for nobody.
     Read,
+    /// Like `Read`, but it does not queue for a connection behind other readers. Its callers keep it short, and rare.
+    Probe,
     /// Holds the log's one write lock.
     Append,
     /// Excludes whoever else writes the derived data of this name.
     Derive(&'a str),
+}
+
+impl Access<'_> {
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Read | Self::Probe)
+    }
 }
 
 /// One world's database.
