@@ -96,10 +96,11 @@ fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
 pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> bool {
     // SQLite's own wait is for one reader's lock, which new readers can take over without a break.
     lock_wait::limit(Duration::ZERO);
-    let start = Instant::now();
+    // The first try does most of the copying, and its time is not the readers' fault.
+    let mut first_try = None;
     loop {
         match connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get::<_, bool>("busy")) {
-            Ok(true) if start.elapsed() < patience => thread::sleep(LOCK_POLL),
+            Ok(true) if first_try.get_or_insert_with(Instant::now).elapsed() < patience => thread::sleep(LOCK_POLL),
             result => return result == Ok(false),
         }
     }
