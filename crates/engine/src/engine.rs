@@ -8,7 +8,7 @@ use std::{
         mpsc::{self as sync_channel, RecvTimeoutError, TryRecvError},
     },
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
@@ -150,7 +150,12 @@ fn spawn_follower(
         // A cause that lasts, such as being on a standby, is told once.
         let mut last_cause = None;
         while stopped.lock().recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-            match read_models.catch_up_all(&|_| go_on()).and_then(|()| read_models.sweep(go_on)) {
+            // Sweeping may take minutes, and the read models must not fall behind meanwhile.
+            let sweep_a_while = |()| {
+                let start = Instant::now();
+                read_models.sweep(|| if start.elapsed() < pause { go_on() } else { ControlFlow::Break(()) })
+            };
+            match read_models.catch_up_all(&|_| go_on()).and_then(sweep_a_while) {
                 Ok(()) | Err(Error::Interrupted) => last_cause = None,
                 Err(error) if last_cause == Some(error.to_string()) => {}
                 Err(error) => {

@@ -61,11 +61,14 @@ pub(crate) fn duels(runner: &Runner, duels: u64) -> Outcome {
     let (wal, health) = (searches.of("wal_mb"), searches.of("health_ms"));
     let extremes = format!("the WAL at most {wal:.0} MB, a health check {health:.0} ms");
     println!("| Beside two looping searches | {}; {extremes} |", searches.against(alone));
-    for (name, rebuild) in
-        [("rebuild", Duels::PlayBesideRebuild), ("rebuild indexes", Duels::PlayBesideRebuildOfIndexes)]
-    {
+    for (name, rebuild) in [
+        ("history", Duels::PlayBesideRebuildOfHistory),
+        ("standings", Duels::PlayBesideRebuildOfStandings),
+        ("indexes", Duels::PlayBesideRebuildOfIndexes),
+    ] {
         let during = job(rebuild)?;
-        println!("| During `{name}`, which took {:.0} s | {} |", during.of("seconds"), during.against(alone));
+        let end = if during.of("finished") > 0.0 { "done" } else { "stopped" };
+        println!("| During `rebuild {name}`, {end} after {:.0} s | {} |", during.of("seconds"), during.against(alone));
     }
     Ok(())
 }

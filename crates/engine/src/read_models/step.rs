@@ -18,8 +18,6 @@ use crate::{Error, retry_conflicts};
 
 /// Beside commands, a build that serves nobody yet leaves the lock free this many times as long as it has held it.
 pub(super) const REST_OF_A_REBUILD: u32 = 2;
-/// Once it has reached its target it rests less, or it might never catch up with the live build.
-const REST_PAST_THE_TARGET: u32 = 1;
 
 /// Why a step is taken.
 #[derive(Clone, Copy)]
@@ -98,9 +96,9 @@ impl ReadModels {
                 if matches!(purpose, Purpose::Follow) && after == before {
                     return Ok(None);
                 }
-                if !after.is_live && !matches!(purpose, Purpose::Query) {
-                    let times = if before.position < target { REST_OF_A_REBUILD } else { REST_PAST_THE_TARGET };
-                    thread::sleep(throttle.rest(times, Instant::now()));
+                // Past its target a build chases the live one, and would never catch up if it rested while that does not.
+                if !before.is_live && before.position < target && !matches!(purpose, Purpose::Query) {
+                    thread::sleep(throttle.rest(REST_OF_A_REBUILD, Instant::now()));
                 }
                 if after.position >= until || after.stall.is_some() {
                     return self.save(projector, stretch, throttle).map(Some);

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use tokio::{task::JoinSet, time::sleep};
-use turnlog::{HistoryLine, StreamId, World};
+use turnlog::{Error, HistoryLine, StreamId, World};
 use turnlog_bench_work::{Figures, Outcome};
 
 use self::players::Players;
+
+const SECOND: Duration = Duration::from_secs(1);
 
 /// How long the players go on beside work that has no end of its own.
 const WHILE: Duration = Duration::from_secs(4);
@@ -23,7 +25,8 @@ pub(crate) enum Duels {
     PlayAlone,
     PlayBesideHistory,
     PlayBesideSearches,
-    PlayBesideRebuild,
+    PlayBesideRebuildOfHistory,
+    PlayBesideRebuildOfStandings,
     PlayBesideRebuildOfIndexes,
 }
 
@@ -39,10 +42,9 @@ pub(super) async fn run(place: &str, job: Duels) -> Outcome<Figures> {
         Duels::PlayAlone => Players::beside(world, a_while).await,
         Duels::PlayBesideHistory => beside_history(world).await,
         Duels::PlayBesideSearches => beside_searches(world, place).await,
-        Duels::PlayBesideRebuild => Players::beside(world, async { Ok(world.rebuild_all().await?) }).await,
-        Duels::PlayBesideRebuildOfIndexes => {
-            Players::beside(world, async { Ok(world.rebuild_named("indexes").await.map(drop)?) }).await
-        }
+        Duels::PlayBesideRebuildOfHistory => beside_rebuild(world, "history", 150 * SECOND).await,
+        Duels::PlayBesideRebuildOfStandings => beside_rebuild(world, "standings", 20 * SECOND).await,
+        Duels::PlayBesideRebuildOfIndexes => beside_rebuild(world, "indexes", 150 * SECOND).await,
     };
     world.close().await?;
     figures
@@ -81,6 +83,22 @@ async fn beside_history(world: &World) -> Outcome<Figures> {
     };
     let mut figures = Players::beside(world, read_in_a_loop).await?;
     figures.insert("reads".to_owned(), reads / WHILE.as_secs_f64());
+    Ok(figures)
+}
+
+/// The rebuild is stopped after `longest`. The figure `finished` is 1 if it was done by then.
+async fn beside_rebuild(world: &World, name: &str, longest: Duration) -> Outcome<Figures> {
+    let mut finished = 0.0;
+    let rebuild = async {
+        match world.rebuild_named(name).stop_on(sleep(longest)).await {
+            Ok(_) => finished = 1.0,
+            Err(Error::Interrupted) => {}
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    };
+    let mut figures = Players::beside(world, rebuild).await?;
+    figures.insert("finished".to_owned(), finished);
     Ok(figures)
 }
 
