@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn a_writer_pauses_long_only_for_a_long_wal_and_never_twice_for_one_reader() {
         let folder = tempfile::tempdir().unwrap();
-        let [writer, reader] = [(); 2].map(|()| Connection::open(folder.path().join("world.db")).unwrap());
+        let [mut writer, reader] = [(); 2].map(|()| Connection::open(folder.path().join("world.db")).unwrap());
         writer.busy_handler(Some(lock_wait::handler)).unwrap();
         writer.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE filler (n)").unwrap();
         let write = || writer.execute_batch("INSERT INTO filler VALUES (1)").unwrap();
