@@ -33,6 +33,12 @@ SEALS = [SEAL, ADOPTION + SEAL + FORK, FORK.replace("host AAAA", ""), SEAL.repla
 NO_SEALS = [SEAL + SEAL, SEAL + ADOPTION, SEAL.replace(":2", ":1"), SEAL.replace(":2", ":3"), SEAL.replace(":0", ":3")]
 NO_SEALS += [SEAL.replace(*change) for change in [("commit", "other"), (",", ", "), ("AA", "\x7f"), ("}}", ',"x":1}}')]]
 
+ERASED = '{"personal":{"position":2,"ordinal":1,"player":"p"}}\n'
+VALUE = ERASED.replace(':1,"player":"p"', f':2,"player":"p","salt":"{SEED}","value":"\\"é\\""')
+VALUES = [ERASED, VALUE, ERASED + VALUE + SEAL]
+NO_VALUES = [VALUE + ERASED, ERASED + ERASED, SEAL + VALUE, ERASED.replace(":2", ":1"), ERASED.replace(",", ", ")]
+NO_VALUES += [VALUE.replace("é", r"\u0000"), ERASED.replace(":1", ":0"), ERASED.replace("}}", ',"x":1}}')]
+
 # What is replaced, by what the page allows, and by what it does not.
 CHANGES: list[tuple[str, list[str], list[str]]] = [
     ('"position":2', [], ['"position":1', '"position":3', '"position":2.0', '"position":"2"', '"position": 2']),
@@ -94,6 +100,8 @@ def cases() -> Iterator[tuple[str, bytes, bool]]:
         yield f"version 1 after the activation of {version}", chained(activation, SECOND), version == 1
     for seals in SEALS + NO_SEALS:
         yield f"the seals {seals!a}", chained(FIRST, SECOND) + seals.encode(), seals in SEALS
+    for values in VALUES + NO_VALUES:
+        yield f"the personal values {values!a}", chained(FIRST, SECOND) + values.encode(), values in VALUES
     for old, allowed, forbidden in CHANGES:
         assert SECOND.count(old) == 1, old
         for new in allowed + forbidden:

@@ -20,6 +20,7 @@ LONGEST_COMMIT = 1024
 HIGHEST_VERSION = 2**32 - 1
 FIRST_TIME, LAST_TIME = "1970-01-01T00:00:00.000000Z", "9999-12-30T00:00:00.000000Z"
 WHITE_SPACE = " \xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+ESCAPED_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\]|\\u00(?!00)[01][0-9a-f])*"'
 RULE_SETS = {"object": "character", "troop": "duel"}
 
 
@@ -98,7 +99,7 @@ class Chain:
         self.rules: dict[str, int] = {}
         self.keys: set[str] = set()
         self.heads = {0: self.head()}
-        self.last_seal = (0, "")
+        self.last_seal, self.last_value = (0, ""), (0, 0)
         self.covered, self.is_sealed = 0, True
         self.notes: list[str] = []
 
@@ -119,7 +120,19 @@ class Chain:
             self.is_sealed, self.covered = self.is_sealed and after <= self.covered, self.position
             self.notes.append(f"turnlog seal\nafter {self.heads.get(after)}\nthrough {self.head()}\n\n— {signature}\n")
 
+    def add_value(self, value: Reader) -> None:
+        """Checks its form and its place. The chain does not depend on it."""
+        place = value.integer('{"personal":{"position":'), value.integer(',"ordinal":')
+        value.match(',"player":', ESCAPED_STRING)
+        if value.takes(',"salt":'):
+            value.match("", f'{ESCAPED_STRING},"value":{ESCAPED_STRING}')
+        require(value.takes("}}") and value.offset == len(value.text), "something follows the value")
+        require(self.last_seal[0] < self.position == place[0] and place > self.last_value, "the value is out of place")
+        self.last_value = place
+
     def add_line(self, line: bytes) -> None:
+        if line.startswith(b'{"personal":'):
+            return self.add_value(Reader(line.decode("utf-8")))
         if line.startswith(b'{"seal":'):
             return self.add_seal(Reader(line.decode("utf-8")))
         entry = line[83:-1]

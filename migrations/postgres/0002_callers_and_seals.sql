@@ -39,3 +39,18 @@ CREATE TABLE IF NOT EXISTS consumers (
 );
 
 ALTER TABLE consumers ADD COLUMN time text COLLATE "C";
+
+-- The values whose handles the entry at `position` has in its command. An erased row has an empty `salt` and `value`.
+CREATE TABLE personal (
+    position bigint NOT NULL,
+    ordinal  bigint NOT NULL,
+    player   text COLLATE "C" NOT NULL,
+    salt     text COLLATE "C" NOT NULL,
+    value    text COLLATE "C" NOT NULL,
+    PRIMARY KEY (position, ordinal)
+);
+
+-- Otherwise ANALYZE would copy samples of them into `pg_statistic`, where no erasure reaches.
+ALTER TABLE personal ALTER COLUMN salt SET STATISTICS 0, ALTER COLUMN value SET STATISTICS 0;
+
+CREATE INDEX personal_by_player ON personal (player, position, ordinal);

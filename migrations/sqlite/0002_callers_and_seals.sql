@@ -26,3 +26,16 @@ CREATE TABLE IF NOT EXISTS consumers (
 ) STRICT, WITHOUT ROWID;
 
 ALTER TABLE consumers ADD COLUMN time TEXT;
+
+-- The values whose handles the entry at `position` has in its command. An erased row has spaces for `salt` and `value`.
+-- With a rowid, rows are only ever added at the end, so none is moved and leaves a copy behind.
+CREATE TABLE personal (
+    position INTEGER NOT NULL,
+    ordinal  INTEGER NOT NULL,
+    player   TEXT    NOT NULL,
+    salt     TEXT    NOT NULL,
+    value    TEXT    NOT NULL,
+    PRIMARY KEY (position, ordinal)
+) STRICT;
+
+CREATE INDEX personal_by_player ON personal (player, position, ordinal);

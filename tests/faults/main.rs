@@ -39,6 +39,7 @@ mod large_worlds;
 mod live;
 mod names;
 mod other_files;
+mod personal;
 mod portability;
 #[cfg(target_os = "linux")]
 mod power;

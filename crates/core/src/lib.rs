@@ -6,12 +6,14 @@ mod dice;
 #[doc(hidden)]
 pub mod erased;
 mod matches;
+mod personal;
 mod read_models;
 mod rules;
 mod values;
 
 pub use dice::{CheckedDice, CheckedDraw, DiceEvent, DiceRefusal, FairDice};
 pub use matches::{Due, Match, MatchOutcome, Move, Moves, Owned, Place, Timed};
+pub use personal::Personal;
 pub use read_models::{Column, Cursor, Order, Plan, Projection, ProjectionError, Query, Readers, Row, Rows, Table};
 pub use rules::{
     Aggregate, AnyRefusal, Changes, Command, Context, Draft, Event, Impossible, LoadError, Loaded, Loader, Lookup,

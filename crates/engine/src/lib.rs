@@ -8,6 +8,7 @@ mod consumers;
 mod engine;
 mod error;
 mod matches;
+mod personal;
 mod progress;
 mod read_models;
 mod readiness;

@@ -58,7 +58,8 @@ fn an_unreadable_event_gets_a_placeholder_without_its_data() {
         let mut batch = projector.nothing_projected();
         projector.project(&registry, &logged, &mut batch, &|_, _| Ok(None)).unwrap();
 
-        let line: HistoryLine = cells::to_row(&batch.changes[0].rows().next().unwrap().to_cells()).unwrap();
+        let line: HistoryLine =
+            cells::to_row(&batch.changes[0].rows().next().unwrap().to_cells(), &Default::default()).unwrap();
         assert_eq!(line.text(), format!("The event at position 7 cannot be read by this program: {reason}"));
         assert_eq!((line.stream().as_str(), line.version().get(), line.data().get()), (name, 3, "null"));
         assert_eq!(line.time().to_string(), logged.time);

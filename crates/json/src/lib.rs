@@ -11,7 +11,7 @@ mod lenient;
 mod text;
 
 pub use invalid::Invalid;
-pub use lenient::{Object, Source, from_lenient_json, suggestion, whole_number};
+pub use lenient::{Object, Source, from_lenient_json, from_lenient_part, suggestion, whole_number};
 pub use text::{
     MAX_COMMAND_BYTES, MAX_NESTING, Members, Strings, Text, check_limits, compact, is_object, misfit, push_string,
     too_deep, too_long,

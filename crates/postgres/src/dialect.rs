@@ -16,6 +16,7 @@ pub(crate) const DIALECT: Dialect = Dialect {
     each_with: |table, condition| {
         format!("CROSS JOIN LATERAL (SELECT * FROM {table} WHERE {condition} OFFSET 0) AS {table}")
     },
+    blanked: |_| "''".to_owned(),
     // Unlike `pg_class`, `pg_depend` has an index by schema, which matters in a database of many worlds.
     table_names: "SELECT relname FROM pg_depend JOIN pg_class ON pg_class.oid = objid \
         WHERE refclassid = 'pg_namespace'::regclass AND refobjid = quote_ident(current_schema())::regnamespace \

@@ -3,7 +3,7 @@
 use serde_json::value::RawValue;
 use turnlog_core::{
     Column, Invalid, Row, Table,
-    erased::{ColumnType, TableType},
+    erased::{ColumnType, PersonalHandle, PersonalValues, TableType, handles_in},
 };
 
 use crate::json::{self, Members, Text};
@@ -100,13 +100,23 @@ pub fn to_json<'a>(columns: impl IntoIterator<Item = &'a Column>, row: &[Cell]) 
     object + "}"
 }
 
-pub fn to_row<R: Row>(row: &[Cell]) -> Result<R, Invalid> {
-    serde_json::from_str(&to_json(R::TABLE.columns, row)).map_err(|error| misfit(&R::TABLE, row, &error))
+/// The handles of the personal values in `row`.
+pub fn handles(table: &Table, row: &[Cell]) -> Vec<PersonalHandle> {
+    let may_have_any = row.iter().any(|cell| matches!(cell, Cell::Text(text) if text.contains("personal")));
+    if may_have_any { handles_in(&to_json(table.columns, row)).collect() } else { Vec::new() }
+}
+
+pub fn to_row<R: Row>(row: &[Cell], values: &PersonalValues) -> Result<R, Invalid> {
+    serde_json::from_str(&values.show(&to_json(R::TABLE.columns, row))).map_err(|error| misfit(&R::TABLE, row, &error))
 }
 
 /// A row as its type serializes it.
-pub fn present(TableType { table, present, .. }: &TableType, row: &[Cell]) -> Result<Box<RawValue>, Invalid> {
-    present(&to_json(table.columns, row)).map_err(|error| misfit(table, row, &error))
+pub fn present(
+    TableType { table, present, .. }: &TableType,
+    row: &[Cell],
+    values: &PersonalValues,
+) -> Result<Box<RawValue>, Invalid> {
+    present(&values.show(&to_json(table.columns, row))).map_err(|error| misfit(table, row, &error))
 }
 
 fn misfit(table: &Table, row: &[Cell], error: &serde_json::Error) -> Invalid {

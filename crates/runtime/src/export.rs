@@ -7,7 +7,7 @@ use serde_json::{error::Category, value::RawValue};
 use turnlog_core::{Hash, Invalid, Position, StreamId, Version};
 use turnlog_input::{Frame, Lines, ReadError};
 
-use crate::{Entry, Seal, StoredEvent, json};
+use crate::{Entry, PersonalValue, Seal, StoredEvent, json};
 
 /// An entry at its longest, with its hash and the punctuation around them.
 const MAX_LINE_BYTES: usize = Entry::MAX_BYTES + 128;
@@ -24,6 +24,14 @@ pub struct Line {
     pub is_reformatted: bool,
     /// The seals on the lines right after this one.
     pub seals: Vec<Seal>,
+    /// Those whose lines stand between it and its seals.
+    pub personal: Vec<PersonalValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PersonalLine {
+    personal: PersonalValue,
 }
 
 #[derive(Deserialize)]
@@ -77,12 +85,29 @@ pub fn lines(reader: impl Read) -> impl Iterator<Item = io::Result<Result<Line, 
             Ok(Err(cause)) | Err(ReadError::Invalid(cause)) => return Some(Ok(Err(cause))),
             Err(ReadError::Io(error)) => return Some(Err(error)),
         };
+        while let Some(value) = frames.peek().and_then(|frame| value_after(&line, frame.as_ref().ok()?)) {
+            line.bytes += value.value.len();
+            line.personal.push(value);
+            frames.next();
+        }
         while let Some(seal) = frames.peek().and_then(|frame| seal_after(&line, frame.as_ref().ok()?)) {
             line.seals.push(seal);
             frames.next();
         }
         Some(Ok(Ok(line)))
     })
+}
+
+/// The frame's personal value, if it is one that can stand after `line` and the values that it has.
+fn value_after(line: &Line, frame: &Frame) -> Option<PersonalValue> {
+    let text = Some(frame.text.trim_ascii()).filter(|text| text.starts_with(r#"{"personal":"#))?;
+    let PersonalLine { personal } = serde_json::from_str(text).ok()?;
+    let last_ordinal = line.personal.last().map_or(0, |last| last.ordinal);
+    let is_in_place = personal.position == line.entry.position && personal.ordinal > last_ordinal;
+    let is_storable = [&personal.player, &personal.salt, &personal.value].iter().all(|text| !text.contains('\0'));
+    let mut rewritten = String::new();
+    personal.write_line(&mut rewritten);
+    (is_in_place && is_storable && rewritten == text).then_some(personal)
 }
 
 /// The frame's seal, if it is one that can stand after `line` and the seals that it has.
@@ -103,7 +128,8 @@ fn read(frame: &Frame, rewritten: &mut String) -> Result<Line, Invalid> {
     let entry = Entry::from(hashed.map_err(|error| Invalid::new(explain(text, &error)).on_line(frame.line))?);
     rewritten.clear();
     entry.write_line(rewritten);
-    Ok(Line { number: frame.line, bytes: text.len(), entry, is_reformatted: rewritten != text, seals: Vec::new() })
+    let (is_reformatted, seals, personal) = (rewritten != text, Vec::new(), Vec::new());
+    Ok(Line { number: frame.line, bytes: text.len(), entry, is_reformatted, seals, personal })
 }
 
 fn explain(text: &str, error: &serde_json::Error) -> String {
@@ -111,6 +137,9 @@ fn explain(text: &str, error: &serde_json::Error) -> String {
     match error.classify() {
         _ if is_pretty_printed => REFORMATTED.to_owned(),
         _ if text.starts_with(r#"{"seal":"#) => "the seal is damaged, or does not follow its entry".to_owned(),
+        _ if text.starts_with(r#"{"personal":"#) => {
+            "the personal value is damaged, or does not follow its entry".to_owned()
+        }
         Category::Eof => "the line ends in the middle of an entry: the export is cut short".to_owned(),
         _ if text.starts_with(r#"{"hash":"#) => format!("the entry is damaged: {}", json::misfit(error)),
         _ => r#"this is no line of an export, which reads {"hash":"…","entry":{…}}"#.to_owned(),

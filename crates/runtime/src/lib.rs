@@ -17,6 +17,7 @@ mod hold;
 mod kind;
 mod matches;
 mod overlay;
+mod personal;
 mod projector;
 mod registry;
 mod request;
@@ -42,6 +43,9 @@ pub use matches::{
     match_of_bots,
 };
 pub use overlay::RowSource;
+pub use personal::{
+    ERASURE_COMMAND, ERASURE_RULES, ERASURES_ID, Kept, PersonalValue, TOKEN_RULES, erasures_stream, forgotten_by,
+};
 pub use projector::{Projected, Projector};
 pub use registry::{Registry, family, is_engines_own};
 pub use request::Request;

@@ -48,7 +48,7 @@ impl Registry {
         self.read_request(text, Some(first_line)).map_err(|invalid| invalid.on_line(first_line))
     }
 
-    /// Without a `first_line` the text was made by a program, and errors name no line.
+    /// Without a `first_line` the text was made by the rules, and errors name no line.
     pub fn read_request(&self, text: &str, first_line: Option<u64>) -> Result<Request, Invalid> {
         json::check_limits(text, 0)?;
         let mut object = Object::parse(Source::new(text, first_line))?.beside(&ENVELOPE);
@@ -68,7 +68,7 @@ impl Registry {
             actor: object.take("actor", |value| value.read())?,
             meta: object.take("meta", |value| value.text().parse())?,
             expect: object.take("expect", |value| self.read_expectations(value.read()?))?.unwrap_or_default(),
-            command: ReadyCommand::from_input(known, object)?,
+            command: ReadyCommand::from_input(known, object, first_line.is_none())?,
         })
     }
 

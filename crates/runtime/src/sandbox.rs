@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use turnlog_core::{Caller, Context, Due, Hash, Name, Position, Seed, StreamId, Timestamp};
+use turnlog_core::{Caller, Context, Due, Hash, Name, Position, Seed, StreamId, Timestamp, erased::PersonalValues};
 
-use crate::{Folded, Halt, MatchState, Proposal, Registry, Request, States, StoredEvent};
+use crate::{Folded, Halt, Kept, MatchState, PersonalValue, Proposal, Registry, Request, States, StoredEvent};
 
 /// 2026-01-01T00:00:00Z.
 const START: i64 = 1_767_225_600_000_000;
@@ -18,6 +18,8 @@ pub struct Sandbox {
     pub now: Timestamp,
     /// In place of each rule set's newest.
     pub rules_version: Option<u32>,
+    /// What the commands that were submitted have brought.
+    pub personal: Vec<PersonalValue>,
 }
 
 /// What comes next in a match that nobody interferes with.
@@ -41,14 +43,31 @@ impl States for Sandbox {
 impl Sandbox {
     pub fn new(registry: Arc<Registry>) -> Self {
         let now = Timestamp::from_unix_micros(START);
-        Self { registry, streams: BTreeMap::new(), position: Position::ZERO, now, rules_version: None }
+        Self {
+            registry,
+            streams: BTreeMap::new(),
+            position: Position::ZERO,
+            now,
+            rules_version: None,
+            personal: Vec::new(),
+        }
     }
 
     /// Decides, and changes nothing. A request's key and expectations play no part.
     pub fn propose(&self, request: &Request, seed: Seed) -> Result<Proposal, Halt> {
+        Ok(self.decide(request, seed)?.0)
+    }
+
+    fn decide(&self, request: &Request, seed: Seed) -> Result<(Proposal, Vec<PersonalValue>), Halt> {
         let rules_version = self.rules_version.unwrap_or(request.command.command_type.rules_version);
         let context = Context::new(self.now, rules_version, seed).sent_by(request.caller.clone());
-        self.registry.decide(&request.command, self, context)
+        if !request.command.brings_values() {
+            return Ok((self.registry.decide(&request.command, self, context)?, Vec::new()));
+        }
+        // Nothing here is stored, so the salts need not be secret.
+        let Kept { command, values } =
+            self.registry.keep_values(&request.command, (self, &context), self.position.next(), seed)?;
+        Ok((self.registry.decide(&command, self, context)?, values))
     }
 
     pub fn append(&mut self, events: &[StoredEvent]) -> Result<(), Halt> {
@@ -59,9 +78,15 @@ impl Sandbox {
     }
 
     pub fn submit(&mut self, request: &Request, seed: Seed) -> Result<Vec<StoredEvent>, Halt> {
-        let events = self.propose(request, seed)?.events;
+        let (Proposal { events, .. }, values) = self.decide(request, seed)?;
         self.append(&events)?;
+        self.personal.extend(values);
         Ok(events)
+    }
+
+    pub fn personal_values(&self) -> PersonalValues {
+        let kept = |value: &PersonalValue| Some((value.handle()?, Some(value.value.as_str().into())));
+        PersonalValues(self.personal.iter().filter_map(kept).collect())
     }
 
     pub fn as_match(&self, stream: &StreamId) -> Result<MatchState<'_>, Halt> {

@@ -23,6 +23,8 @@ pub struct Dialect {
     pub descending: &'static str,
     /// The members of the JSON object in `$1`, as a table with the columns `key` and `value`.
     pub members: &'static str,
+    /// What a column of text is overwritten with to erase it. It is empty, or all spaces.
+    pub blanked: fn(column: &str) -> String,
     /// Gives the SQL to put after a value, to test whether `select` yields it. The test must be able to use an index on
     /// the value.
     pub among: fn(select: &str) -> String,
@@ -56,6 +58,11 @@ pub trait Database: fmt::Debug + Send + Sync + 'static {
 
     /// See `Store::on_append`.
     fn on_append(&self, _wake: Box<dyn Fn() + Send + Sync>) {}
+
+    /// See `Store::scrub`.
+    fn scrub(&self) -> Stored<()> {
+        Ok(())
+    }
 
     fn close(&self);
 }

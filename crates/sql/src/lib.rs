@@ -10,6 +10,7 @@ mod builds;
 mod database;
 mod entries;
 mod joined;
+mod personal;
 mod roster;
 mod seals;
 mod select;

@@ -2,9 +2,9 @@
 
 use std::{cell::RefCell, collections::BTreeMap, ops::ControlFlow};
 
-use turnlog_core::{Head, Key, Mark, Position, StreamId, Table, Timestamp, Version};
+use turnlog_core::{Head, Key, Mark, PlayerId, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
-    Cell, Entry, LoggedEvent, Projector, RowChanges, Seal, Select, Snapshot, Vocabulary, Wanted,
+    Cell, Entry, LoggedEvent, PersonalValue, Projector, RowChanges, Seal, Select, Snapshot, Vocabulary, Wanted,
     store::{
         Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
         Store, Stored, StreamFilter, StreamSummary, Transaction, Versions,
@@ -14,12 +14,12 @@ use turnlog_runtime::{
 use crate::{
     bookkeeping, builds,
     database::{Database, Dialect, Session},
-    entries, seals,
+    entries, personal, seals,
     select::{self, Reading},
     streams,
     tallies::Tally,
     tip::Tip,
-    transaction::{SEALS, Sql},
+    transaction::{PERSONAL, SEALS, Sql},
     versions, vocabularies,
 };
 
@@ -43,7 +43,11 @@ impl<D: Database> SqlStore<D> {
 
 fn missing_tables(session: &dyn Session, dialect: &Dialect) -> Stored<Vec<&'static str>> {
     let tables = session.collect(dialect.table_names, &[], |row| row.text(0))?;
-    Ok(DERIVED_TABLES.into_iter().chain([SEALS]).filter(|name| tables.iter().all(|table| table != name)).collect())
+    Ok(DERIVED_TABLES
+        .into_iter()
+        .chain([SEALS, PERSONAL])
+        .filter(|name| tables.iter().all(|table| table != name))
+        .collect())
 }
 
 impl<D: Database> Store for SqlStore<D> {
@@ -57,6 +61,10 @@ impl<D: Database> Store for SqlStore<D> {
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
         self.database.on_append(wake);
+    }
+
+    fn scrub(&self) -> Stored<()> {
+        self.database.scrub()
     }
 
     fn close(&self) {
@@ -89,6 +97,7 @@ impl Log for Sql<'_> {
 
     fn append(&self, entries: &[&Entry]) -> Stored<()> {
         entries::append(self, entries)?;
+        personal::erase(self, entries)?;
         versions::note(self, entries)
     }
 
@@ -137,6 +146,18 @@ impl Log for Sql<'_> {
 
     fn last_seal(&self) -> Stored<Option<LastSeal>> {
         seals::last(self)
+    }
+
+    fn add_personal(&self, values: &[PersonalValue]) -> Stored<()> {
+        personal::add(self, values)
+    }
+
+    fn personal_at(&self, positions: &[Position]) -> Stored<Vec<PersonalValue>> {
+        personal::at(self, positions)
+    }
+
+    fn personal_of(&self, player: &PlayerId) -> Stored<Vec<PersonalValue>> {
+        personal::of(self, player)
     }
 
     fn inspect_log(&self) -> Stored<Vec<Defect>> {

@@ -12,6 +12,7 @@ use crate::{
 
 /// The table that came with format 2, as did the columns `entries.caller` and `consumers.time`.
 pub(crate) const SEALS: &str = "seals";
+pub(crate) const PERSONAL: &str = "personal";
 
 pub(crate) struct Sql<'a> {
     pub(crate) session: Box<dyn Session + 'a>,

@@ -15,6 +15,8 @@ impl Database for Pool {
         ascending: "ASC",
         descending: "DESC",
         members: "json_each($1)",
+        // A row that keeps its size is overwritten where it stands.
+        blanked: |column| format!("printf('%*s', length(CAST({column} AS BLOB)), '')"),
         among: |select| format!("IN ({select})"),
         each_with: |table, condition| format!("CROSS JOIN {table} WHERE {condition}"),
         table_names: "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')",
@@ -27,6 +29,10 @@ impl Database for Pool {
         }
         let loan = Loan::begin(self, writes).inspect_err(|_| self.close_if_lost())?;
         Ok(Box::new(SqliteSession(loan)))
+    }
+
+    fn scrub(&self) -> Stored<()> {
+        Pool::scrub(self)
     }
 
     fn close(&self) {

@@ -12,6 +12,7 @@ mod lock_wait;
 mod place;
 mod pool;
 mod schema;
+mod scrub;
 mod session;
 mod stamp;
 #[cfg(test)]

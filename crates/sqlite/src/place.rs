@@ -162,7 +162,9 @@ impl WorldFile {
         let settings = format!(
             "PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {WAL_BYTES}"
         );
-        self.explain(connection.execute_batch(&settings))
+        self.explain(connection.execute_batch(&settings))?;
+        // Otherwise a table's first page would keep a copy of the personal values that it held before it was split.
+        self.explain(connection.execute_batch("PRAGMA secure_delete = FAST"))
     }
 }
 

@@ -93,7 +93,10 @@ impl Outcome<'_> {
     pub fn events_seen_by(&self, viewer: &Viewer) -> Vec<Recorded> {
         let Scenario { world, log, .. } = self.then_accepted().scenario;
         let logged = log.last().into_iter().flat_map(|entry| entry.logged_events());
-        or_fail(logged.map(|event| world.registry.read_event(&event, viewer)).collect(), "an event cannot be read")
+        let events: Vec<_> =
+            or_fail(logged.map(|event| world.registry.read_event(&event, viewer)).collect(), "an event cannot be read");
+        let values = world.personal_values();
+        events.into_iter().map(|event| world.registry.show_event(event, &values)).collect()
     }
 
     fn summary(&self) -> String {

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use turnlog_core::{Projection, Query, Row};
+use turnlog_core::{Projection, Query, Row, erased::PersonalValues};
 use turnlog_runtime::{Cell, Condition, Projected, Projector, Select, TableType, cells};
 
 use crate::{
@@ -14,6 +14,7 @@ pub struct ReadModel {
     /// changed.
     projector: std::panic::AssertUnwindSafe<Projector>,
     projected: Projected,
+    personal: PersonalValues,
 }
 
 impl ReadModel {
@@ -26,7 +27,11 @@ impl ReadModel {
             let handled = projector.project(&scenario.world.registry, &logged, &mut batch, &|_, _| Ok(None));
             or_fail(handled, &format!("the projection stalls on {:?}", logged.event));
         }
-        Self { projector: std::panic::AssertUnwindSafe(projector), projected: batch }
+        Self {
+            projector: std::panic::AssertUnwindSafe(projector),
+            projected: batch,
+            personal: scenario.world.personal_values(),
+        }
     }
 
     /// The rows of `R`'s table, in the order of their keys.
@@ -56,7 +61,7 @@ impl ReadModel {
         }
         let count = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
         let page = rows.into_iter().skip(count(select.offset)).take(select.limit.map_or(usize::MAX, count));
-        or_fail(page.map(|row| cells::to_row(&row)).collect(), "a row cannot be read")
+        or_fail(page.map(|row| cells::to_row(&row, &self.personal)).collect(), "a row cannot be read")
     }
 
     /// Then `R`'s table has as many rows as the list `expected`, typed or a `json!` value, in the order of their keys,

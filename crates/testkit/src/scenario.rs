@@ -2,8 +2,9 @@ use std::{any::Any, sync::Arc, time::Duration};
 
 use serde::Serialize;
 use turnlog_core::{
-    Aggregate, Caller, Command, Hash, IntoId, Invalid, Match, Name, Projection, RuleSet, Seed, StreamId, Timestamp,
-    Viewer,
+    Aggregate, Caller, Command, Hash, IntoId, Invalid, Match, Name, PlayerId, Projection, RuleSet, Seed, StreamId,
+    Timestamp, Viewer,
+    erased::{handles_in, has_handles},
 };
 use turnlog_runtime::{Entry, Folded, Halt, Registry, Request, Sandbox, Situation, States, StoredEvent};
 
@@ -138,6 +139,12 @@ impl Scenario {
         self
     }
 
+    /// Erases the [`Personal`](turnlog_core::Personal) values of `player`, as a world does that forgets them.
+    pub fn forget(&mut self, player: &PlayerId) -> &mut Self {
+        self.world.personal.retain(|value| value.player != player.as_str());
+        self
+    }
+
     /// What the clock shows.
     pub fn now(&self) -> Timestamp {
         self.world.now
@@ -184,7 +191,15 @@ impl Scenario {
         let restored = or_fail(restored.ok_or(id.stream()), "there is no such stream");
         let state = restored.and_then(|folded| folded.state);
         let state = state.as_deref().and_then(|state| (state as &dyn Any).downcast_ref::<A>());
-        or_fail(state.ok_or(id.stream()), "the state does not read back as it is serialized").view(viewer)
+        let state = or_fail(state.ok_or(id.stream()), "the state does not read back as it is serialized");
+        let (mut values, json) = (self.world.personal_values(), serde_json::to_string(state).unwrap_or_default());
+        if !has_handles(&json) {
+            return state.view(viewer);
+        }
+        for handle in handles_in(&json) {
+            values.0.entry(handle).or_default();
+        }
+        or_fail(values.fill(state).ok_or(id.stream()), "the state cannot hold its personal values").view(viewer)
     }
 
     /// Then the public view of `id` has the members of `expected`, such as a `json!` value. It may have more.
@@ -210,7 +225,7 @@ impl Scenario {
         let name = or_fail(place.ok_or(name), "the match has no such seat").name();
         let situation =
             self.world.folded(&stream).and_then(|folded| self.world.registry.situation(&stream, &folded, Some(name)));
-        or_fail(situation, "the rules failed")
+        or_fail(situation, "the rules failed").showing(&self.world.personal_values())
     }
 
     /// Lets random seats play the scenario's match to its end, many times over, in search of mistakes in the rules.

@@ -1,7 +1,7 @@
 use turnlog_core::{Head, Position};
 use turnlog_engine::Error;
 use turnlog_runtime::{
-    Entry, Seal,
+    Entry, PersonalValue, Seal,
     store::{Access, StorageError, Store, Transaction},
 };
 
@@ -37,7 +37,13 @@ impl<'a> Filling<'a> {
         }
     }
 
-    pub(crate) fn append(mut self, entries: Vec<&Entry>, seals: &[Seal]) -> Result<Self, Error> {
+    pub(crate) fn append(
+        mut self,
+        entries: Vec<&Entry>,
+        seals: &[Seal],
+        personal: &[PersonalValue],
+    ) -> Result<Self, Error> {
+        self.transaction.add_personal(personal)?;
         if !entries.is_empty() {
             self.transaction.append(&entries)?;
         }

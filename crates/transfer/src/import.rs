@@ -43,7 +43,8 @@ pub fn import(
             return filling.finish();
         }
         let seals: Vec<_> = page.iter_mut().flat_map(|line| line.seals.drain(..)).collect();
-        filling = filling.append(page.iter().map(|line| &line.entry).collect(), &seals)?;
+        let personal: Vec<_> = page.iter_mut().flat_map(|line| line.personal.drain(..)).collect();
+        filling = filling.append(page.iter().map(|line| &line.entry).collect(), &seals, &personal)?;
         Progress::report(observer, "import", check.head().position().get(), None)?;
     }
 }

@@ -3,6 +3,7 @@
 //! It knows no game, and every call blocks. Programs use it through the `turnlog` crate.
 
 mod copy;
+mod erasures;
 mod export;
 mod filling;
 mod import;

@@ -10,7 +10,8 @@ use turnlog_runtime::{
 
 use crate::{
     Bot, BotName, Catalog, Error, History, Invalid, Location, Projection, Readers, Row, RuleSet, Seed, Timestamp,
-    World, character, duel, factions, game, levels, revocations::TokenRules, standings, task,
+    World, character, duel, factions, game, levels, personal::rules::ErasureRules, revocations::TokenRules, standings,
+    task,
 };
 
 type StoreWrapper = dyn Fn(Arc<dyn Store>) -> Arc<dyn Store> + Send + Sync;
@@ -41,6 +42,7 @@ impl WorldBuilder {
     pub(crate) fn new() -> Self {
         Self { parts: Vec::new(), grants: Vec::new(), settings: Settings::default(), wrap_store: None, mistake: None }
             .rules::<TokenRules>()
+            .rules::<ErasureRules>()
             .rules::<ActivationRules>()
             .projection::<History>()
     }

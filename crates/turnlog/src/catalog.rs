@@ -4,12 +4,12 @@ use std::{any::TypeId, io::Read, sync::Arc};
 
 use schemars::{Schema, SchemaGenerator};
 use turnlog_input::Commands;
-use turnlog_runtime::{ActivationRules, CommandType, Registry, is_engines_own};
+use turnlog_runtime::{ActivationRules, CommandType, ERASURE_RULES, Registry, is_engines_own};
 
 use crate::{Command, DerivedData, Invalid, JsonCommand, RuleSet, Script, StreamId, Table, revocations::TokenRules};
 
 /// Every world has them, and they are no part of any game.
-const HIDDEN_RULES: [&str; 2] = [TokenRules::NAME, ActivationRules::NAME];
+const HIDDEN_RULES: [&str; 3] = [TokenRules::NAME, ERASURE_RULES, ActivationRules::NAME];
 
 /// The registered commands, aggregates and read models. It reads commands from JSON without a database.
 ///

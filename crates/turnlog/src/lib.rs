@@ -37,6 +37,7 @@
 //! | Copy it | [`World::export`], [`WorldBuilder::import`], [`World::fork`], [`World::backup`] |
 //! | Seat players, clocks and bots | [`Match`], [`Senders`], [`Timed`], [`Bot`], [`World::situation`], [`World::keep_time`] |
 //! | Serve players | [`World::live`], [`World::matches_of`], [`World::sight`], [`Submission::dry_run`] |
+//! | Forget them | [`Personal`], [`World::personal`], [`World::forget`] |
 //! | Use a built-in game | [`game`], [`character`], [`duel`] |
 //! | Write your own | [`RuleSet`], [`Aggregate`], [`Event`], [`Command`], [`Projection`] |
 //!
@@ -52,6 +53,7 @@ mod heads;
 mod live;
 mod location;
 mod matches;
+mod personal;
 mod read;
 mod readiness;
 mod rebuild;
@@ -79,6 +81,7 @@ pub use matches::{
     Chances, HeldSeat, LiveMatch, MatchCursor, MatchListing, RecentPlay, SeatChances, Simulation, SituationRequest,
     Timer,
 };
+pub use personal::{ForgetError, Forgetting, KeptValue};
 pub use read::{Listing, Mention, Moment, Page, Ranked, State, StateRequest, StateSearch, TableQuery};
 pub use readiness::NotReady;
 pub use receipts::ReceiptRequest;
@@ -99,7 +102,7 @@ pub use turnlog_core::{
     Timestamp, Unreadable, Vacant, Version, Viewer,
 };
 #[doc(inline)]
-pub use turnlog_core::{CheckedDice, CheckedDraw, Cursor, DiceEvent, DiceRefusal, FairDice, Nonce, Readers};
+pub use turnlog_core::{CheckedDice, CheckedDraw, Cursor, DiceEvent, DiceRefusal, FairDice, Nonce, Personal, Readers};
 #[doc(inline)]
 pub use turnlog_engine::{
     Bot, BotError, Error, Health, Progress, ProjectionStatus, RandomBot, RulesStatus, Sequence, SubmitError,

@@ -1,6 +1,7 @@
 //! The engine's own rules, by which the host ends a player's tokens. Each player has a stream, so a look-up takes one read.
 
 use serde::{Deserialize, Serialize};
+use turnlog_runtime::TOKEN_RULES;
 
 use crate::{
     Aggregate, AnyRefusal, Changes, Command, Context, Error, Event, Id, Impossible, LoadError, Loader, Lookup,
@@ -62,13 +63,23 @@ fn ends(revoked: Timestamp, issued: Timestamp) -> bool {
 
 /// Its id is the player's.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Revocations {
+pub(crate) struct Revocations {
     latest: Timestamp,
+}
+
+impl Revocations {
+    pub(crate) fn revoke(earlier: &Lookup<Self>, player: &Id<Self>, context: &Context) -> Changes {
+        let revoked = RevocationEvent::Revoked { player: player.clone(), time: context.now() };
+        match earlier {
+            Lookup::Found(revocations) => Changes::to(revocations, [revoked]),
+            Lookup::Vacant(vacant) => Changes::to(vacant, [revoked]),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum RevocationEvent {
+pub(crate) enum RevocationEvent {
     Revoked { player: Id<Revocations>, time: Timestamp },
 }
 
@@ -115,11 +126,7 @@ impl Command for Revoke {
     }
 
     fn decide(&self, earlier: &Self::Scene, context: &Context) -> Result<Changes, Never> {
-        let revoked = RevocationEvent::Revoked { player: self.player.clone(), time: context.now() };
-        Ok(match earlier {
-            Lookup::Found(revocations) => Changes::to(revocations, [revoked]),
-            Lookup::Vacant(vacant) => Changes::to(vacant, [revoked]),
-        })
+        Ok(Revocations::revoke(earlier, &self.player, context))
     }
 }
 
@@ -130,7 +137,7 @@ pub(crate) enum Never {}
 pub(crate) struct TokenRules;
 
 impl RuleSet for TokenRules {
-    const NAME: &'static str = "_tokens";
+    const NAME: &'static str = TOKEN_RULES;
     const VERSION: u32 = 1;
     type Refusal = Never;
 

@@ -17,7 +17,7 @@ use crate::{Catalog, Error, Head, Location, Moment, Task, World, WorldBuilder};
 impl World {
     /// Writes the log up to the head as it is now, one entry a line, and gives `writer` back, flushed.
     ///
-    /// The export holds every secret of the log. `writer` needs no buffer.
+    /// The export holds every secret of the log, and the personal values. `writer` needs no buffer.
     ///
     /// ```
     /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -40,6 +40,8 @@ impl World {
     ///
     /// The fork holds the secrets of those entries: whoever can play in it can foresee the dice of every duel that
     /// was running then. It fails as [`Error::Occupied`] if `destination` holds a world.
+    ///
+    /// If a player of those entries has been [forgotten](World::forget) since, the entry that did so is added to them.
     ///
     /// It has the seals of those entries, but no [key](WorldBuilder::key): open it with one to seal what is played in it.
     ///

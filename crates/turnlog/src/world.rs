@@ -15,6 +15,7 @@ use crate::{
     follow::{memo::Memo, tail::Tail},
     heads::KeeperTally,
     live::hub::Door,
+    personal::showing::ValueCache,
     readiness::Readiness,
     task,
 };
@@ -40,6 +41,7 @@ pub(crate) struct Shared {
     pub(crate) earlier_heads: Memo<Position, Head>,
     /// When each player was last revoked, if ever.
     pub(crate) revocations: Memo<PlayerId, Option<Timestamp>>,
+    pub(crate) personal_values: Memo<(), ValueCache>,
     pub(crate) readiness: Readiness,
     pub(crate) keepers: KeeperTally,
     reads: Arc<Semaphore>,
@@ -61,6 +63,7 @@ impl World {
             live: Door::default(),
             earlier_heads: Memo::new(),
             revocations: Memo::new(),
+            personal_values: Memo::new(),
             readiness: Readiness::default(),
             keepers: KeeperTally::default(),
             reads,

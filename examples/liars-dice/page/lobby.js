@@ -8,6 +8,9 @@ const REFRESH_EVERY = 2000;
 /** @type {(room: string) => string} */
 const linkTo = (room) => `#${new URLSearchParams({ room })}`;
 
+/** @type {(rating: Rating) => string} */
+const named = ({ name }) => name ?? "A former player";
+
 /** @type {(session: Session, signal: AbortSignal) => void} */
 export function showLobby(session, signal) {
   /** @type {(title: string, id: string) => HTMLElement} */
@@ -100,7 +103,7 @@ async function showRatings({ client, player }) {
   update(
     "ratings",
     ranked.map(({ rank, row }) =>
-      h("li", row.player === player ? "own" : "", h("i", "", `${rank}`), h("span", "", row.name), `${row.rating}`),
+      h("li", row.player === player ? "own" : "", h("i", "", `${rank}`), h("span", "", named(row)), `${row.rating}`),
     ),
   );
 }

@@ -34,7 +34,7 @@ async function isRegistered({ client, player }) {
 
 /** @type {(account: Account) => void} */
 const showAccount = ({ name, coins, rating }) =>
-  fill("#account", h("b", "", name), h("span", "coins", `${coins} coins`), h("span", "", `rated ${rating}`));
+  fill("#account", h("b", "", name ?? "You"), h("span", "coins", `${coins} coins`), h("span", "", `rated ${rating}`));
 
 /** @type {(session: Session, signal: AbortSignal) => void} */
 function show(session, signal) {

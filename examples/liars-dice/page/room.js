@@ -68,7 +68,10 @@ export function showRoom({ client }, situation) {
 }
 
 /** @type {(view: RoomView, seat?: string | null) => string} */
-const nameOf = (view, seat) => view.seats.find((one) => one.seat === seat)?.name ?? `The ${seat} bot`;
+const nameOf = (view, seat) => {
+  const sitter = view.seats.find((one) => one.seat === seat);
+  return sitter?.name ?? `The ${seat} ${sitter?.bot ? "bot" : "player"}`;
+};
 
 /** @type {(view: RoomView, seat: string) => HTMLElement} */
 const who = (view, seat) => h("b", `name ${seat}`, nameOf(view, seat));

@@ -1,8 +1,8 @@
 import type { Client, Command } from "../client/turnlog.js";
 
 export type Session = { client: Client; player: string };
-export type Account = { name: string; coins: number; rating: number };
-export type Rating = { player: string; name: string; rating: number };
+export type Account = { name: string | null; coins: number; rating: number };
+export type Rating = { player: string; name: string | null; rating: number };
 export type Listing = { room: string; started: boolean; size: number; players: number; dice: number; fee: number };
 
 export type Bid = { count: number; face: number };
@@ -10,6 +10,7 @@ export type Bid = { count: number; face: number };
 export type SeatView = {
   seat: string;
   name: string | null;
+  bot: boolean;
   dice_left: number;
   dice: number[] | null;
   rank: number | null;

@@ -32,6 +32,7 @@ impl RuleSet for LiarsDice {
         rules.aggregate_with_schema::<Room>().matches::<Room>().timed::<Room>();
         rules
             .command_with_schema::<account::Register>()
+            .command_with_schema::<account::Refund>()
             .command_with_schema::<lobby::Open>()
             .command_with_schema::<lobby::Join>()
             .command_with_schema::<lobby::Leave>()

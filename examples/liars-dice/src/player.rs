@@ -2,16 +2,17 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Aggregate, Event, Id, Impossible, Name, Owned, PlayerId, Viewer};
+use turnlog::{Aggregate, Event, Id, Impossible, Name, Owned, Personal, PlayerId, Viewer};
 
 use crate::room::Room;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PlayerEvent {
-    Registered { name: Name, coins: u32, rating: i32 },
+    Registered { name: Personal<Name>, coins: u32, rating: i32 },
     FeePaid { room: Id<Room>, coins: u32 },
     Refunded { room: Id<Room>, coins: u32 },
+    Compensated { coins: u32, reason: Personal<String> },
     PaidOut { room: Id<Room>, coins: u32 },
     Rated { room: Id<Room>, change: i32 },
 }
@@ -22,6 +23,7 @@ impl Event for PlayerEvent {
             Self::Registered { name, coins, .. } => format!("{name} registered, with {coins} coins"),
             Self::FeePaid { room, coins } => format!("Paid {coins} coins for a seat in {room}"),
             Self::Refunded { room, coins } => format!("Got {coins} coins back from {room}"),
+            Self::Compensated { coins, reason } => format!("Got {coins} coins back from support: {reason}"),
             Self::PaidOut { room, coins } => format!("Won {coins} coins in {room}"),
             Self::Rated { room, change } => format!("The rating moved by {change:+} after {room}"),
         }
@@ -30,7 +32,7 @@ impl Event for PlayerEvent {
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
-    pub name: Name,
+    pub name: Personal<Name>,
     pub coins: u32,
     pub rating: i32,
 }
@@ -51,7 +53,9 @@ impl Aggregate for Player {
         match event {
             PlayerEvent::Registered { .. } => return Err(Impossible::new("the player is registered already")),
             PlayerEvent::FeePaid { coins, .. } => self.coins -= coins,
-            PlayerEvent::Refunded { coins, .. } | PlayerEvent::PaidOut { coins, .. } => self.coins += coins,
+            PlayerEvent::Refunded { coins, .. }
+            | PlayerEvent::Compensated { coins, .. }
+            | PlayerEvent::PaidOut { coins, .. } => self.coins += coins,
             PlayerEvent::Rated { change, .. } => self.rating += change,
         }
         Ok(())

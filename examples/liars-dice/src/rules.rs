@@ -17,7 +17,7 @@ pub const TIME_TO_MOVE: Duration = Duration::from_secs(30);
 /// Players' names need not differ, so seats go by colour.
 pub const SEATS: [&str; 6] = ["red", "blue", "green", "gold", "violet", "teal"];
 pub const BOT: &str = "reckoner";
-/// The role that may void a match.
+/// The role that may void a match, and refund a player.
 pub const SUPPORT: &str = "support";
 
 pub struct LiarsDice;
@@ -51,6 +51,8 @@ pub enum Refusal {
     NoWinner,
     #[error("nobody may void a match in which they play")]
     OwnMatch,
+    #[error("nobody may refund themselves")]
+    OwnAccount,
     #[error("this match is over")]
     Over,
     #[error(transparent)]

@@ -1,7 +1,7 @@
 //! The read models, which every player may query.
 
 use serde::{Deserialize, Serialize};
-use turnlog::{Column, Name, Order, Plan, Projection, Readers, Row, Table, Timestamp};
+use turnlog::{Column, Name, Order, Personal, Plan, Projection, Readers, Row, Table, Timestamp};
 
 use crate::{
     player::{Player, PlayerEvent},
@@ -62,7 +62,7 @@ impl Projection for Lobby {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Rating {
     pub player: String,
-    pub name: Name,
+    pub name: Personal<Name>,
     pub rating: i32,
 }
 

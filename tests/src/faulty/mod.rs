@@ -94,6 +94,7 @@ struct Shared {
     plan: Mutex<VecDeque<Step>>,
     begun: AtomicUsize,
     times_read: AtomicUsize,
+    personal_reads: AtomicUsize,
     open: AtomicUsize,
     fails_derived_reads: AtomicBool,
     has_conflict: AtomicBool,
@@ -170,6 +171,11 @@ impl Faults {
         self.0.times_read.load(Ordering::SeqCst)
     }
 
+    /// How often the table of personal values has been read.
+    pub fn personal_reads(&self) -> usize {
+        self.0.personal_reads.load(Ordering::SeqCst)
+    }
+
     /// How many transactions have not ended.
     pub fn transactions_open(&self) -> usize {
         self.0.open.load(Ordering::SeqCst)
@@ -199,6 +205,10 @@ impl Store for FaultyStore {
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
         self.store.on_append(wake);
+    }
+
+    fn scrub(&self) -> Stored<()> {
+        self.store.scrub()
     }
 
     fn close(&self) {

@@ -2,8 +2,8 @@ use std::{collections::BTreeMap, sync::atomic::Ordering};
 
 use turnlog_core::{BotName, Head, Key, Mark, PlayerId, Position, StreamId, Timestamp, Version};
 use turnlog_runtime::{
-    Appointment, Cell, Entry, Holding, LoggedEvent, Projector, RosterKey, RowChanges, Seal, Select, Snapshot,
-    Vocabulary, Wanted,
+    Appointment, Cell, Entry, Holding, LoggedEvent, PersonalValue, Projector, RosterKey, RowChanges, Seal, Select,
+    Snapshot, Vocabulary, Wanted,
     store::{
         Agenda, AgendaLoad, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage,
         LastSeal, Log, StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction,
@@ -93,6 +93,11 @@ impl Log for FaultyTransaction<'_> {
         Ok(times)
     }
 
+    fn personal_at(&self, positions: &[Position]) -> Stored<Vec<PersonalValue>> {
+        self.open.0.personal_reads.fetch_add(usize::from(!positions.is_empty()), Ordering::SeqCst);
+        self.real.personal_at(positions)
+    }
+
     pass_on! {
         fn head() -> Head;
         fn now() -> Option<Timestamp>;
@@ -103,6 +108,8 @@ impl Log for FaultyTransaction<'_> {
         fn add_seals(seals: &[Seal]) -> ();
         fn seals(after: Position, until: Position, limit: u64) -> Vec<Seal>;
         fn last_seal() -> Option<LastSeal>;
+        fn add_personal(values: &[PersonalValue]) -> ();
+        fn personal_of(player: &PlayerId) -> Vec<PersonalValue>;
         fn inspect_log() -> Vec<Defect>;
     }
 }

@@ -3,6 +3,7 @@
 mod form;
 mod import_check;
 mod keys;
+mod personal;
 mod stream_versions;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use crate::{Coverage, Fault, FaultKind, report::Findings};
 
 pub use import_check::ImportCheck;
 pub(crate) use keys::{Keys, repeated_key};
+pub(crate) use personal::PersonalCheck;
 
 /// Where the entries come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::{Excerpt, excerpt::printable};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Check {
-    /// The log is whole, well-formed and as it was hashed.
+    /// The log is whole, well-formed and as it was hashed, and so are the personal values beside it.
     Chain,
     /// Each command, decided again, gives the stored events.
     Replay,
@@ -70,6 +70,12 @@ pub enum FaultKind {
     ReceiptContradicted,
     /// No trusted key has signed a receipt, or this program cannot read its events.
     ReceiptNotCompared,
+    /// A personal value is not the one that its handle vouches for.
+    PersonalChanged,
+    /// A personal value is gone, although its player has not been forgotten.
+    PersonalRemoved,
+    /// A personal value is kept, although its player has been forgotten.
+    PersonalNotErased,
 }
 
 impl FaultKind {
@@ -81,7 +87,10 @@ impl FaultKind {
             | Self::WrongVersion
             | Self::RulesFell
             | Self::KeyRepeated
-            | Self::Unguarded => Check::Chain,
+            | Self::Unguarded
+            | Self::PersonalChanged
+            | Self::PersonalRemoved
+            | Self::PersonalNotErased => Check::Chain,
             Self::AgainstTheRules | Self::NotReplayed => Check::Replay,
             Self::WrongReadModel | Self::WrongSnapshot | Self::WrongIndex | Self::NotCompared => Check::Derived,
             Self::HeadLost | Self::UntrustedHead => Check::Head,

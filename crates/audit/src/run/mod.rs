@@ -18,7 +18,7 @@ use turnlog_seal::{KeptHead, MatchReceipt, Trust};
 use self::pass::{Beginning, Pass};
 use crate::{
     AuditReport, DerivedCoverage, Fault, FaultKind,
-    chain::Origin,
+    chain::{Origin, PersonalCheck},
     derived::{FromStates, Snapshots, StoredAgenda, Subject, check_indexes, check_read_models, check_versions},
 };
 
@@ -64,12 +64,14 @@ pub fn audit_store(
         (reading.head()?.position(), reading.versions()?, reading.inspect_log()?, agenda)
     };
     let beginning = Beginning { derived: FromStates { snapshots, agenda }, ..Beginning::default() };
+    let mut personal = PersonalCheck::default();
     let mut outcome = Pass::run(registry, &scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of));
         for page in pages(store, until) {
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
             pass.expect(page.seals);
+            personal.check(&page.entries, &page.personal);
             for entry in page.entries {
                 pass.chain.check(&entry);
                 pass.take(entry)?;
@@ -80,6 +82,7 @@ pub fn audit_store(
         Ok(())
     })?;
     outcome.folds = Default::default();
+    outcome.findings.merge(personal.finish(Some(store))?);
     if scope.derived {
         let mut coverage = DerivedCoverage { snapshots: outcome.snapshots, ..DerivedCoverage::default() };
         outcome.findings.extend(check_versions(&versions, &outcome.versions));
@@ -104,7 +107,8 @@ pub fn audit_export(
     observer: &Observer<'_>,
 ) -> Result<AuditReport, Error> {
     let scope = Scope { derived: false, ..scope };
-    let outcome = Pass::run(registry, &scope, Origin::Export, Beginning::default(), |pass| {
+    let mut personal = PersonalCheck::default();
+    let mut outcome = Pass::run(registry, &scope, Origin::Export, Beginning::default(), |pass| {
         let mut page_bytes = 0;
         for (count, line) in (1u64..).zip(lines(reader)) {
             match line? {
@@ -112,6 +116,7 @@ pub fn audit_export(
                     page_bytes += line.bytes;
                     pass.chain.check_line(&line);
                     pass.expect(line.seals);
+                    personal.check(std::slice::from_ref(&line.entry), &line.personal);
                     pass.take(line.entry)?;
                 }
                 Err(cause) => pass.chain.note_hole(&cause),
@@ -124,5 +129,6 @@ pub fn audit_export(
         }
         Progress::report(observer, TASK, pass.entries(), Some(pass.entries()))
     })?;
+    outcome.findings.merge(personal.finish(None)?);
     Ok(outcome.into_report(rebuild_command))
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     AuditReport, Coverage, Fault, FaultKind,
-    chain::{Origin, repeated_key},
+    chain::{Origin, PersonalCheck, repeated_key},
     replay::Folds,
 };
 
@@ -56,6 +56,7 @@ pub fn audit_resumed(
     let state_of = |stream: &StreamId| file.lock().state(stream, registry).map_err(|error| failure.set(error)).ok();
     let folds = if start == Position::ZERO { Folds::default() } else { Folds::after(&state_of) };
     let beginning = Beginning { head: earlier.head, rules: earlier.rules, folds, ..Beginning::default() };
+    let mut personal = PersonalCheck::default();
     let mut outcome = Pass::run(registry, &scope, Origin::Store, beginning, |pass| {
         pass.chain.findings.extend(defects.into_iter().map(fault_of).chain(lost_head.map(fault_of_lost)));
         for kept in scope.heads.iter().map(|kept| kept.head().position()).filter(|&kept| kept <= start) {
@@ -67,6 +68,7 @@ pub fn audit_resumed(
             let page = page?;
             pass.chain.findings.extend(page.defects.into_iter().map(fault_of));
             pass.expect(page.seals);
+            personal.check(&page.entries, &page.personal);
             for entry in page.entries {
                 recall(&file.lock(), &entry, start, pass)?;
                 pass.chain.check(&entry);
@@ -77,6 +79,7 @@ pub fn audit_resumed(
         }
         Ok(())
     })?;
+    outcome.findings.merge(personal.finish(Some(store))?);
 
     let (folds, rules) = (std::mem::take(&mut outcome.folds), std::mem::take(&mut outcome.rules));
     if lost_head.is_some() {

@@ -7,14 +7,14 @@ use turnlog_core::{Head, Invalid, Position, StreamId};
 use turnlog_engine::{Error, Observer, Progress};
 use turnlog_runtime::{
     Entry, Folded, Registry,
-    store::{Access, EntryFilter, PAGE_ENTRIES, Store, Stored},
+    store::{Access, EntryFilter, PAGE_ENTRIES, Store, Stored, values_beside},
 };
 use turnlog_seal::MatchReceipt;
 
 use super::{Scope, TASK, fault_of};
 use crate::{
     AuditReport, Checks, Coverage, Fault, FaultKind,
-    chain::{Chain, Origin},
+    chain::{Chain, Origin, PersonalCheck},
     replay::{Folds, Replay},
     vouched::{ReceiptCheck, check_seals_of},
 };
@@ -36,7 +36,7 @@ pub fn audit_stream(
     if let Some(other) = scope.receipts.iter().map(MatchReceipt::stream).find(|other| *other != stream) {
         return Err(Invalid::new(format!("a receipt is of {other}, which an audit of {stream} does not read")).into());
     }
-    let mut receipts = ReceiptCheck::new(&scope.receipts);
+    let (mut receipts, mut personal) = (ReceiptCheck::new(&scope.receipts), PersonalCheck::default());
     let (others, failure) = (Mutex::new(OtherStreams::default()), OnceLock::new());
     let state_of = |asked: &StreamId| {
         if asked == stream {
@@ -50,6 +50,7 @@ pub fn audit_stream(
     while after < until {
         let page = store.begin(Access::Read)?.entries(&filter, after, until, PAGE_ENTRIES)?;
         chain.findings.extend(page.defects.into_iter().map(fault_of));
+        personal.check(&page.entries, &values_beside(&*store.begin(Access::Read)?, &page.entries)?);
         if !scope.trust.is_empty() {
             chain.findings.extend(check_seals_of(&page.entries, store, &scope.trust)?);
         }
@@ -76,6 +77,7 @@ pub fn audit_stream(
         ..Checks::default()
     };
     chain.findings.merge(replay.findings);
+    chain.findings.merge(personal.finish(Some(store))?);
     let mut report = AuditReport::new(entries, chain.head, checks, chain.findings, "");
     report.left_out = vec![
         format!("The {} entries without an event in {stream} were not checked.", until.get().saturating_sub(entries)),

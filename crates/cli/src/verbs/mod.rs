@@ -14,6 +14,7 @@ mod list;
 mod log;
 mod matches;
 mod paging;
+mod personal;
 mod projections;
 mod query;
 mod rebuild;
@@ -81,6 +82,10 @@ pub(crate) enum BuiltIn {
     Rebuild(rebuild::Rebuild),
     /// Prove the log unchanged, played by the rules, and matched by its read models
     Audit(audit::Audit),
+    /// Print all the personal values that are kept of a player
+    Personal(personal::Personal),
+    /// Erase a player's personal values without asking, and end their tokens
+    Forget(personal::Forget),
     /// Make a key that seals a world, and print its public key
     Keygen(seal::Keygen),
     /// Vouch with --key for entries that have no seals
@@ -129,6 +134,8 @@ impl BuiltIn {
             Self::Rules(verb) => verb.run(session).await,
             Self::Rebuild(verb) => verb.run(session).await,
             Self::Audit(verb) => verb.run(session).await,
+            Self::Personal(verb) => verb.run(session).await,
+            Self::Forget(verb) => verb.run(session).await,
             Self::Keygen(verb) => verb.run(session),
             Self::Seal(verb) => verb.run(session).await,
             Self::Receipt(verb) => verb.run(session).await,

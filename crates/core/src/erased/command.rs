@@ -81,6 +81,7 @@ pub enum Halt {
 pub trait AnyCommand: Any + Send + Sync {
     fn command_type(&self) -> &'static str;
     fn rights(&self, rules_version: u32) -> Vec<Right>;
+    fn owner_of_values(&self) -> Option<PlayerId>;
     fn run(&self, states: &dyn StateSource, context: &Context) -> Result<Events, Halt>;
     /// The clean form that the log stores.
     fn to_json(&self) -> Result<String, Invalid>;
@@ -93,6 +94,10 @@ impl<C: Command> AnyCommand for C {
 
     fn rights(&self, rules_version: u32) -> Vec<Right> {
         self.senders(rules_version).rights
+    }
+
+    fn owner_of_values(&self) -> Option<PlayerId> {
+        self.whose()
     }
 
     fn run(&self, states: &dyn StateSource, context: &Context) -> Result<Events, Halt> {

@@ -21,6 +21,9 @@ pub use query::{Clause, Comparison, Operand};
 pub use view::{Shown, show};
 
 pub use crate::dice::check_dice;
+pub use crate::personal::{
+    OwnerTag, PersonalHandle, PersonalValues, handles_in, has_handles, replace_handles, take_values,
+};
 pub use crate::values::{
     secret::{concealed, watching},
     text::is_identifier,

@@ -1,6 +1,6 @@
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Changes, Context, Impossible, LoadError, Loader, Outdated, RuleSet, Senders};
+use crate::{Changes, Context, Impossible, LoadError, Loader, Outdated, PlayerId, RuleSet, Senders};
 
 /// Something a caller asks for: a struct whose named fields are its fields in JSON.
 ///
@@ -36,6 +36,14 @@ pub trait Command: Serialize + DeserializeOwned + Send + Sync + 'static {
     fn senders(&self, rules_version: u32) -> Senders {
         let _ = rules_version;
         Senders::host()
+    }
+
+    /// The player to whom its [`Personal`](crate::Personal) fields belong, and with whom they are forgotten.
+    ///
+    /// By default that is the player who sends it, or who holds the seat that does. The host and staff can then not send it
+    /// with such a value.
+    fn whose(&self) -> Option<PlayerId> {
+        None
     }
 
     /// Reads a command that was stored under an earlier rules version. By default its shape has not changed.

@@ -23,13 +23,21 @@ struct Decoded {
     label: EventLabel,
     data: Box<RawValue>,
     event: Arc<dyn AnyEvent>,
+    /// In place of the event's own, once personal values have been put in.
+    sentence: Option<String>,
     json: OnceLock<String>,
 }
 
 impl Recorded {
     #[doc(hidden)]
     pub fn new(label: EventLabel, data: Box<RawValue>, event: Arc<dyn AnyEvent>) -> Self {
-        Self(Arc::new(Decoded { label, data, event, json: OnceLock::new() }))
+        Self(Arc::new(Decoded { label, data, event, sentence: None, json: OnceLock::new() }))
+    }
+
+    #[doc(hidden)]
+    pub fn shown_as(&self, data: Box<RawValue>, event: Option<Arc<dyn AnyEvent>>, sentence: Option<String>) -> Self {
+        let (label, event) = (self.0.label.clone(), event.unwrap_or_else(|| self.0.event.clone()));
+        Self(Arc::new(Decoded { label, data, event, sentence, json: OnceLock::new() }))
     }
 
     /// The typed event, if it happened to an `A`.
@@ -69,7 +77,7 @@ impl Recorded {
 
     /// What happened, in a sentence.
     pub fn describe(&self) -> String {
-        self.0.event.sentence()
+        self.0.sentence.clone().unwrap_or_else(|| self.0.event.sentence())
     }
 
     /// All of it as the JSON object that it serializes to. That is made once for all subscribers who share the event.

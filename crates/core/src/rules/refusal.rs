@@ -3,7 +3,11 @@ use std::{error::Error, fmt};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::{RuleSet, values::secret::concealed};
+use crate::{
+    RuleSet,
+    personal::{with_nulls, with_stand_ins},
+    values::secret::concealed,
+};
 
 /// The refusal of any rule set, for commands that came as JSON.
 #[derive(Debug)]
@@ -24,7 +28,7 @@ impl AnyRefusal {
     }
 
     fn with_details(refusal: impl Error + Serialize + Send + Sync + 'static) -> Self {
-        let variant = match concealed(|| serde_json::to_value(&refusal)) {
+        let variant = match concealed(|| serde_json::to_value(&refusal)).map(with_nulls) {
             Ok(Value::String(variant)) => Some((variant, Value::Object(Map::new()))),
             Ok(Value::Object(tagged)) if tagged.len() == 1 => tagged.into_iter().next(),
             _ => None,
@@ -57,7 +61,7 @@ impl AnyRefusal {
 
 impl fmt::Display for AnyRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.refusal.fmt(f)
+        f.write_str(&with_stand_ins(self.refusal.to_string()))
     }
 }
 

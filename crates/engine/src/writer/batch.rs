@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use turnlog_core::{Command, Context, Hash, Head, Invalid, Seed, StreamId, Timestamp, Unreadable};
 use turnlog_runtime::{
-    Activate, Entry, Folded, Halt, Registry, Request, Snapshot, States,
-    store::{Stored, Transaction},
+    Activate, Entry, Folded, Halt, Kept, PersonalValue, Registry, Request, Snapshot, States,
+    store::{Stored, Transaction, values_beside},
 };
 
 use super::{Committed, Queued, Reply, cache::Cache};
-use crate::{SubmitError, states};
+use crate::{Settings, SubmitError, states};
 
 /// A batch ends with the entry that takes it past this size.
 const MAX_BATCH_BYTES: usize = 4 * 1024 * 1024;
@@ -20,6 +20,8 @@ pub(super) struct Inputs<'a> {
     pub(super) commands: &'a [Queued],
     pub(super) seeds: &'a [Seed],
     pub(super) now: Timestamp,
+    /// Gives the chance that salts personal values. A dry run uses none up.
+    pub(super) settings: Option<&'a Settings>,
 }
 
 /// What a batch comes to, if it is committed.
@@ -32,11 +34,15 @@ pub(super) struct Decided {
     pub(super) folds: BTreeMap<StreamId, Folded>,
     /// The streams that the cache lacked, as they were before the batch.
     pub(super) fetched: HashMap<StreamId, Folded>,
+    /// The values that its new entries bring.
+    pub(super) personal: Vec<PersonalValue>,
 }
 
 /// What was read from the store for this batch.
 struct Fetched {
     by_key: HashMap<String, Entry>,
+    /// The values that those entries brought.
+    personal: Vec<PersonalValue>,
     folds: HashMap<StreamId, Result<Folded, Unreadable>>,
 }
 
@@ -61,9 +67,10 @@ impl Inputs<'_> {
     /// trips depends on how many streams one command names, not on the number of commands.
     pub(super) fn decide(&self, transaction: &dyn Transaction) -> Stored<Decided> {
         let keys: Vec<_> = self.commands.iter().filter_map(|queued| queued.request.key.as_ref()).collect();
-        let keyed = transaction.entries_with_keys(&keys)?.into_iter();
-        let by_key = keyed.filter_map(|entry| Some((entry.key.clone()?, entry))).collect();
-        let mut fetched = Fetched { by_key, folds: HashMap::new() };
+        let keyed = transaction.entries_with_keys(&keys)?;
+        let personal = values_beside(transaction, &keyed)?;
+        let by_key = keyed.into_iter().filter_map(|entry| Some((entry.key.clone()?, entry))).collect();
+        let mut fetched = Fetched { by_key, personal, folds: HashMap::new() };
         let time = self.now.to_string();
         loop {
             let (mut decided, missing) = self.attempt(&fetched, &time);
@@ -87,6 +94,7 @@ impl Inputs<'_> {
             replies: Vec::with_capacity(self.commands.len()),
             folds: BTreeMap::new(),
             fetched: HashMap::new(),
+            personal: Vec::new(),
         };
         let mut attempt =
             Attempt { inputs: self, fetched, time, decided, by_key: HashMap::new(), bytes: 0, json: String::new() };
@@ -137,7 +145,7 @@ impl<'a> Attempt<'a> {
         if let Some(cause) = cache.newer_rules(command_type) {
             return Err(outdated(cause));
         }
-        let (rules, command) = cache.hold().admit(&request.command).map_err(not_active)?;
+        let (rules, mut stored) = cache.hold().admit(&request.command).map_err(not_active)?;
         let context = Context::new(now, rules, seed).sent_by(request.caller.clone());
         for (stream, &expected) in &request.expect {
             let actual = self.folded(stream).map_err(halted)?.version;
@@ -147,7 +155,13 @@ impl<'a> Attempt<'a> {
                 return Err(Setback::Answer(SubmitError::VersionConflict { stream: stream.clone(), expected, actual }));
             }
         }
-        let proposal = registry.decide(&request.command, self, context).map_err(halted)?;
+        let kept = self.keep_values(request, &context, halted)?;
+        let mut command = &request.command;
+        if let Some(kept) = &kept {
+            command = &kept.command;
+            (_, stored) = cache.hold().admit(command).map_err(not_active)?;
+        }
+        let proposal = registry.decide(command, self, context).map_err(halted)?;
         if let Some(cause) = proposal.events.iter().find_map(|event| cache.newer_schema(event)) {
             return Err(outdated(cause));
         }
@@ -164,7 +178,7 @@ impl<'a> Attempt<'a> {
             meta: request.meta.as_ref().map(|meta| meta.as_str().to_owned()),
             seed: proposal.seed.map(|seed| seed.to_hex()),
             rules,
-            command: command.into_owned(),
+            command: stored.into_owned(),
             events: proposal.events,
         };
         entry.hash = entry.hash_after(self.decided.head.hash(), &mut self.json);
@@ -179,7 +193,24 @@ impl<'a> Attempt<'a> {
         }
         self.decided.folds.extend(folds);
         self.decided.head = entry.head();
-        Ok(Committed { entry, is_repeat: false })
+        self.decided.personal.extend(kept.into_iter().flat_map(|kept| kept.values));
+        Ok(Committed { entry, is_repeat: false, personal: Default::default() })
+    }
+
+    /// Nothing for a command without personal values.
+    fn keep_values(
+        &self,
+        request: &Request,
+        context: &Context,
+        halted: impl Fn(Halt) -> Setback,
+    ) -> Result<Option<Kept>, Setback> {
+        if !request.command.brings_values() {
+            return Ok(None);
+        }
+        let drawn = self.inputs.settings.map_or(Ok(Vec::new()), |settings| settings.draw_seeds(1));
+        let chance = drawn.map_err(|cause| Setback::Answer(SubmitError::Storage(cause)))?.pop();
+        let (position, chance) = (self.decided.head.position().next(), chance.unwrap_or([0; 32].into()));
+        self.inputs.registry.keep_values(&request.command, (self, context), position, chance).map(Some).map_err(halted)
     }
 
     fn repeat_of(&self, request: &Request) -> Option<Reply> {
@@ -188,10 +219,10 @@ impl<'a> Attempt<'a> {
             Some(&index) => &self.decided.replies.get(index)?.as_ref().ok()?.entry,
             None => self.fetched.by_key.get(key.as_str())?,
         };
-        if !request.command.is_same_as(&first.command, first.rules) {
+        if !request.command.repeats(first, self.fetched.personal.iter().chain(&self.decided.personal)) {
             return Some(Err(SubmitError::KeyReused { key: key.clone(), position: first.position }));
         }
-        Some(Ok(Committed { entry: first.clone(), is_repeat: true }))
+        Some(Ok(Committed { entry: first.clone(), is_repeat: true, personal: Default::default() }))
     }
 }
 

@@ -30,6 +30,7 @@ pub(crate) fn dry_run(
         commands: &[Queued { request, sequence: None, appointment: None, reply: oneshot::channel().0 }],
         seeds: &[STAND_IN_SEED.into()],
         now: settings.now(reading)?,
+        settings: None,
     };
     Ok(inputs.decide(reading)?.replies.into_iter().try_for_each(|reply: Reply| reply.map(drop)))
 }

@@ -48,8 +48,13 @@ mod tests {
     /// Checks entries that each have a position, a key and one event of this version.
     fn broken_by(entries: &[(u64, &str, u64)], spoil: fn(&mut Decided)) -> Option<&'static str> {
         let stream = StreamId::new("toy", "1").unwrap();
-        let mut decided =
-            Decided { head: Head::default(), replies: Vec::new(), folds: Default::default(), fetched: HashMap::new() };
+        let mut decided = Decided {
+            head: Head::default(),
+            replies: Vec::new(),
+            folds: Default::default(),
+            fetched: HashMap::new(),
+            personal: Vec::new(),
+        };
         for &(position, key, version) in entries {
             let (event_type, data) = Default::default();
             let event = StoredEvent { stream: stream.clone(), version: version.into(), event_type, schema: 1, data };
@@ -57,7 +62,7 @@ mod tests {
                 Entry { position: position.into(), key: Some(key.to_owned()), events: vec![event], ..Entry::default() };
             decided.head = entry.head();
             decided.folds.insert(stream.clone(), Folded { version: version.into(), ..Folded::default() });
-            decided.replies.push(Ok(Committed { entry, is_repeat: false }));
+            decided.replies.push(Ok(Committed { entry, is_repeat: false, personal: Default::default() }));
         }
         spoil(&mut decided);
         check(Head::default(), 2, &decided).err()

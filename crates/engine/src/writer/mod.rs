@@ -6,6 +6,7 @@ mod cache;
 mod dry_run;
 mod invariants;
 mod pace;
+mod personal;
 mod queue;
 mod sealing;
 
@@ -186,12 +187,20 @@ impl Writer {
         self.sealing.admit(&*transaction)?;
         self.cache.catch_up(&*transaction, &self.registry)?;
         let now = self.settings.now(&*transaction)?;
-        let inputs = Inputs { registry: &self.registry, cache: &self.cache, commands, seeds: &seeds, now };
+        let inputs = Inputs {
+            registry: &self.registry,
+            cache: &self.cache,
+            commands,
+            seeds: &seeds,
+            now,
+            settings: Some(&self.settings),
+        };
         let mut decided = inputs.decide(&*transaction)?;
         invariants::check(self.cache.head(), commands.len(), &decided).map_err(Failure::Broken)?;
         self.is_committing = true;
         if decided.head != self.cache.head() {
             let agenda = AgendaUpdate::after(&inputs, &mut decided, &*transaction)?;
+            transaction.add_personal(&decided.personal)?;
             transaction.append(&decided.new_entries())?;
             self.sealing.seal(&*transaction, self.cache.head(), decided.head)?;
             transaction.save_snapshots(&decided.take_snapshots(&self.registry, self.settings.snapshot_every))?;
@@ -218,6 +227,7 @@ impl Writer {
     }
 
     fn commit(&self, transaction: Box<dyn Transaction + '_>, decided: &mut Decided) -> Result<(), Failure> {
+        personal::add_values(&*transaction, &mut decided.replies)?;
         let cause = match transaction.commit() {
             Ok(()) => return Ok(()),
             Err(CommitError::Failed(cause)) => return Err(Failure::Certain(cause)),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, TryAcquireError, mpsc, oneshot};
-use turnlog_core::Head;
+use turnlog_core::{Head, erased::PersonalValues};
 use turnlog_runtime::{
     Appointment, Entry, Request,
     store::{StorageError, StorageErrorKind},
@@ -85,6 +85,8 @@ pub struct Committed {
     pub entry: Entry,
     /// Whether it was there before, under the command's key.
     pub is_repeat: bool,
+    /// The values of the handles in its events.
+    pub personal: PersonalValues,
 }
 
 /// Is handed each commit's new entries, on the writer's thread and before their callers are answered.

@@ -19,6 +19,12 @@ use value::Value;
 
 use crate::Invalid;
 
+/// Like [`from_lenient_json`], for JSON that was cut out of a document, so that errors name no line.
+pub fn from_lenient_part<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    let source = Source::new(text, None);
+    Value::new(source.parse(text)?, source).read()
+}
+
 /// Reads one JSON document the way commands are read.
 pub fn from_lenient_json<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     let source = Source::new(text, Some(1));

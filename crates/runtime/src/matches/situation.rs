@@ -3,7 +3,9 @@ use std::{borrow::Cow, collections::BTreeMap};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer, de::DeserializeOwned};
 use serde_json::value::RawValue;
-use turnlog_core::{Invalid, MatchOutcome, Move, Moves, Name, Seat, StreamId, Timestamp, Version, Viewer};
+use turnlog_core::{
+    Invalid, MatchOutcome, Move, Moves, Name, Seat, StreamId, Timestamp, Version, Viewer, erased::PersonalValues,
+};
 
 use crate::{Folded, Halt, Registry, contain};
 
@@ -52,6 +54,17 @@ impl Registry {
 }
 
 impl Situation {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn showing(mut self, values: &PersonalValues) -> Self {
+        if let Cow::Owned(shown) = values.show(self.view.get())
+            && let Ok(shown) = RawValue::from_string(shown)
+        {
+            self.view = shown;
+        }
+        self
+    }
+
     /// The match.
     pub fn stream(&self) -> &StreamId {
         &self.stream

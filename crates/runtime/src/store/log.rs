@@ -1,8 +1,8 @@
 use serde::Serialize;
-use turnlog_core::{Actor, Head, Key, Position, StreamId, Timestamp, Version};
+use turnlog_core::{Actor, Head, Key, PlayerId, Position, StreamId, Timestamp, Version};
 
 use super::Stored;
-use crate::{Entry, LoggedEvent, Seal, StoredEvent, Wanted};
+use crate::{Entry, LoggedEvent, PersonalValue, Seal, StoredEvent, Wanted};
 
 /// The entries and their events. Reads take damaged rows as they stand.
 pub trait Log {
@@ -11,7 +11,8 @@ pub trait Log {
     /// The server's clock, if there is a server.
     fn now(&self) -> Stored<Option<Timestamp>>;
 
-    /// Adds entries after the head, and raises the [`Versions`](super::Versions) that they raise.
+    /// Adds entries after the head, and raises the [`Versions`](super::Versions) that they raise. An entry that
+    /// [forgets](crate::forgotten_by) a player erases that player's earlier values.
     fn append(&self, entries: &[&Entry]) -> Stored<()>;
 
     /// The next entries in `after + 1 ..= until` that pass `filter`: at most `limit`, and fewer when they are large.
@@ -49,6 +50,15 @@ pub trait Log {
 
     /// Like the head, it is read together with the write lock.
     fn last_seal(&self) -> Stored<Option<LastSeal>>;
+
+    /// Comes before the entries that brought them, since one of those may erase them.
+    fn add_personal(&self, values: &[PersonalValue]) -> Stored<()>;
+
+    /// The values of these entries, erased ones too, by position and then by ordinal. No positions take no read.
+    fn personal_at(&self, positions: &[Position]) -> Stored<Vec<PersonalValue>>;
+
+    /// The values of `player` that are not erased, in the same order.
+    fn personal_of(&self, player: &PlayerId) -> Stored<Vec<PersonalValue>>;
 
     /// Missing or changed guards and tables, and rows that lie outside `1 ..= head`.
     fn inspect_log(&self) -> Stored<Vec<Defect>>;
@@ -106,6 +116,8 @@ pub struct EntryPage {
     pub defects: Vec<Defect>,
     /// Those that stand within the page. Only [`pages`](super::pages) reads them.
     pub seals: Vec<Seal>,
+    /// The values that its entries brought. Only [`pages`](super::pages) reads them.
+    pub personal: Vec<PersonalValue>,
 }
 
 #[derive(Debug, Default)]

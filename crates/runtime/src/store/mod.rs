@@ -5,6 +5,7 @@ mod derived;
 mod error;
 mod log;
 mod pages;
+mod personal;
 
 use std::fmt;
 
@@ -16,6 +17,7 @@ pub use log::{
 };
 
 pub use pages::{PAGE_BYTES, PAGE_ENTRIES, pages, pages_after};
+pub use personal::{erasure_after, last_erasure, values_beside, values_for};
 
 pub type Stored<T> = Result<T, StorageError>;
 
@@ -53,6 +55,9 @@ pub trait Store: fmt::Debug + Send + Sync + 'static {
 
     /// Asks for `wake` to be called when another process may have appended. It is only a hint: callers poll too.
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>);
+
+    /// Rids the database's journals of what has been overwritten, where it can. It fails if readers keep it from that.
+    fn scrub(&self) -> Stored<()>;
 
     /// Lets go of the database's connections and files.
     fn close(&self);

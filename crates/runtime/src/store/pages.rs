@@ -2,14 +2,14 @@
 
 use turnlog_core::Position;
 
-use crate::store::{Access, EntryFilter, EntryPage, StorageErrorKind, Store, Stored};
+use crate::store::{Access, EntryFilter, EntryPage, StorageErrorKind, Store, Stored, values_beside};
 
 /// Few enough that a page is still in the processor's cache when it is checked.
 pub const PAGE_ENTRIES: u64 = 1024;
 /// A page of an export ends with the entry that takes it past this size.
 pub const PAGE_BYTES: usize = 4 * 1024 * 1024;
 
-/// The entries up to `until`, with their seals. No transaction is open between two pages.
+/// The entries up to `until`, with their seals and personal values. No transaction is open between two pages.
 pub fn pages(store: &dyn Store, until: Position) -> impl Iterator<Item = Stored<EntryPage>> {
     pages_after(store, Position::ZERO, until)
 }
@@ -31,7 +31,9 @@ fn read_page(store: &dyn Store, after: Position, until: Position) -> Stored<Entr
     let read = || -> Stored<EntryPage> {
         let reading = store.begin(Access::Read)?;
         let page = reading.entries(&EntryFilter::default(), after, until, PAGE_ENTRIES)?;
-        Ok(EntryPage { seals: reading.seals(after, page.through, u64::MAX)?, ..page })
+        let (seals, personal) =
+            (reading.seals(after, page.through, u64::MAX)?, values_beside(&*reading, &page.entries)?);
+        Ok(EntryPage { seals, personal, ..page })
     };
     for _ in 0..RETRIES {
         match read() {

@@ -18,6 +18,7 @@ use turnlog::{Aggregate, Catalog, Role};
 pub struct Staff {
     role: String,
     grants: Vec<(&'static str, Depth)>,
+    forgets_players: bool,
 }
 
 /// How much of a stream is granted.
@@ -30,7 +31,7 @@ pub(super) enum Depth {
 impl Staff {
     /// Those whose token names `role` in its claim `roles`.
     pub fn role(role: impl Into<String>) -> Self {
-        Self { role: role.into(), grants: Vec::new() }
+        Self { role: role.into(), grants: Vec::new(), forgets_players: false }
     }
 
     /// Lets them list every `A`, and read its state, history and events without its secrets.
@@ -44,6 +45,12 @@ impl Staff {
         self.grants.push((A::KIND, Depth::Secrets));
         self
     }
+
+    /// Lets them read all the [personal values](turnlog::Personal) of any player, secret ones too, and have a player
+    /// [forgotten](turnlog::World::forget).
+    pub fn forgets_players(self) -> Self {
+        Self { forgets_players: true, ..self }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +63,7 @@ impl Grants {
 
     /// Finds the grants that could never apply.
     pub(crate) fn check(&self, catalog: &Catalog) -> Result<(), String> {
-        for Staff { role, grants } in &self.0 {
+        for Staff { role, grants, .. } in &self.0 {
             if !Role::new(role).is_ok_and(|clean| clean.as_str() == role) {
                 return Err(format!("{role:?} is no role: give it 1 to 128 characters, with no space around them"));
             }
@@ -69,7 +76,15 @@ impl Grants {
 
     /// The most that any of `roles` is granted of `kind`.
     pub(super) fn depth(&self, roles: &[Role], kind: &str) -> Option<Depth> {
-        let theirs = self.0.iter().filter(|staff| roles.iter().any(|role| role.as_str() == staff.role));
-        theirs.flat_map(|staff| &staff.grants).filter(|(granted, _)| *granted == kind).map(|(_, depth)| *depth).max()
+        let grants = self.of(roles).flat_map(|staff| &staff.grants);
+        grants.filter(|(granted, _)| *granted == kind).map(|(_, depth)| *depth).max()
+    }
+
+    pub(crate) fn may_forget(&self, roles: &[Role]) -> bool {
+        self.of(roles).any(|staff| staff.forgets_players)
+    }
+
+    fn of(&self, roles: &[Role]) -> impl Iterator<Item = &Staff> {
+        self.0.iter().filter(|staff| roles.iter().any(|role| role.as_str() == staff.role))
     }
 }

@@ -14,6 +14,7 @@ mod matches;
 mod operations;
 mod overview;
 mod page;
+mod personal;
 mod receipts;
 mod seats;
 mod streams;
@@ -32,6 +33,7 @@ pub(crate) fn routes(catalog: &Catalog, takes_guests: bool) -> Vec<Route> {
         [streams::routes(), log::routes(), jobs::routes(), introduction::routes(), operations::routes()].concat(),
     );
     routes.extend(tokens::routes());
+    routes.extend(personal::routes());
     routes.extend(matches::routes());
     routes.extend(overview::routes());
     routes.push(live::route());

@@ -55,12 +55,16 @@ fn describe_further(schema: &mut Schema, more: &str) {
     schema.insert("description".to_owned(), format!("{so_far}\n\n{more}").trim().into());
 }
 
-/// In an answer, a secret is null for those who may not see it.
+/// In an answer, a secret is null for those who may not see it, and a personal value once it is erased.
 pub(super) fn allow_hidden_secrets(schema: &mut Schema) {
     transform_subschemas(&mut allow_hidden_secrets, schema);
-    if schema.remove("x-secret").is_some() {
+    let marks: Vec<_> = ["x-secret", "x-personal"].into_iter().filter(|mark| schema.remove(*mark).is_some()).collect();
+    if !marks.is_empty() {
         let (description, shown) = (schema.remove("description"), mem::take(schema));
-        *schema = json_schema!({ "anyOf": [shown, { "type": "null" }], "x-secret": true });
+        *schema = json_schema!({ "anyOf": [shown, { "type": "null" }] });
+        for mark in marks {
+            schema.insert(mark.to_owned(), true.into());
+        }
         if let Some(text) = description {
             schema.insert("description".to_owned(), text);
         }

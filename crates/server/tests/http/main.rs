@@ -19,6 +19,7 @@ mod live;
 mod openapi;
 mod own_game;
 mod own_page;
+mod personal;
 mod players;
 #[cfg(unix)]
 mod proxy;

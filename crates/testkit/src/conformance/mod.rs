@@ -6,6 +6,7 @@
 pub mod bookkeeping;
 pub mod builds;
 pub mod log;
+pub mod personal;
 pub mod places;
 pub mod queries;
 pub mod sample;
@@ -48,6 +49,8 @@ macro_rules! store_tests {
             bookkeeping::versions_only_rise
             bookkeeping::consumers_are_kept_and_forgotten
             bookkeeping::rebuilt_indexes_serve_and_guard_the_log
+            personal::values_are_found_by_their_entry_and_by_their_player
+            personal::an_erasure_blanks_one_players_earlier_values
             builds::rows_are_written_with_their_checkpoint
             builds::a_promoted_build_replaces_the_live_one
             builds::a_new_build_begins_empty

@@ -58,6 +58,10 @@ impl Source for Events {
         Ok(Page { items: self.items(registry, page.events.iter().map(|event| event.logged())), through: page.through })
     }
 
+    fn as_event(event: &mut Recorded) -> Option<&mut Recorded> {
+        Some(event)
+    }
+
     fn pick(&self, shared: &SharedEntry, registry: &Registry, items: &mut Items<Self>) {
         let taken = shared.events().filter(|event| self.takes(&event.logged));
         items.extend(taken.map(|event| marked(event.seen_by(&self.viewer, registry))));

@@ -10,6 +10,7 @@ use std::{
 
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
+use turnlog_core::erased::{handles_in, has_handles};
 use turnlog_engine::{Engine, Seen};
 use turnlog_runtime::contain;
 
@@ -17,7 +18,7 @@ use super::{
     source::{PAGE, Page, Source},
     tail::{Heard, Listener},
 };
-use crate::{Error, Head, Mark, Position, World};
+use crate::{Error, Head, Mark, Position, World, personal::showing::ValueWait};
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -69,12 +70,22 @@ pub(super) struct Feed<S: Source> {
     end: End,
     page: Page<S>,
     supply: Supply<S>,
+    values: ValueWait,
 }
 
 impl<S: Source> Feed<S> {
     pub(super) fn new(world: &World, source: S, Start { after, seen }: Start, end: End) -> Self {
         let page = Page::empty(after.position());
-        Self { world: world.clone(), source, seen, mark: after, end, page, supply: Supply::Stored }
+        Self {
+            world: world.clone(),
+            source,
+            seen,
+            mark: after,
+            end,
+            page,
+            supply: Supply::Stored,
+            values: ValueWait::default(),
+        }
     }
 
     /// The last entry of which every item has been handed out, also if it had none.
@@ -89,6 +100,9 @@ impl<S: Source> Feed<S> {
 
     pub(super) fn poll_next(&mut self, context: &mut Context<'_>) -> Poll<Option<Result<S::Item, Error>>> {
         loop {
+            if let Err(error) = ready!(self.poll_values(context)) {
+                return Poll::Ready((!self.world.is_closed()).then_some(Err(error)));
+            }
             if let Some(item) = self.pop() {
                 return Poll::Ready(Some(item));
             }
@@ -111,6 +125,16 @@ impl<S: Source> Feed<S> {
                 }
             }
         }
+    }
+
+    /// Puts the personal values into the next item.
+    fn poll_values(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        let next = self.page.items.front_mut().and_then(|(_, item)| S::as_event(item.as_mut().ok()?));
+        if let Some(event) = next.filter(|event| has_handles(event.data().get())) {
+            let values = ready!(self.values.poll(&self.world, handles_in(event.data().get()), context))?;
+            *event = self.world.engine().registry().show_event(event.clone(), &values);
+        }
+        Poll::Ready(Ok(()))
     }
 
     fn pop(&mut self) -> Option<Result<S::Item, Error>> {

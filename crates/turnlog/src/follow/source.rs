@@ -8,7 +8,7 @@ use turnlog_runtime::{
 };
 
 use super::tail::SharedEntry;
-use crate::{Error, Mark, Position, StreamId};
+use crate::{Error, Mark, Position, Recorded, StreamId};
 
 /// The most entries in a page.
 pub(super) const PAGE: u64 = 256;
@@ -24,6 +24,11 @@ pub(super) trait Source: Clone + Send + 'static {
 
     /// Adds the items that [`Source::read`] would make of this entry.
     fn pick(&self, shared: &SharedEntry, registry: &Registry, items: &mut Items<Self>);
+
+    /// The item as an event, whose personal values are put in as it is handed out. The raw log shows none.
+    fn as_event(_item: &mut Self::Item) -> Option<&mut Recorded> {
+        None
+    }
 }
 
 /// Each with the mark of its entry.

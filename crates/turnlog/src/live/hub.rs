@@ -9,7 +9,8 @@ use tokio::{
     sync::{mpsc, oneshot},
     task::coop,
 };
-use turnlog_runtime::{Folded, Registry};
+use turnlog_core::erased::OwnerTag;
+use turnlog_runtime::{Folded, Registry, forgotten_by};
 
 use super::{
     board::{Board, Follower, FollowerId},
@@ -94,6 +95,7 @@ impl Hub {
             let mut round = Round::new();
             let answers: Vec<_> = requests.drain(..).filter_map(|request| self.serve(request, &mut round)).collect();
             self.fold(&entries, &mut round);
+            self.heed_erasures(&entries, &mut round);
             if let Err(error) = self.load(&mut round).await {
                 return tracing::warn!(%error, "live views begin anew");
             }
@@ -146,6 +148,16 @@ impl Hub {
             }
             if let Some(current) = &mut due.current {
                 current.apply(&logged, &self.registry);
+            }
+        }
+    }
+
+    /// Sends views again that show a player who has been forgotten, so that the values leave the screens too.
+    fn heed_erasures(&mut self, entries: &[Arc<SharedEntry>], round: &mut Round) {
+        for player in entries.iter().filter_map(|shared| forgotten_by(shared.entry())) {
+            for stream in self.states.showing(OwnerTag::of(&player)) {
+                let current = self.states.take(&stream);
+                round.insert(stream, StreamToShow { current, has_changed: true, asked: Vec::new() });
             }
         }
     }

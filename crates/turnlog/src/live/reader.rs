@@ -12,7 +12,7 @@ use futures_util::{Stream, future::BoxFuture};
 use parking_lot::Mutex;
 
 use super::{interest::Interest, membership::Membership, shown::Shown, view::LiveUpdate};
-use crate::{Error, StreamId, World};
+use crate::{Error, StreamId, World, personal::showing::ValueWait};
 
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -27,6 +27,7 @@ pub struct Live {
     link: Link,
     shown: Shown,
     updates: VecDeque<LiveUpdate>,
+    values: ValueWait,
 }
 
 enum Link {
@@ -38,7 +39,14 @@ enum Link {
 
 impl Live {
     pub(super) fn new(world: World, interest: Arc<Interest>, membership: Membership) -> Self {
-        Self { world, interest, link: Link::Member(membership), shown: Shown::default(), updates: VecDeque::new() }
+        Self {
+            world,
+            interest,
+            link: Link::Member(membership),
+            shown: Shown::default(),
+            updates: VecDeque::new(),
+            values: ValueWait::default(),
+        }
     }
 
     /// Waits for the next update. Dropping the future loses none.
@@ -62,6 +70,15 @@ impl Stream for Live {
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         let live = self.get_mut();
         loop {
+            if let Some(LiveUpdate::View(view)) = live.updates.front_mut()
+                && !view.handles().is_empty()
+            {
+                match ready!(live.values.poll(&live.world, view.handles().iter().copied(), context)) {
+                    Ok(values) => *view = view.showing(&values),
+                    Err(Error::Closed) => return Poll::Ready(None),
+                    Err(error) => return Poll::Ready(Some(Err(error))),
+                }
+            }
             if let Some(update) = live.updates.pop_front() {
                 return Poll::Ready(Some(Ok(update)));
             }

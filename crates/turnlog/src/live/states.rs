@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use quick_cache::unsync::Cache;
+use turnlog_core::erased::OwnerTag;
 use turnlog_runtime::{Folded, Holding, LoggedEvent, Registry};
 
 use super::view::Angle;
@@ -65,6 +66,12 @@ impl States {
 
     pub(super) fn take(&mut self, stream: &StreamId) -> Option<Current> {
         self.followed.remove(stream).or_else(|| Some(self.unfollowed.remove(stream)?.1))
+    }
+
+    /// The streams whose followers have been shown a personal value of this player.
+    pub(super) fn showing(&self, owner: OwnerTag) -> Vec<StreamId> {
+        let shows = |current: &Current| current.angles.iter().any(|angle| angle.has_shown(owner));
+        self.followed.iter().filter(|(_, current)| shows(current)).map(|(stream, _)| stream.clone()).collect()
     }
 
     pub(super) fn keep(&mut self, stream: StreamId, mut current: Current, is_followed: bool, registry: &Registry) {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use turnlog_core::erased::{OwnerTag, PersonalHandle, PersonalValues, handles_in};
 use turnlog_runtime::{Folded, Registry, contain};
 
 use crate::{Name, Situation, StreamId};
@@ -33,17 +34,34 @@ pub enum LiveUpdate {
 
 /// A [`Situation`] with its JSON, shared by all who see the same.
 #[derive(Debug, Clone)]
-pub struct LiveView(Arc<(Situation, Box<str>)>);
+pub struct LiveView(Arc<Made>);
+
+#[derive(Debug)]
+struct Made {
+    situation: Situation,
+    json: Box<str>,
+    /// What is shared has no personal values: each reader puts them in as it hands the view out.
+    handles: Vec<PersonalHandle>,
+}
 
 impl LiveView {
     /// The view, the moves, the clock and the outcome. A stream that is no match has only the view and the clock.
     pub fn situation(&self) -> &Situation {
-        &self.0.0
+        &self.0.situation
     }
 
     /// The situation as JSON.
     pub fn json(&self) -> &str {
-        &self.0.1
+        &self.0.json
+    }
+
+    pub(super) fn handles(&self) -> &[PersonalHandle] {
+        &self.0.handles
+    }
+
+    pub(super) fn showing(&self, values: &PersonalValues) -> Self {
+        let (situation, json) = (self.situation().clone().showing(values), values.show(self.json()).into());
+        Self(Arc::new(Made { situation, json, handles: Vec::new() }))
     }
 }
 
@@ -59,12 +77,18 @@ impl Angle {
         Self { seat, folded, view: OnceLock::new() }
     }
 
+    /// Whether a reader has been given a view with a personal value of this player.
+    pub(super) fn has_shown(&self, owner: OwnerTag) -> bool {
+        matches!(self.view.get(), Some(Ok(view)) if view.handles().iter().any(|handle| handle.owner == owner))
+    }
+
     pub(super) fn view(&self, stream: &StreamId, registry: &Registry) -> Result<LiveView, String> {
         let make = || {
             let situation = registry.situation(stream, &self.folded, self.seat.as_ref());
             let situation = situation.map_err(|cause| cause.to_string())?;
             let json = contain(|| serde_json::to_string(&situation))?.map_err(|cause| cause.to_string())?;
-            Ok(LiveView(Arc::new((situation, json.into()))))
+            let handles = handles_in(&json).collect();
+            Ok(LiveView(Arc::new(Made { situation, json: json.into(), handles })))
         };
         let report = |cause: &String| tracing::error!(%stream, cause, "a live view could not be made");
         self.view.get_or_init(|| make().inspect_err(report)).clone()

@@ -1,4 +1,5 @@
 use futures_util::future::BoxFuture;
+use turnlog_core::erased::handles_in;
 
 use crate::{Error, Invalid, Moment, Name, Place, PlayerId, Sight, Situation, StreamId, World};
 
@@ -57,7 +58,9 @@ impl IntoFuture for SituationRequest {
         let Self { world, stream, seat, at } = self;
         let read = move |engine: &turnlog_engine::Engine| {
             let at = at.map(|moment| moment.position(engine)).transpose()?;
-            engine.situation(&stream, seat.transpose()?.as_ref(), at)
+            let situation = engine.situation(&stream, seat.transpose()?.as_ref(), at)?;
+            let values = engine.personal_values(handles_in(situation.view_json().get()))?;
+            Ok(situation.showing(&values))
         };
         Box::pin(async move { world.read(read).await })
     }

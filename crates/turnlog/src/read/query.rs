@@ -66,7 +66,7 @@ impl World {
         if self.engine().registry().table(name).is_ok_and(|(_, known)| known.table != R::TABLE) {
             return Err(Error::Defect(format!("another table is registered as `{name}`")));
         }
-        Question::new(self, name, clauses, |_, row| cells::to_row(row))
+        Question::new(self, name, clauses, |_, row, values| cells::to_row(row, values))
     }
 }
 

@@ -2,17 +2,20 @@
 
 use std::{io, ops::ControlFlow, time::Instant};
 
-use turnlog_core::erased::{Clause, Operand};
+use turnlog_core::erased::{Clause, Operand, PersonalValues};
 use turnlog_runtime::{
-    Cell, Select, SelectError, TableType,
-    store::{Build, Stored, Transaction},
+    Cell, Select, SelectError, TableType, cells,
+    store::{Build, Stored, Transaction, values_for},
 };
 
 use super::{Page, Ranked};
 use crate::{Error, Invalid, World};
 
 /// Makes a row of its cells.
-pub(super) type ReadRow<R> = fn(&TableType, &[Cell]) -> Result<R, Invalid>;
+pub(super) type ReadRow<R> = fn(&TableType, &[Cell], &PersonalValues) -> Result<R, Invalid>;
+
+/// How many rows of a long query have their personal values read at once.
+const ROWS_AT_ONCE: u64 = 8192;
 
 /// A query that fits its table, and that its caller may ask.
 pub(super) struct Question<R> {
@@ -49,7 +52,8 @@ impl<R: Send + 'static> Question<R> {
     }
 
     pub(super) async fn rows(self) -> Result<Vec<R>, Error> {
-        self.ask(|question, reading, build| Ok(question.read_rows(&reading.select(build, &question.select)?))).await
+        self.ask(|question, reading, build| question.read_rows(reading, &reading.select(build, &question.select)?))
+            .await
     }
 
     pub(super) async fn page(self) -> Result<Page<R>, Error> {
@@ -60,7 +64,7 @@ impl<R: Send + 'static> Question<R> {
             let mut rows = reading.select(build, &longer)?;
             let has_more = Some(rows.len() as u64) == longer.limit && rows.pop().is_some();
             let cursor = rows.last().filter(|_| has_more).map(|last| select.cursor_after(last));
-            Ok(question.read_rows(&rows).map(|rows| Page { rows, cursor }))
+            Ok(question.read_rows(reading, &rows)?.map(|rows| Page { rows, cursor }))
         })
         .await
     }
@@ -74,7 +78,8 @@ impl<R: Send + 'static> Question<R> {
         self.ask(move |question, reading, build| {
             let Some(row) = reading.select(build, &one)?.pop() else { return Ok(Ok(None)) };
             let rank = reading.count(build, &question.select.before(&row))? + 1;
-            Ok(question.read(&row).map(|row| Some(Ranked { rank, row })))
+            let rows = question.read_rows(reading, &[row])?;
+            Ok(rows.map(|mut rows| rows.pop().map(|row| Ranked { rank, row })))
         })
         .await
     }
@@ -85,8 +90,8 @@ impl<R: Send + 'static> Question<R> {
     ) -> Result<(), Error> {
         self.ask(move |question, reading, build| {
             let mut visited = None;
-            let scanned = reading.scan(build, &question.select, &mut |row| {
-                let outcome = visited.insert(question.read(&row).and_then(|row| Ok(visit(row)?)));
+            let scanned = question.scan(reading, build, &mut |row| {
+                let outcome = visited.insert(row.and_then(|row| Ok(visit(row)?)));
                 if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
             match visited {
@@ -96,6 +101,34 @@ impl<R: Send + 'static> Question<R> {
             }
         })
         .await
+    }
+
+    /// Nothing else can be read during a scan. So it ends at the first row with a personal value, and the rest come in pages.
+    fn scan(
+        &self,
+        reading: &dyn Transaction,
+        build: &Build,
+        visit: &mut dyn FnMut(Result<R, Error>) -> ControlFlow<()>,
+    ) -> Stored<()> {
+        let (mut page, mut left) = (Vec::new(), self.select.limit.unwrap_or(u64::MAX));
+        reading.scan(build, &self.select, &mut |row| {
+            left = left.saturating_sub(1);
+            if cells::handles(&self.known.table, &row).is_empty() {
+                return visit(self.read(&row, &PersonalValues::default()));
+            }
+            page.push(row);
+            ControlFlow::Break(())
+        })?;
+        while let Some(last) = page.last() {
+            let values = self.values_in(reading, &page)?;
+            if page.iter().try_for_each(|row| visit(self.read(row, &values))).is_break() {
+                break;
+            }
+            let (after, limit) = (Some(self.select.place_of(last)), Some(left.min(ROWS_AT_ONCE)));
+            page = reading.select(build, &Select { after, limit, offset: 0, ..self.select.clone() })?;
+            left = left.saturating_sub(page.len() as u64);
+        }
+        Ok(())
     }
 
     /// `read` is tried again after a failure of the store, but not after the inner error.
@@ -120,12 +153,17 @@ impl<R: Send + 'static> Question<R> {
         })
     }
 
-    fn read_rows(&self, rows: &[Vec<Cell>]) -> Result<Vec<R>, Error> {
-        rows.iter().map(|row| self.read(row)).collect()
+    fn read_rows(&self, reading: &dyn Transaction, rows: &[Vec<Cell>]) -> Stored<Result<Vec<R>, Error>> {
+        let values = self.values_in(reading, rows)?;
+        Ok(rows.iter().map(|row| self.read(row, &values)).collect())
     }
 
-    fn read(&self, row: &[Cell]) -> Result<R, Error> {
+    fn values_in(&self, reading: &dyn Transaction, rows: &[Vec<Cell>]) -> Stored<PersonalValues> {
+        values_for(reading, rows.iter().flat_map(|row| cells::handles(&self.known.table, row)))
+    }
+
+    fn read(&self, row: &[Cell], values: &PersonalValues) -> Result<R, Error> {
         let misfit = |cause| Error::Defect(format!("the read model `{}` needs a rebuild: {cause}", self.projection));
-        (self.read_row)(&self.known, row).map_err(misfit)
+        (self.read_row)(&self.known, row, values).map_err(misfit)
     }
 }

@@ -3,7 +3,8 @@ use std::{any::Any, ops::Deref};
 use futures_util::future::BoxFuture;
 use serde::{Serialize, Serializer, ser::Error as _};
 use serde_json::value::{RawValue, to_raw_value};
-use turnlog_core::erased::{Shown, show};
+use turnlog_core::erased::{Shown, handles_in, show};
+use turnlog_engine::Engine;
 use turnlog_runtime::{AnyState, json::Members};
 
 use crate::{Aggregate, Error, IntoId, Invalid, Moment, Position, StreamId, Version, Viewer, World};
@@ -24,25 +25,38 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn state<A: Aggregate>(&self, id: impl IntoId<A>) -> StateRequest<A::View> {
-        StateRequest::new(self, id.into_id().map(StreamId::from), |state, viewer| {
+        StateRequest::new(self, id.into_id().map(StreamId::from), |engine, state, viewer| {
             let state = (state as &dyn Any).downcast_ref::<A>();
             let other = || Error::Defect(format!("another type is registered as the aggregate `{}`", A::KIND));
-            let Shown { view, json } = show(state.ok_or_else(other)?, viewer);
-            Ok((view, json.ok()))
+            let state = state.ok_or_else(other)?;
+            let Shown { view, json } = show(state, viewer);
+            let Ok(json) = json else { return Ok((view, None)) };
+            let values = engine.personal_values(handles_in(&json))?;
+            if values.is_empty() {
+                return Ok((view, Some(json)));
+            }
+            // A view cannot be edited, but it can be made again from a state that has the values.
+            let view = values.fill(state).map_or(view, |filled| show(&filled, viewer).view);
+            Ok((view, Some(values.show(&json).into_owned())))
         })
     }
 
     /// Like [`World::state`], as JSON, for a stream of any kind.
     pub fn state_json(&self, stream: impl Into<StreamId>) -> StateRequest<Box<RawValue>> {
-        StateRequest::new(self, Ok(stream.into()), |state, viewer| {
+        StateRequest::new(self, Ok(stream.into()), |engine, state, viewer| {
             let misfit = |cause| Error::Defect(format!("a view cannot be serialized: {cause}"));
-            Ok((state.view_as_json(viewer).map_err(misfit)?, None))
+            let view = state.view_as_json(viewer).map_err(misfit)?;
+            let values = engine.personal_values(handles_in(view.get()))?;
+            if values.is_empty() {
+                return Ok((view, None));
+            }
+            Ok((RawValue::from_string(values.show(view.get()).into_owned()).map_err(misfit)?, None))
         })
     }
 }
 
 /// Gives a view and, unless that is JSON itself, its JSON.
-type Viewing<V> = fn(&dyn AnyState, &Viewer) -> Result<(V, Option<String>), Error>;
+type Viewing<V> = fn(&Engine, &dyn AnyState, &Viewer) -> Result<(V, Option<String>), Error>;
 
 /// A state that is about to be read. Await it.
 #[derive(Debug)]
@@ -85,10 +99,10 @@ impl<V: Send + 'static> IntoFuture for StateRequest<V> {
                 Some(Moment::Position(position)) => Some(position),
                 None => None,
             };
-            let read = move |engine: &turnlog_engine::Engine| {
+            let read = move |engine: &Engine| {
                 let folded = engine.state(&stream, at)?;
                 let state = folded.state.ok_or(Error::NotFound(stream))?;
-                let (view, json) = view(&*state, &viewer)?;
+                let (view, json) = view(engine, &*state, &viewer)?;
                 Ok(State { view, json, version: folded.version, position: folded.position })
             };
             world.read(read).await

@@ -3,6 +3,7 @@ use std::{fmt, sync::OnceLock};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
+use turnlog_core::erased::PersonalValues;
 use turnlog_engine::Committed;
 use turnlog_runtime::Entry;
 
@@ -15,6 +16,7 @@ use crate::{Caller, Catalog, Position, Recorded, StreamId, SubmitError, Unreadab
 pub struct Accepted {
     entry: Entry,
     is_repeat: bool,
+    personal: PersonalValues,
     catalog: Catalog,
     viewer: Viewer,
     /// Decoded on first use, since many callers want only the position.
@@ -23,10 +25,10 @@ pub struct Accepted {
 
 impl Accepted {
     pub(super) fn new(committed: Committed, catalog: Catalog, viewer: Option<Viewer>) -> Result<Self, SubmitError> {
-        let Committed { entry, is_repeat } = committed;
+        let Committed { entry, is_repeat, personal } = committed;
         let callers_seat = || Some(Viewer::Seat(entry.read_caller().ok()?.seat()?));
         let viewer = viewer.or_else(callers_seat).unwrap_or_default();
-        let mut accepted = Self { entry, is_repeat, catalog, viewer, events: OnceLock::new() };
+        let mut accepted = Self { entry, is_repeat, personal, catalog, viewer, events: OnceLock::new() };
         // The writer has just read a new entry's events, but an old entry may be damaged or a newer program's.
         if is_repeat {
             accepted.events = accepted.read().collect::<Result<Vec<_>, _>>().map_err(SubmitError::Unreadable)?.into();
@@ -35,7 +37,9 @@ impl Accepted {
     }
 
     fn read(&self) -> impl Iterator<Item = Result<Recorded, Unreadable>> {
-        self.entry.logged_events().map(|logged| self.catalog.0.read_event(&logged, &self.viewer))
+        let Catalog(registry) = &self.catalog;
+        let events = self.entry.logged_events().map(|logged| registry.read_event(&logged, &self.viewer));
+        events.map(|event| Ok(registry.show_event(event?, &self.personal)))
     }
 
     /// Its entry's position in the log.

@@ -41,6 +41,7 @@ impl JsonCommand {
     }
 
     /// Its type and own fields as the log would store them: cleaned, with defaults filled in, and with any secrets.
+    /// A [`Personal`](crate::Personal) value is a placeholder.
     pub fn as_json(&self) -> &str {
         &self.request.command.json
     }

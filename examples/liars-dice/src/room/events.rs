@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{BotName, DiceEvent, Event, Name, PlayerId, Timestamp};
+use turnlog::{BotName, DiceEvent, Event, Name, Personal, PlayerId, Timestamp};
 
 use super::{Bid, Die};
 
@@ -10,7 +10,7 @@ use super::{Bid, Die};
 #[serde(rename_all = "snake_case")]
 pub enum RoomEvent {
     Opened { size: u32, dice: u32, fee: u32, deadline: Timestamp },
-    Joined { seat: Name, player: PlayerId, name: Name },
+    Joined { seat: Name, player: PlayerId, name: Personal<Name> },
     Left { seat: Name },
     BotJoined { seat: Name, bot: BotName },
     Started { deadline: Timestamp },

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use turnlog::{Aggregate, BotName, FairDice, Id, Impossible, Name, PlayerId, Timestamp, Viewer};
+use turnlog::{Aggregate, BotName, FairDice, Id, Impossible, Name, Personal, PlayerId, Timestamp, Viewer};
 
 use super::{Die, Phase, RoomEvent, RoomView, SeatBid, SeatView, Showdown};
 
@@ -25,7 +25,7 @@ pub struct Room {
 pub struct Cup {
     pub seat: Name,
     pub player: Option<PlayerId>,
-    name: Option<Name>,
+    name: Option<Personal<Name>>,
     pub bot: Option<BotName>,
     pub dice_left: u32,
     pub dice: Vec<Die>,
@@ -86,6 +86,7 @@ impl Aggregate for Room {
         let seat_view = |cup: &Cup| SeatView {
             seat: cup.seat.clone(),
             name: cup.name.clone(),
+            bot: cup.bot.is_some(),
             dice_left: cup.dice_left,
             dice: (viewer.may_see(&self.id, &cup.seat) && !cup.dice.is_empty()).then(|| cup.dice.clone()),
             rank: cup.rank,

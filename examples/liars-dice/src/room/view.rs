@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use turnlog::{Hash, Name};
+use turnlog::{Hash, Name, Personal};
 
 use super::{Bid, Die, Showdown};
 
@@ -37,8 +37,9 @@ pub enum Phase {
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SeatView {
     pub seat: Name,
-    /// A bot has none.
-    pub name: Option<Name>,
+    /// A bot has none, and neither has a player who has been forgotten.
+    pub name: Option<Personal<Name>>,
+    pub bot: bool,
     pub dice_left: u32,
     /// Only for the seat itself.
     pub dice: Option<Vec<Die>>,

@@ -220,6 +220,7 @@ async fn make_sealed(format: &Path) -> Test {
             .await?;
     }
     world.revoke(&"p1".parse()?).await?;
+    world.forget(&"p2".parse()?).await?;
     for seat in ["attacker", "defender"] {
         play(&world, &json!({"type": "_bots.seat", "stream": "duel/d", "seat": seat, "bot": "random"}).to_string())
             .await?;
