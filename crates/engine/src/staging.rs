@@ -62,8 +62,16 @@ impl Engine {
         let (versions, mut hold) = (self.versions()?, Hold::default());
         let reading = self.reading()?;
         hold.follow(&self.registry, &versions, &*reading)?;
-        let sample = latest_entries(&*reading)?;
         let ours = self.registry.vocabularies();
+        for ours in &ours {
+            let stored = reading.vocabulary(&ours.rule_set, ours.version)?;
+            if let Some(change) = stored.and_then(|stored| changed_names(&stored, ours).pop()) {
+                let Vocabulary { rule_set, version, .. } = ours;
+                return Err(Error::CannotHold(format!(
+                    "the rules `{rule_set}` have changed within version {version}, so raise it: {change}"
+                )));
+            }
+        }
         for held in hold.rule_sets() {
             let Vocabulary { rule_set, version, .. } = &held.vocabulary;
             let mut changes = Vec::new();
@@ -71,7 +79,7 @@ impl Engine {
                 changes.extend(changed_names(&held.vocabulary, ours));
             }
             if changes.is_empty() {
-                changes.extend(try_entries(&self.registry, held, &sample).err());
+                changes.extend(try_entries(&self.registry, held, &latest_entries(&*reading)?).err());
             }
             if !changes.is_empty() {
                 let changes = changes.join("; ");

@@ -37,7 +37,8 @@ impl World {
     /// Switches the rule set `name` to this program's newest version, for every process at once and for good. Older programs
     /// no longer write its commands. It gives the entry that says so, or nothing if the log was at that version already.
     ///
-    /// Either way it then puts this program's read models in the place of older versions, building them first if need be.
+    /// Once no rule set is left to activate, it puts this program's read models in the place of older versions, building
+    /// them first if need be.
     pub async fn activate_rules(&self, name: &str) -> Result<Option<Position>, Error> {
         let all = self.rules().await?;
         let Some(RulesStatus { name, active, known, .. }) = all.iter().find(|rules| rules.name == name) else {
@@ -54,7 +55,11 @@ impl World {
             Some(active) if active == known => None,
             _ => self.log_activation(Activate { rules: Id::new(name)?, version: *known }).await?,
         };
-        Task::on(self, |engine, observer| engine.read_models().without_hold().catch_up_all(observer)).await?;
+        // Timers and bots that were refused as not active need wait no longer.
+        self.on_agenda(Engine::end_pauses).await?;
+        if self.rules().await?.iter().all(|rules| rules.active.is_none_or(|active| active >= rules.known)) {
+            Task::on(self, |engine, observer| engine.read_models().without_hold().catch_up_all(observer)).await?;
+        }
         Ok(position)
     }
 

@@ -34,6 +34,12 @@ impl Engine {
     /// Backs off appointments that have failed, each with its cause, unless somebody has dealt with them meanwhile.
     pub fn back_off(&self, failed: Vec<(Appointment, String)>) -> Result<(), Error> {
         let writing = self.store.begin(Access::Append)?;
+        // What fails in an outdated program may well work in the newer one, which the pause would hold up.
+        if let Some((rules, version)) = self.registry.newer_rules(&writing.versions()?).pop_first() {
+            return Err(Error::Outdated(format!(
+                "the world is at version {version} of the rules `{rules}`: upgrade this program"
+            )));
+        }
         let now = self.settings.now(&*writing)?;
         for (appointment, cause) in failed {
             writing.postpone(&appointment, &appointment.backed_off(cause, now))?;

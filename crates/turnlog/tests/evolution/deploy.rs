@@ -111,9 +111,11 @@ async fn no_command_fails_through_a_canary_a_rollback_and_an_activation(location
         one.activate_rules("race").await?.ok_or("no entry")?;
         assert!(matches!(old.submit_json(start("late")).await, Err(SubmitError::Outdated(_))));
         while !old.ensure_ready().await.err().ok_or("it is ready")?.to_string().contains("version 2 of the rules") {}
-        old.close().await?;
         other.activate_rules("bells").await?.ok_or("no entry")?;
         fleet.serve_with(&[&one, &other]).await;
+        // The old server still keeps time, and must not put off the timers that it can no longer send.
+        assert_eq!(one.timers(1).await?.pop().and_then(|timer| timer.cause), None);
+        old.close().await?;
         fleet.is_over.store(true, Ordering::Relaxed);
         Test::Ok([one, other])
     };
