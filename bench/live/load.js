@@ -11,6 +11,7 @@
  */
 
 const AT_ONCE = 32;
+const WARM_UP_SECONDS = 2;
 export const MOVES_OF_A_ROUND = [0, 1, 2];
 
 /**
@@ -31,7 +32,30 @@ export async function forAll(items, work) {
 }
 
 /**
- * Connects both players of each match, and plays rounds of one match after another.
+ * Plays a round of one match after another, and gives how long each move took.
+ * @param {Match[]} waiting
+ * @param {number} seconds
+ */
+async function playRounds(waiting, seconds) {
+  /** @type {number[]} */
+  const waits = [];
+  const end = performance.now() + 1000 * seconds;
+  await forAll(waiting.slice(0, AT_ONCE), async () => {
+    while (performance.now() < end) {
+      const [match] = waiting.splice(0, 1);
+      for (const move of MOVES_OF_A_ROUND) {
+        const sent = performance.now();
+        await match(move);
+        waits.push(performance.now() - sent);
+      }
+      waiting.push(match);
+    }
+  });
+  return waits;
+}
+
+/**
+ * Connects both players of each match, and measures their play.
  * @param {Contender} contender
  * @param {{ matches: number, seconds: number }} size
  */
@@ -42,19 +66,10 @@ export async function play({ server, prepare, close }, { matches, seconds }) {
     const waiting = await forAll(prepared, (connect) => connect());
     const connectionKilobytes = (server.residentBytes() - unconnected) / (2 * matches) / 1000;
 
-    /** @type {number[]} */
-    const waits = [];
+    // The peer's compiler needs time to warm up.
+    await playRounds(waiting, WARM_UP_SECONDS);
     const [cpu, start] = [server.cpuMilliseconds(), performance.now()];
-    await forAll(waiting.splice(0, AT_ONCE), async (first) => {
-      for (let match = first; performance.now() < start + 1000 * seconds; match = waiting.shift() ?? match) {
-        for (const move of MOVES_OF_A_ROUND) {
-          const sent = performance.now();
-          await match(move);
-          waits.push(performance.now() - sent);
-        }
-        waiting.push(match);
-      }
-    });
+    const waits = await playRounds(waiting, seconds);
     waits.sort((one, other) => one - other);
     return {
       cpu: (server.cpuMilliseconds() - cpu) / waits.length,

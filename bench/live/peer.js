@@ -39,5 +39,11 @@ export async function peer() {
     };
   }
 
-  return { server, prepare: async (number) => () => connect(`match-${number}`), close: () => server.stop() };
+  /** @param {number} number */
+  async function prepare(number) {
+    (await sit(`match-${number}`, "0")).close();
+    return () => connect(`match-${number}`);
+  }
+
+  return { server, prepare, close: () => server.stop() };
 }

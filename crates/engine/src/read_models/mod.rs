@@ -74,6 +74,7 @@ impl ReadModels {
     pub fn query<T>(
         &self,
         projector: &Projector,
+        asked: Instant,
         timeout: Duration,
         mut read: impl FnMut(&dyn Transaction, &Build) -> Stored<T>,
     ) -> Result<T, Error> {
@@ -82,14 +83,15 @@ impl ReadModels {
         if let Ok(Some(rows)) = self.read_if_at(projector, head, &mut read) {
             return Ok(rows);
         }
-        let (start, reached) = (Instant::now(), AtomicU64::new(0));
+        let reached = AtomicU64::new(0);
         if let Some(turn) = self.turns.get(projector.name) {
             let rest = turn.lock().rest(REST_OF_A_QUERY, Instant::now());
-            thread::sleep(rest.min(LONGEST_REST_OF_A_QUERY));
+            // Its wait for a thread counts, or a queue of queries would rest one after another.
+            thread::sleep(rest.min(LONGEST_REST_OF_A_QUERY.saturating_sub(asked.elapsed())));
         }
         let until_timeout = |progress: Progress| {
             reached.store(progress.done, Ordering::Relaxed);
-            let is_late = start.elapsed() > timeout && progress.done < head.get();
+            let is_late = asked.elapsed() > timeout && progress.done < head.get();
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         loop {

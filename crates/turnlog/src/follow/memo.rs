@@ -1,6 +1,7 @@
 //! Remembers what was read from the log, for as long as the tail hears of nothing that could change it.
 //!
 //! The tail hears this process's commits before their callers do, and other processes' within a tenth of a second.
+//! If it has had no word from the database for a second, nothing that is remembered counts.
 
 use std::hash::Hash;
 

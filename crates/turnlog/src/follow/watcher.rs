@@ -10,7 +10,7 @@ use turnlog_engine::{Engine, Seen};
 use turnlog_runtime::store::{EntryFilter, PAGE_ENTRIES};
 
 use super::tail::{Listener, Tail};
-use crate::{Error, Head, World, world::Shared};
+use crate::{Error, Head, Mark, World, world::Shared};
 
 const POLL_EVERY: Duration = Duration::from_millis(100);
 
@@ -36,7 +36,7 @@ impl World {
     /// The log's head, and a listener for every entry after it.
     pub(crate) async fn listen_from_head(&self) -> Result<(Head, Listener), Error> {
         loop {
-            let head = self.read(Engine::head).await?;
+            let head = self.read(|engine| engine.read_on(Seen::Mark(Mark::default()), |_, head| Ok(head))).await?;
             if let Some(listener) = self.listen(head).await? {
                 return Ok((head, listener));
             }

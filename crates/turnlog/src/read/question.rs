@@ -139,8 +139,8 @@ impl<R: Send + 'static> Question<R> {
         let (world, is_hosts, asked) = (self.world.clone(), self.is_hosts, Instant::now());
         let answer = world.derive(self.projection, move |engine| {
             let projector = engine.registry().projector(self.projection)?;
-            let timeout = engine.settings().query_timeout.saturating_sub(asked.elapsed());
-            engine.read_models().query(projector, timeout, |reading, build| read(&self, reading, build))?
+            let timeout = engine.settings().query_timeout;
+            engine.read_models().query(projector, asked, timeout, |reading, build| read(&self, reading, build))?
         });
         answer.await.map_err(|mut error| {
             // Only the host gets the cause: a projection's error may quote a secret, or another player's row.

@@ -13,6 +13,7 @@ use std::{
     sync::{Arc, OnceLock},
     task::{Context, Poll, ready},
     thread::Thread,
+    time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
@@ -20,12 +21,16 @@ use tokio::task::coop;
 use turnlog_engine::OnCommit;
 use turnlog_runtime::Entry;
 
-pub(crate) use self::shared_entry::SharedEntry;
 use self::{
     audience::{Audience, ListenerId},
     recent::Recent,
 };
 use crate::{Head, Position, StreamId};
+
+pub(crate) use self::shared_entry::SharedEntry;
+
+/// Ten times as long as its supplier takes between two looks.
+const CURRENT_FOR: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct Tail {
@@ -41,6 +46,8 @@ struct TailState {
     audience: Audience,
     /// The end of the last commit that could not be taken in, since entries before it were missing.
     lacks_through: Position,
+    /// When it was last supplied, even with nothing. That stops while the database hangs.
+    supplied: Option<Instant>,
 }
 
 impl Tail {
@@ -55,8 +62,9 @@ impl Tail {
 
     /// A listener for all that follows `head`, if the tail has that entry. An empty tail begins there.
     pub(super) fn listen(self: &Arc<Self>, head: Head) -> Option<Listener> {
-        let TailState { recent, audience, .. } = &mut *self.state.lock();
+        let TailState { recent, audience, supplied, .. } = &mut *self.state.lock();
         let recent = recent.get_or_insert_with(|| {
+            *supplied = Some(Instant::now());
             self.ask_for_more();
             Recent::after(head)
         });
@@ -70,7 +78,8 @@ impl Tail {
     /// Takes in the entries that follow `previous`, less those that it has already.
     pub(super) fn append(&self, mut previous: Head, entries: impl Iterator<Item = Entry>) {
         let mut woken = Vec::new();
-        if let TailState { recent: Some(recent), audience, lacks_through } = &mut *self.state.lock() {
+        if let TailState { recent: Some(recent), audience, lacks_through, supplied } = &mut *self.state.lock() {
+            *supplied = Some(Instant::now());
             recent.trim();
             for entry in entries {
                 let follows = previous == recent.head();
@@ -153,10 +162,11 @@ impl Listener {
         }
     }
 
-    /// Whether no entry is due to it, it has not been let go, and the tail has all that this process has committed.
+    /// Whether no entry is due to it, it has not been let go, and the tail is current.
     pub(super) fn has_missed_nothing(&self) -> bool {
-        let TailState { recent, audience, lacks_through } = &mut *self.tail.state.lock();
+        let TailState { recent, audience, lacks_through, supplied } = &mut *self.tail.state.lock();
         recent.as_ref().is_some_and(|recent| recent.head().position() >= *lacks_through)
+            && supplied.is_some_and(|when| when.elapsed() < CURRENT_FOR)
             && audience.inbox(self.id).is_some_and(|inbox| inbox.due.is_none())
     }
 
