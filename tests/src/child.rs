@@ -1,7 +1,7 @@
 //! A process of its own that holds a world open, and answers each line of its input with a line of JSON.
 //!
 //! A line is a command, or one of `query`, `rebuild`, `rebuild forever`, `backup PATH`, `import PATH`
-//! (of its own export) and `limit BYTES`.
+//! (of its own export), `forget PLAYER` and `limit BYTES`.
 
 use std::{
     io::{self, BufRead, BufReader, Write},
@@ -60,6 +60,7 @@ async fn carry_out(world: World, line: String) -> Result<usize, Error> {
             let export = io::Cursor::new(world.export(Vec::new()).await?);
             Site::builder().import(path, export).await?.close().await?;
         }
+        ("forget", player) => _ = world.forget(&player.parse()?).await.unwrap(),
         ("limit", bytes) => limit_file_size(bytes.parse().ok()),
         _ => panic!("{line:?} is no request"),
     }

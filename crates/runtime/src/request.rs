@@ -5,7 +5,7 @@ use std::{any::TypeId, collections::BTreeMap};
 use turnlog_core::{Actor, Caller, Command, Hash, Invalid, Key, Meta, Move, Seed, StreamId, Version};
 use turnlog_json::{Object, Source};
 
-use crate::{Activate, ReadyCommand, Registry, is_engines_own, json, suggestion};
+use crate::{Activate, ERASURE_COMMAND, ReadyCommand, Registry, is_engines_own, json, suggestion};
 
 /// The fields that any command may carry beside its own.
 pub(crate) const ENVELOPE: [&str; 5] = ["type", "key", "actor", "meta", "expect"];
@@ -55,7 +55,8 @@ impl Registry {
         let known = object.take("type", |value| {
             let name = value.read::<String>()?;
             let known = self.command(&name.trim().to_ascii_lowercase());
-            known.filter(|known| known.name != Activate::TYPE).ok_or_else(|| {
+            // Each of these is only a part of what its own verb does.
+            known.filter(|known| ![Activate::TYPE, ERASURE_COMMAND].contains(&known.name)).ok_or_else(|| {
                 let names: Vec<_> =
                     self.commands().map(|known| known.name).filter(|name| !is_engines_own(name)).collect();
                 Invalid::new(format!("unknown type `{}`; {}", name.escape_debug(), suggestion(&name, &names)))

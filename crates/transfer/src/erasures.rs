@@ -8,7 +8,8 @@ use turnlog_runtime::{
     store::{Access, EntryPage, Log, Store, Stored, erasure_after, last_erasure, pages_after},
 };
 
-/// The pages up to `head`. If a player is forgotten meanwhile, they go on to that entry.
+/// The pages up to `head`. If a player is forgotten meanwhile, they go on to the head that has that entry,
+/// and not just to the entry, which may stand in the middle of a sealed commit.
 pub(crate) fn pages_with_erasures(store: &dyn Store, head: Position) -> impl Iterator<Item = Stored<EntryPage>> {
     let (mut pages, mut until) = (pages_after(store, Position::ZERO, head), head);
     let mut has_values = false;
@@ -20,8 +21,10 @@ pub(crate) fn pages_with_erasures(store: &dyn Store, head: Position) -> impl Ite
         if !has_values {
             return None;
         }
-        match store.begin(Access::Read).and_then(|reading| last_erasure(&*reading)) {
-            Ok(erasure) => (pages, until) = (pages_after(store, until, erasure), erasure.max(until)),
+        let look = |reading: &dyn Log| Ok((last_erasure(reading)?, reading.head()?.position()));
+        match store.begin(Access::Read).and_then(|reading| look(&*reading)) {
+            Ok((erasure, _)) if erasure <= until => return None,
+            Ok((_, head)) => (pages, until) = (pages_after(store, until, head), head),
             Err(cause) => return Some(Err(cause)),
         }
         pages.next()

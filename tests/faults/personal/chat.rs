@@ -71,6 +71,8 @@ pub(super) struct Chat {
     players: Vec<PlayerId>,
     /// The last few.
     messages: Vec<Message>,
+    /// A sentence that a fold has written.
+    topic: Option<String>,
     is_closed: bool,
 }
 
@@ -87,12 +89,15 @@ impl Aggregate for Chat {
 
     fn begin(event: &ChatEvent) -> Result<Self, Impossible> {
         let ChatEvent::Opened { players } = event else { return Err(Impossible::new("it is not open")) };
-        Ok(Self { players: players.clone(), messages: Vec::new(), is_closed: false })
+        Ok(Self { players: players.clone(), messages: Vec::new(), topic: None, is_closed: false })
     }
 
     fn evolve(&mut self, event: &ChatEvent) -> Result<(), Impossible> {
         match event {
-            ChatEvent::Said(message) => self.messages.push(message.clone()),
+            ChatEvent::Said(message) => {
+                self.topic.get_or_insert_with(|| format!("{}: {}", message.seat, message.text));
+                self.messages.push(message.clone());
+            }
             _ => self.is_closed = true,
         }
         self.messages.drain(..self.messages.len().saturating_sub(4));
@@ -100,8 +105,7 @@ impl Aggregate for Chat {
     }
 
     fn view(&self, _: &Viewer) -> ChatView {
-        let headline = self.messages.first().map(|first| format!("{}: {}", first.seat, first.text));
-        ChatView { messages: self.messages.clone(), headline: headline.unwrap_or_default() }
+        ChatView { messages: self.messages.clone(), headline: self.topic.clone().unwrap_or_default() }
     }
 }
 
@@ -125,8 +129,9 @@ impl Match for Chat {
 
 impl Timed for Chat {
     fn due(&self, id: &Id<Self>) -> Option<Due> {
-        let last = self.messages.last().filter(|last| last.plain == "bye" && !self.is_closed)?;
-        Some(Due::at_once(Close { chat: id.clone(), last_words: Some(last.text.clone()) }))
+        let last = self.messages.last().filter(|last| last.plain.starts_with("bye") && !self.is_closed)?;
+        let words = if last.plain == "bye" { last.text.clone() } else { last.plain.clone().into() };
+        Some(Due::at_once(Close { chat: id.clone(), last_words: Some(words) }))
     }
 }
 

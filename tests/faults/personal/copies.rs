@@ -4,9 +4,9 @@ use std::{io::Cursor, sync::Once};
 
 use futures_util::future::try_join_all;
 use turnlog::{Location, Progress, SigningKey, World, character::Create};
-use turnlog_tests::{Site, assert_sound};
+use turnlog_tests::{Faults, Site, assert_sound};
 
-use super::{builder, chatting, exported, open_chat, player, say, sentences};
+use super::{builder, chatting, erasing::forget_between_two_commands, exported, open_chat, player, say, sentences};
 use crate::support::{Test, assert_says, entries};
 
 on_both_stores!(
@@ -92,5 +92,21 @@ async fn a_copy_during_which_a_player_is_forgotten_has_the_erasure(site: &Site) 
         assert_eq!(sentences(&copy).await, ["(erased)"; 2]);
         assert!(copy.audit().skip_derived().await?.is_clean());
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_sealed_export_during_which_a_player_is_forgotten_ends_with_a_whole_commit() -> Test {
+    let (faults, key, site) = (Faults::default(), SigningKey::generate("example.org/chat")?, Site::file());
+    let world = site.open_with(faults.afflict(builder().key(key.clone()))).await;
+    open_chat(&world, "c1").await;
+    say(&world, "ann", "hi").await?;
+    let (twin, runtime, once) = (world.clone(), tokio::runtime::Handle::current(), Once::new());
+    let forget = move |_| {
+        once.call_once(|| assert_eq!(runtime.block_on(forget_between_two_commands(&twin, &faults, None)), [true; 3]))
+    };
+    let export = world.export(Vec::new()).on_progress(forget).await?;
+    let report = builder().audit_export(Cursor::new(export)).trust(key.public_key()).await?;
+    assert!(report.is_clean() && report.head == world.head().await?, "{report:?}");
     Ok(())
 }

@@ -10,12 +10,13 @@ use std::{
     time::Duration,
 };
 
+use futures_util::FutureExt;
 use serde_json::json;
 use turnlog::{ForgetError, SigningKey, Viewer, World};
 use turnlog_tests::{Fault, Faults, Site, assert_sound, eventually, read_models};
 
 use super::{builder, c1, chatting, exported, open_chat, player, say, saying, sentences};
-use crate::support::{Test, assert_says, in_one_batch, submit};
+use crate::support::{Test, assert_says, submit};
 
 on_both_stores!(
     no_byte_of_a_player_who_is_forgotten_under_load_is_in_any_file_or_output,
@@ -122,22 +123,30 @@ async fn no_byte_of_a_player_who_is_forgotten_under_load_is_in_any_file_or_outpu
     Ok(())
 }
 
+/// All in one batch, which `fault` strikes. Tells which of the three succeeded.
+pub(super) async fn forget_between_two_commands(world: &World, faults: &Faults, fault: Option<Fault>) -> [bool; 3] {
+    let hold = faults.hold_writer(world).await;
+    fault.inspect(|&fault| faults.fail(fault));
+    let before = say(world, "ann", "before").try_enqueue();
+    let mut forgetting = world.forget(&player("ann")).into_future();
+    assert!(tokio::task::unconstrained(&mut forgetting).now_or_never().is_none());
+    let after = say(world, "ann", "after").try_enqueue();
+    drop(hold);
+    [before.await.is_ok(), forgetting.await.is_ok(), after.await.is_ok()]
+}
+
 async fn an_erasure_takes_the_values_before_it_in_its_own_commit_or_nothing(site: &Site) -> Test {
     let faults = Faults::default();
     let world = site.open_with(faults.afflict(builder())).await;
     open_chat(&world, "c1").await;
     say(&world, "ann", "first").await?;
-    let batch = || {
-        let forget = submit(&world, json!({"type": "_personal.forget", "player": "ann"}));
-        [say(&world, "ann", "before"), forget, say(&world, "ann", "after")]
-    };
-    assert!(in_one_batch((&world, &faults), Some(Fault::FailedWrite), batch()).await.iter().all(Result::is_err));
+    assert_eq!(forget_between_two_commands(&world, &faults, Some(Fault::FailedWrite)).await, [false; 3]);
     assert_eq!(
         json!(world.personal(&player("ann")).await?.iter().map(|kept| &kept.value).collect::<Vec<_>>()),
         json!(["first"])
     );
 
-    assert!(in_one_batch((&world, &faults), None, batch()).await.iter().all(Result::is_ok));
+    assert_eq!(forget_between_two_commands(&world, &faults, None).await, [true; 3]);
     assert_eq!(sentences(&world).await, ["(erased)", "(erased)", "after"]);
     assert_sound(&world).await;
     Ok(())
@@ -170,10 +179,19 @@ async fn a_repeat_finishes_an_erasure_that_was_killed_after_its_commit() -> Test
     let world = chatting(&site).await;
     say(&world, "ann", MARKER).await?;
     world.close().await?;
-    // The command by itself is the first half of `forget`, and needs no rules of the game.
+    // The reader keeps the child, which lacks the game's rules, from getting any further than its commit.
+    let reader = site.connect();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM personal")?;
     let mut child = turnlog_tests::child::Child::start(crate::support::PROGRAM, &site);
-    assert_eq!(child.ask(json!({"type": "_personal.forget", "player": "ann"}))["status"], "accepted");
-    child.kill();
+    child.feed(std::iter::once("forget ann".to_owned()));
+    eventually(async {
+        while site.count("SELECT count(*) FROM entries") < 3 {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await;
+    assert!(child.kill().is_empty());
+    reader.execute_batch("COMMIT")?;
     assert_ne!(files_with(site.folder(), MARKER), [""; 0]);
 
     let world = site.open_with(builder()).await;
@@ -193,7 +211,10 @@ async fn an_erasure_writes_only_that_players_pages_and_finds_them_by_an_index() 
         say(&world, if round == 20 { "ann" } else { "bob" }, MARKER).await?;
     }
     world.forget(&player("nobody")).await?;
-    submit(&world, json!({"type": "_personal.forget", "player": "ann"})).await?;
+    // The reader keeps what is written in the WAL, where it can be measured.
+    let (reader, hasty) = (site.connect(), site.open_with(builder().storage_timeout(Duration::from_millis(50))).await);
+    reader.execute_batch("BEGIN; SELECT count(*) FROM personal")?;
+    assert!(matches!(hasty.forget(&player("ann")).await, Err(ForgetError::Unfinished(_))));
     let bytes = |suffix| fs::metadata(format!("{}{suffix}", site.path().display())).unwrap().len();
     assert!(bytes("-wal") < 20 * 4096 && bytes("") > 400 * 4096, "{} of {}", bytes("-wal"), bytes(""));
 

@@ -1,9 +1,10 @@
 //! Who is shown a value, and what they read once it is gone.
 
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use serde_json::{Value, json};
 use turnlog::{Live, LiveUpdate, Name, Query, SigningKey, Viewer, World};
+use turnlog_runtime::{Registry, Sandbox};
 use turnlog_tests::{Faults, Site, assert_sound, eventually};
 
 use super::{
@@ -185,4 +186,21 @@ async fn values_are_read_only_where_there_are_any_and_once_for_all_live_views() 
     };
     assert_eq!(reads_of_values(&faults, watch).await, 1);
     Ok(())
+}
+
+#[test]
+fn a_timer_passes_on_plain_text_as_it_is() {
+    let registry = {
+        let mut registry = Registry::default();
+        registry.add_rules::<super::chat::Chats>();
+        Arc::new(registry)
+    };
+    let mut world = Sandbox::new(registry.clone());
+    let open = json!({"type": "chat.open", "chat": "c1", "players": ["ann"]});
+    for command in [open, saying("ann", "hi", json!({"about": "ann", "plain": "bye now"}))] {
+        world.submit(&registry.request_from_json(&command.to_string(), 1).unwrap(), [0; 32].into()).unwrap();
+    }
+    let (stream, due) = world.next_timer().unwrap().unwrap();
+    let request = world.reach(&stream, &due).unwrap();
+    assert_eq!(world.submit(&request, [0; 32].into()).unwrap()[0].data, r#"{"last_words":"bye now"}"#);
 }

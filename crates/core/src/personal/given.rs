@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use serde::Serialize;
 
-use super::handle::{PersonalHandle, handles_in};
+use super::handle::{PersonalHandle, count_marks};
 use crate::{
     Invalid,
     values::secret::{Treatment, treated},
@@ -34,8 +34,8 @@ pub fn take_values(
     TAKEN.set(Some(Vec::new()));
     let json = serialize()?;
     let values = TAKEN.take().unwrap_or_default();
-    // In lower case, since a rule may turn text into that.
-    let count = |json: &String| if json.contains('\\') { handles_in(&json.to_ascii_lowercase()).count() } else { 0 };
+    // Any part of a handle counts, in any case, since a rule may trim, join or lower text.
+    let count = |json: &String| if json.contains('\\') { count_marks(&json.to_ascii_lowercase()) } else { 0 };
     if !is_from_rules && values.iter().chain([&json]).map(count).sum::<usize>() > values.len() {
         return Err(Invalid::new("a command takes personal values, and never their handles"));
     }

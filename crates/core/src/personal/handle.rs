@@ -96,16 +96,30 @@ pub fn has_handles(json: &str) -> bool {
     find(json).next().is_some()
 }
 
+/// How often `json` has what a handle begins with, wherever that stands and whatever follows it.
+pub(super) fn count_marks(json: &str) -> usize {
+    let is_unescaped = |&(start, _): &(usize, _)| !escapes_what_follows(json.get(..start).unwrap_or_default());
+    json.match_indices(START_IN_JSON).filter(is_unescaped).count()
+}
+
 /// Puts the JSON that `value_of` gives in the place of each handle. Without any, a field is `null` and a sentence says
 /// "(erased)".
 pub fn replace_handles<V: AsRef<str>>(
     json: &str,
     mut value_of: impl FnMut(&PersonalHandle) -> Option<V>,
 ) -> Cow<'_, str> {
+    replace_by_form(json, |handle, _| value_of(handle))
+}
+
+/// Like [`replace_handles`], and tells `value_of` whether the handle is a field.
+pub(super) fn replace_by_form<V: AsRef<str>>(
+    json: &str,
+    mut value_of: impl FnMut(&PersonalHandle, bool) -> Option<V>,
+) -> Cow<'_, str> {
     let (mut replaced, mut done) = (String::new(), 0);
     for Found { handle, bytes, is_field } in find(json) {
         replaced.push_str(json.get(done..bytes.start).unwrap_or_default());
-        match (value_of(&handle), is_field) {
+        match (value_of(&handle, is_field), is_field) {
             (Some(value), true) => replaced.push_str(value.as_ref()),
             (Some(value), false) => push_as_words(&mut replaced, value.as_ref()),
             (None, true) => replaced.push_str("null"),

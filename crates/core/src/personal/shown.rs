@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap, fmt, sync::Arc};
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::handle::{AS_FIELD, ERASED, IN_WORDS, PersonalHandle, replace_handles};
+use super::handle::{AS_FIELD, ERASED, IN_WORDS, PersonalHandle, replace_by_form, replace_handles};
 
 /// The JSON of some handles' values, with nothing for those that are erased.
 #[derive(Clone, Default)]
@@ -32,12 +32,15 @@ impl PersonalValues {
     /// A copy of `state` whose fields hold these values. Other handles stay, and an erased value does not become `null`,
     /// so that a view finds the same options filled in the copy.
     pub fn fill<A: Serialize + DeserializeOwned>(&self, state: &A) -> Option<A> {
-        let erased = serde_json::to_string(&[AS_FIELD, ERASED].concat()).ok()?;
-        let value_of = |handle: &PersonalHandle| match self.0.get(handle) {
-            Some(value) => Some(Cow::Borrowed(value.as_deref().unwrap_or(&erased))),
-            None => Some(Cow::Owned(handle.to_json())),
+        let quoted = |text: String| serde_json::to_string(&text).ok();
+        let value_of = |handle: &PersonalHandle, is_field| match (self.0.get(handle), is_field) {
+            (Some(Some(value)), _) => Some(value.to_string()),
+            (Some(None), true) => quoted(format!("{AS_FIELD}{ERASED}")),
+            (Some(None), false) => None,
+            (None, true) => Some(handle.to_json()),
+            (None, false) => quoted(format!("{IN_WORDS}{handle}")),
         };
-        serde_json::from_str(&replace_handles(&serde_json::to_string(state).ok()?, value_of)).ok()
+        serde_json::from_str(&replace_by_form(&serde_json::to_string(state).ok()?, value_of)).ok()
     }
 }
 

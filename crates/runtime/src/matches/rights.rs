@@ -61,9 +61,9 @@ impl Registry {
         let due = self.due(stream, &states.folded(stream)?)?;
         let is_due = due.is_some_and(|due| {
             due.time().is_none_or(|time| time <= context.now())
-                && self
-                    .request_for(due.command(), None)
-                    .is_ok_and(|due| due.command.is_same_as(&command.json, context.rules_version()))
+                && self.request_for(due.command(), None).is_ok_and(|due| {
+                    due.command.with_values().is_same_as(&command.with_values().json, context.rules_version())
+                })
         });
         if !is_due {
             return Err(Halt::Forbidden(format!("this `{}` is not due at {stream}", command.command_type.name)));

@@ -15,6 +15,17 @@ pub struct Kept {
     pub values: Vec<PersonalValue>,
 }
 
+impl Kept {
+    fn new(
+        ReadyCommand { command_type, .. }: &ReadyCommand,
+        json: String,
+        values: Vec<PersonalValue>,
+    ) -> Result<Self, Halt> {
+        let command = ReadyCommand::from_stored(command_type, json, command_type.rules_version);
+        Ok(Self { command: command.map_err(|cause| Halt::Bug(cause.to_string()))?, values })
+    }
+}
+
 impl Registry {
     /// For a command that [brings values](ReadyCommand::brings_values), and whose entry would have this position.
     ///
@@ -26,6 +37,10 @@ impl Registry {
         position: Position,
         chance: Seed,
     ) -> Result<Kept, Halt> {
+        // What a timer or a bot says is nobody's: it comes from plain text in the log, or from the program.
+        if context.caller().timer().is_some() || context.caller().bot().is_some() {
+            return Kept::new(command, command.with_values().json, Vec::new());
+        }
         let player = self.owner_of_values(command, states, context)?;
         let mut values = Vec::new();
         for (ordinal, value) in (1u32..).zip(&command.given) {
@@ -36,9 +51,7 @@ impl Registry {
             Position::ZERO => Some(of_ordinal(&values, handle)?.handle()?.to_json()),
             _ => Some(handle.to_json()),
         });
-        let stored =
-            ReadyCommand::from_stored(&command.command_type, json.into_owned(), command.command_type.rules_version);
-        Ok(Kept { command: stored.map_err(|cause| Halt::Bug(cause.to_string()))?, values })
+        Kept::new(command, json.into_owned(), values)
     }
 
     fn owner_of_values(
@@ -72,6 +85,15 @@ impl ReadyCommand {
         !self.given.is_empty()
     }
 
+    /// With its values as plain text in its JSON, in the place of their placeholders.
+    pub(crate) fn with_values(&self) -> Self {
+        let json = replace_handles(&self.json, |handle| match handle.position {
+            Position::ZERO => of_ordinal(&self.given, handle).cloned(),
+            _ => Some(handle.to_json()),
+        });
+        Self { json: json.into_owned(), ..self.clone() }
+    }
+
     /// Whether `first` holds this same command. A value that is erased, or not among `stored`, is not compared.
     pub fn repeats<'a>(&self, first: &Entry, stored: impl Iterator<Item = &'a PersonalValue>) -> bool {
         if !self.brings_values() {
@@ -81,8 +103,7 @@ impl ReadyCommand {
         let given = |handle: &PersonalHandle| of_ordinal(&self.given, handle);
         let kept = |handle: &PersonalHandle| stored.iter().find(|kept| kept.handle() == Some(*handle));
         let theirs = replace_handles(&first.command, |handle| kept(handle).map(|kept| &kept.value).or(given(handle)));
-        let ours = Self { json: replace_handles(&self.json, given).into_owned(), ..self.clone() };
-        ours.is_same_as(&theirs, first.rules)
+        self.with_values().is_same_as(&theirs, first.rules)
     }
 }
 

@@ -18,6 +18,7 @@ use turnlog::{Aggregate, Catalog, Role};
 pub struct Staff {
     role: String,
     grants: Vec<(&'static str, Depth)>,
+    reads_personal_data: bool,
     forgets_players: bool,
 }
 
@@ -31,7 +32,7 @@ pub(super) enum Depth {
 impl Staff {
     /// Those whose token names `role` in its claim `roles`.
     pub fn role(role: impl Into<String>) -> Self {
-        Self { role: role.into(), grants: Vec::new(), forgets_players: false }
+        Self { role: role.into(), grants: Vec::new(), reads_personal_data: false, forgets_players: false }
     }
 
     /// Lets them list every `A`, and read its state, history and events without its secrets.
@@ -46,8 +47,12 @@ impl Staff {
         self
     }
 
-    /// Lets them read all the [personal values](turnlog::Personal) of any player, secret ones too, and have a player
-    /// [forgotten](turnlog::World::forget).
+    /// Lets them read all the [personal values](turnlog::Personal) of any player, secret ones too.
+    pub fn reads_personal_data(self) -> Self {
+        Self { reads_personal_data: true, ..self }
+    }
+
+    /// Lets them have any player [forgotten](turnlog::World::forget).
     pub fn forgets_players(self) -> Self {
         Self { forgets_players: true, ..self }
     }
@@ -78,6 +83,10 @@ impl Grants {
     pub(super) fn depth(&self, roles: &[Role], kind: &str) -> Option<Depth> {
         let grants = self.of(roles).flat_map(|staff| &staff.grants);
         grants.filter(|(granted, _)| *granted == kind).map(|(_, depth)| *depth).max()
+    }
+
+    pub(crate) fn may_read_personal_data(&self, roles: &[Role]) -> bool {
+        self.of(roles).any(|staff| staff.reads_personal_data)
     }
 
     pub(crate) fn may_forget(&self, roles: &[Role]) -> bool {

@@ -31,21 +31,22 @@ struct PersonalData {
     items: Vec<KeptValue>,
 }
 
-/// The player whom the path names, if the bearer may deal with personal data.
-fn player_of(call: &Call) -> Result<PlayerId, Problem> {
-    if call.bearer != Bearer::Host && !call.app.grants.may_forget(call.bearer.roles()) {
-        return Err(Problem::forbidden("none of this token's roles is granted players' personal data"));
+/// The player whom the path names, if the bearer is the host or has the grant.
+fn player_of(call: &Call, is_granted: bool) -> Result<PlayerId, Problem> {
+    if call.bearer != Bearer::Host && !is_granted {
+        return Err(Problem::forbidden("none of this token's roles is granted this"));
     }
     Ok(call.segment("id").parse()?)
 }
 
 async fn list(call: Call) -> Reply {
-    let player = player_of(&call)?;
+    let player = player_of(&call, call.app.grants.may_read_personal_data(call.bearer.roles()))?;
     json(&PersonalData { items: call.app.world.personal(&player).await?, player })
 }
 
 async fn forget(call: Call) -> Reply {
-    let (player, actor) = (player_of(&call)?, call.bearer.player().map_or("host", PlayerId::as_str));
+    let player = player_of(&call, call.app.grants.may_forget(call.bearer.roles()))?;
+    let actor = call.bearer.player().map_or("host", PlayerId::as_str);
     match call.app.world.forget(&player).actor(actor).await {
         Ok(accepted) => json(&accepted),
         Err(ForgetError::NotAccepted(error)) => Err(error.into()),

@@ -17,7 +17,7 @@ pub(crate) fn worlds() -> WorldBuilder {
 pub(crate) fn with_staff(server: Server) -> Server {
     server
         .staff(Staff::role("support").reads::<Game>().forgets_players())
-        .staff(Staff::role("referee").reads_secrets_of::<Game>())
+        .staff(Staff::role("referee").reads_secrets_of::<Game>().reads_personal_data())
 }
 
 /// A server with the purses of `p1` and `p2`, who sit `north` and `south` at `dice/m1`.

@@ -92,7 +92,7 @@ fn worlds() -> WorldBuilder {
 
 #[tokio::test]
 async fn a_granted_role_reads_what_is_kept_and_forgets_the_player_with_their_tokens() {
-    let privacy = Staff::role("privacy").forgets_players();
+    let privacy = Staff::role("privacy").reads_personal_data().forgets_players();
     let server = Running::on(worlds().in_memory().await.unwrap(), |server| server.staff(privacy)).await;
     let (player, staff, path) =
         (server.player("a/b").await, server.staff("s1", &["privacy"]).await, "/v1/players/a%2Fb");

@@ -37,7 +37,7 @@ pub(crate) const ROUTES: &[([u16; 8], &str, &str, &str)] = &[
     ([200, 403, 403, 403, 403, 403, 403, 403], "GET", "/v1/timers", "/v1/timers"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/tokens", "/v1/tokens"),
     ([200, 403, 403, 403, 403, 403, 403, 403], "POST", "/v1/revocations", "/v1/revocations"),
-    ([200, 403, 403, 403, 403, 403, 200, 403], "GET", "/v1/players/{id}", "/v1/players/p1"),
+    ([200, 403, 403, 403, 403, 403, 403, 200], "GET", "/v1/players/{id}", "/v1/players/p1"),
     ([200, 403, 403, 403, 403, 403, 200, 403], "DELETE", "/v1/players/{id}", "/v1/players/p9"),
     ([200, 200, 403, 403, 403, 403, 403, 403], "GET", "/v1/streams/{kind}", "/v1/streams/duel"),
     ([200, 200, 403, 403, 403, 403, 200, 200], "GET", "/v1/streams/{kind}", "/v1/streams/dice"),

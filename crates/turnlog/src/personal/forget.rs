@@ -1,7 +1,7 @@
 use futures_util::future::BoxFuture;
-use turnlog_runtime::ERASURE_COMMAND;
 
-use crate::{Accepted, AnyRefusal, Error, PlayerId, Submission, SubmitError, World};
+use super::rules::Forget;
+use crate::{Accepted, Error, PlayerId, Submission, SubmitError, World, revocations::Never};
 
 impl World {
     /// Erases every [`Personal`](crate::Personal) value of `player`, ends their [tokens](World::revoke), and logs that it did.
@@ -18,8 +18,7 @@ impl World {
     /// # Ok(()) }
     /// ```
     pub fn forget(&self, player: &PlayerId) -> Forgetting {
-        let command = serde_json::json!({ "type": ERASURE_COMMAND, "player": player });
-        Forgetting { world: self.clone(), submission: self.submit_json(command.to_string()) }
+        Forgetting { world: self.clone(), submission: self.submit(Forget { player: player.clone() }) }
     }
 }
 
@@ -28,7 +27,7 @@ impl World {
 #[must_use = "it does nothing until it is awaited"]
 pub struct Forgetting {
     world: World,
-    submission: Submission<AnyRefusal>,
+    submission: Submission<Never>,
 }
 
 impl Forgetting {
@@ -45,7 +44,7 @@ impl IntoFuture for Forgetting {
     fn into_future(self) -> Self::IntoFuture {
         let Self { world, submission } = self;
         Box::pin(async move {
-            let accepted = submission.await?;
+            let accepted = submission.await.map_err(SubmitError::erase)?;
             world.finish_erasure().await.map_err(ForgetError::Unfinished)?;
             Ok(accepted)
         })

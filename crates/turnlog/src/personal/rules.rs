@@ -11,11 +11,11 @@ use crate::{
 
 /// A world has one such stream, so that one listener hears of every erasure.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Erasures {}
+pub(super) struct Erasures {}
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum ErasureEvent {
+pub(super) enum ErasureEvent {
     Forgotten { player: PlayerId },
 }
 
@@ -47,8 +47,8 @@ impl Aggregate for Erasures {
 /// Erases a player's personal values, and ends their tokens.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Forget {
-    player: PlayerId,
+pub(super) struct Forget {
+    pub(super) player: PlayerId,
 }
 
 impl Command for Forget {
