@@ -46,7 +46,7 @@ impl Lookout {
 
 impl World {
     /// Like [`World::read`], but queued apart from ordinary reads, so that busy readers make no timer late.
-    pub(super) async fn on_agenda<T: Send + 'static>(
+    pub(crate) async fn on_agenda<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Engine) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
