@@ -6,11 +6,13 @@ type Page<Item> = import("../client/turnlog.js").Page<Item>;
 type Me = import("../client/turnlog.js").Me;
 type Line = import("../client/turnlog.js").StreamEvent;
 type Command = import("../client/turnlog.js").Command;
+type HeldSeat = import("../client/turnlog.js").HeldSeat;
 type Situation = import("../client/turnlog.js").Situation;
 
 interface Catalog {
   kinds: string[];
   seated_kinds: string[];
+  secret_kinds: string[];
   commands: string[];
   tables: { name: string; columns: { name: string; type: string; key: boolean }[] }[];
 }
@@ -29,6 +31,8 @@ interface StreamSummary {
   version: number;
   position: number;
   time: string;
+  /** What a search found in its state. */
+  text?: string;
 }
 
 interface LogItem {
@@ -52,6 +56,40 @@ interface Projection {
   lag: number;
   health: string;
   cause: string | null;
+  rebuilding: number | null;
+}
+
+interface KeptValue {
+  time: string;
+  command: string;
+  field: string;
+  value: unknown;
+}
+
+interface RulesStatus {
+  name: string;
+  active: number | null;
+  known: number;
+  held: boolean;
+}
+
+interface RecentPlay {
+  since: string;
+  until: string;
+  entries: number;
+  live_matches: number;
+  latest: { stream: string; time: string; waiting_for: string[] }[];
+}
+
+interface Timer {
+  stream: string;
+  due: string | null;
+  command: string | null;
+  bot: string | null;
+  seat: string | null;
+  failures: number;
+  cause: string | null;
+  retry: string | null;
 }
 
 interface Job {
@@ -59,6 +97,9 @@ interface Job {
   type: "rebuild" | "audit";
   name: string | null;
   head: string | null;
+  adopted: string | null;
+  trust: string[];
+  stream: string | null;
   state: "running" | "done" | "failed" | "cancelled";
   cancelling: boolean;
   started: string;
@@ -76,6 +117,7 @@ interface AuditReport {
     receipt?: { checked: number; unchecked: number };
     derived: { rows: number } | null;
   };
+  left_out?: string[];
   fault_count: number;
   faults: Fault[];
 }

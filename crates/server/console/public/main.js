@@ -3,12 +3,15 @@
 import { readAddress } from "./lib/address.js";
 import { client, get, hasStatus, mayPass, useToken } from "./lib/api.js";
 import { leavePlace, takePlace } from "./lib/place.js";
+import { isStaff, sectionsOf } from "./lib/sections.js";
 import { currentToken, isLink, signIn, signOut, tokenIn } from "./lib/session.js";
 import { auditPage } from "./pages/audit.js";
 import { boardsPage } from "./pages/boards.js";
 import { entryPage } from "./pages/entry.js";
 import { logPage } from "./pages/log.js";
 import { matchesPage } from "./pages/matches.js";
+import { overviewPage } from "./pages/overview.js";
+import { playersPage } from "./pages/players.js";
 import { projectionsPage } from "./pages/projections.js";
 import { seatPage } from "./pages/seat.js";
 import { sendPage } from "./pages/send.js";
@@ -19,35 +22,39 @@ import { deadEnd, messageOf, noSuchPage, titleOf } from "./ui/notices.js";
 import { shell } from "./ui/shell.js";
 
 /** @type {Catalog} */
-const NO_CATALOG = { kinds: [], seated_kinds: [], commands: [], tables: [] };
+const NO_CATALOG = { kinds: [], seated_kinds: [], secret_kinds: [], commands: [], tables: [] };
+
+/** @type {Map<string, (visit: Visit) => Promise<Child>>} */
+const PAGES = new Map(
+  Object.entries({
+    /** @param {Visit} visit */
+    streams(visit) {
+      const [, kind, id] = visit.segments;
+      return kind && id ? streamPage(visit, kind, id) : streamsPage(visit);
+    },
+    players: playersPage,
+    boards: boardsPage,
+    send: sendPage,
+    log: (/** @type {Visit} */ visit) => (visit.segments[1] ? entryPage(visit) : logPage(visit)),
+    overview: overviewPage,
+    projections: projectionsPage,
+    audit: auditPage,
+    matches: matchesPage,
+  }),
+);
 
 let leaving = new AbortController();
 
 /** @type {(visit: Visit) => Promise<Child>} */
 async function page(visit) {
-  const { me, segments } = visit;
-  const [section = me.player ? "matches" : "streams", first, second, third] = segments;
-  if (section === "seat" && first && second && third)
-    return me.seat || me.player ? seatPage(visit, first, second, third) : unknownSeat();
-  if (me.player) return section === "matches" ? matchesPage(visit) : noSuchPage();
-  if (me.role !== "host" && ["send", "log", "projections", "audit"].includes(section))
-    return deadEnd("Not for this token", "This page is the host's.");
-  switch (section) {
-    case "streams":
-      return first && second ? streamPage(visit, first, second) : streamsPage(visit);
-    case "boards":
-      return boardsPage(visit);
-    case "log":
-      return first ? entryPage(visit) : logPage(visit);
-    case "send":
-      return sendPage(visit);
-    case "projections":
-      return projectionsPage(visit);
-    case "audit":
-      return auditPage(visit);
-    default:
-      return noSuchPage();
-  }
+  const { me, catalog, segments } = visit;
+  const sections = sectionsOf(me, catalog);
+  const [section = [...sections.keys()][0] ?? "", kind, id, seat] = segments;
+  if (section === "seat" && kind && id && seat)
+    return me.seat || me.player ? seatPage(visit, kind, id, seat) : unknownSeat();
+  const named = PAGES.get(section);
+  if (!named) return noSuchPage();
+  return sections.has(section) ? named(visit) : deadEnd("Not for this token", "This page needs other rights.");
 }
 
 /** @type {(signal: AbortSignal) => Promise<HTMLElement[]>} */
@@ -57,13 +64,14 @@ async function draw(signal) {
   if (!token) return shell(null, isByLink ? badLink() : isSeat ? unknownSeat() : signInPage(false, signal));
   /** @type {Me | null} */
   let me = null;
+  let catalog = NO_CATALOG;
   try {
     useToken(token);
     me = await client.me({ signal });
     if (isByLink || (me.seat && !isSeat)) signIn(token, me);
-    const catalog = me.seat || me.player ? NO_CATALOG : /** @type {Catalog} */ (await get("v1/catalog", signal));
+    if (!me.seat && (!me.player || isStaff(me))) catalog = await get("v1/catalog", signal);
     const address = readAddress();
-    return shell(me, address ? await page({ me, catalog, ...address, signal }) : noSuchPage());
+    return shell({ me, catalog }, address ? await page({ me, catalog, ...address, signal }) : noSuchPage());
   } catch (error) {
     if (hasStatus(error, 401) && !signal.aborted) {
       if (isByLink || isSeat) return shell(null, badLink());
@@ -71,7 +79,7 @@ async function draw(signal) {
       return shell(null, signInPage(true, signal));
     }
     if (mayPass(error)) setTimeout(() => signal.aborted || show(), 2000);
-    return shell(me, deadEnd(titleOf(error), messageOf(error), mayPass(error) && "Trying again…"));
+    return shell(me && { me, catalog }, deadEnd(titleOf(error), messageOf(error), mayPass(error) && "Trying again…"));
   }
 }
 

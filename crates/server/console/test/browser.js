@@ -61,23 +61,34 @@ export async function leaving(page, act) {
   await page.locator("main:not(.earlier)").waitFor();
 }
 
+/** Saves the page wide and on a phone, in the light and in the dark. */
+async function photograph(page, folder, variant) {
+  const name = `${new URL(page.url()).hash.slice(2)}-${variant}`.replace(/\W+/g, "-").slice(0, 60);
+  for (const width of [1200, 320]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: join(folder, `${name}.${width}.${colorScheme}.png`), fullPage: true });
+    }
+  }
+}
+
 /** The page fits its window and passes axe-core: wide in the light, and on a phone in the dark. */
-export async function assertUsable(page) {
+export async function assertUsable(page, variant = "") {
   await settled(page);
+  // This is the costly part of the tests, and a page looks the same on either store.
+  if (process.env.TURNLOG_TEST_POSTGRES) return;
+  if (process.env.TURNLOG_SCREENSHOTS) await photograph(page, process.env.TURNLOG_SCREENSHOTS, variant);
   if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
   for (const [width, colorScheme] of [
-    [1200, "light"],
     [320, "dark"],
+    [1200, "light"],
   ]) {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
-    const folder = process.env.TURNLOG_SCREENSHOTS;
-    const name = `${new URL(page.url()).hash.slice(2).replace(/\W+/g, "-")}-${width}.png`;
-    if (folder) await page.screenshot({ path: join(folder, name), fullPage: true });
     const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"] }));
     const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
     assert.deepEqual(faults, [], page.url());
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, page.url());
   }
-  await page.setViewportSize({ width: 1200, height: 800 });
 }

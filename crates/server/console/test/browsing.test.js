@@ -26,7 +26,7 @@ test("a search and its page outlast Back and a reload, and paging keeps the focu
   await page.getByRole("searchbox").fill("page-");
   await link(page, "ogre").waitFor({ state: "detached" });
   await button(page, "Next").first().press("Enter");
-  await sees(page, "Rows 51 to 100");
+  await sees(page, "Rows 51 to 100 of 110");
   await page.keyboard.press("Enter");
   await sees(page, "Rows 101 to 110 of 110");
 
@@ -38,6 +38,58 @@ test("a search and its page outlast Back and a reload, and paging keeps the focu
   await button(page, "Previous").click();
   await link(page, "page-050").waitFor();
   assert.equal(await page.getByRole("searchbox").inputValue(), "page-");
+});
+
+test("a leaderboard and the log keep their page too, and levels sort as numbers", async (t) => {
+  await times(60, (index) => create(`row-${index}`));
+  for (const level of [9, 2, 10]) await create(`level-${level}`, { level });
+  const page = await visit(t, "boards/table/levels");
+  await button(page, "Level").click();
+  await page.locator("[aria-sort=descending]").waitFor();
+  await settled(page);
+  const rows = (await page.locator("tbody tr").allTextContents()).slice(0, 3);
+  assert.deepEqual(
+    rows.map((row) => /level-(10|9|2)/.exec(row)?.[1]),
+    ["10", "9", "2"],
+  );
+
+  for (const path of ["boards/characters", "log"]) {
+    await go(page, path);
+    await button(page, "Next").first().click();
+    await sees(page, /^Rows 51 to \d+ of \d+$/);
+    await leaving(page, () => page.locator("tbody a").first().click());
+    await page.goBack();
+    await sees(page, /^Rows 51 to \d+ of \d+$/);
+  }
+});
+
+test("a troop is found by its general, also where an id holds the same text", async (t) => {
+  await server.startDuel("huang");
+  const page = await visit(t, "streams/troop");
+  await page.getByRole("searchbox").fill("guan yu");
+  await sees(page.getByRole("row", { name: "huang-shu" }), "Guan Yu");
+  await sees(page, "Rows 1 to 1 of 1");
+
+  await page.getByRole("searchbox").fill("wei");
+  await link(page, "huang-wei").waitFor();
+  await page.getByLabel("In states").check();
+  await page.getByRole("row", { name: "huang-wei · " }).waitFor();
+  await page.reload();
+  await page.getByRole("row", { name: "huang-wei · " }).waitFor();
+});
+
+test("a deadline in a sentence is in the reader's own time, on a phone too", async (t) => {
+  await server.startDuel("dusk", { decision_seconds: 3600, tuning: { decide_first: true } });
+  const { deadline } = await server.call("/v1/streams/duel/dusk");
+  const options = { timezoneId: "Asia/Kathmandu", locale: "en-GB", viewport: { width: 320, height: 700 } };
+  const page = await browser.open(t, server.link(HOST_TOKEN), options);
+  await go(page, "streams/duel/dusk");
+
+  const local = new Date(deadline).toLocaleTimeString("en-GB", { timeZone: options.timezoneId });
+  await sees(page.locator(".history summary"), local);
+  assert.doesNotMatch(await page.locator(".history").textContent(), /\dT\d\d:/);
+  await page.locator(".slider time").waitFor();
+  await page.locator(".history time").first().waitFor();
 });
 
 test("a moment has an address, and a state that is late is marked until it comes", async (t) => {
@@ -68,7 +120,13 @@ test("news leaves the scroll of a history and an open fold as they are", async (
   await page.getByText("As JSON").click();
   await history.evaluate((list) => list.scrollTo(0, 0));
 
-  await hit("dummy");
+  for (const hidden of [true, false]) {
+    await page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+    if (hidden) await hit("dummy");
+  }
   await sees(page.locator(".fold[open]"), '"health": 959');
   assert.equal(await history.evaluate((list) => list.scrollTop), 0);
 });
@@ -129,8 +187,7 @@ test("an entry is shown as it is stored, however it is damaged", async (t) => {
 test("a long history is walked back and leads to the latest again", async (t) => {
   await server.submit({ type: "game.start", game: "long" });
   await server.submit({ type: "game.add_survivor", game: "long", survivor: "Ann" });
-  for (let batch = 0; batch < 31; batch++)
-    await times(100, () => server.submit({ type: "game.end_turn", game: "long" }));
+  server.run('{"type":"game.end_turn","game":"long"}\n'.repeat(3100));
   const page = await visit(t, "streams/game/long");
   await leaving(page, () => page.locator(".heading button", { hasText: "Earlier" }).click());
   await sees(page.locator(".heading"), /^From event 1$/);

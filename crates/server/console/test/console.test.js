@@ -67,17 +67,6 @@ test("users' text stays text, in pages and in addresses", async (t) => {
   }
 });
 
-test("an audit is clean, and a fault leads to its entry", async (t) => {
-  const page = await visit(t, "audit");
-  await button(page, "Run audit").click();
-  await sees(page, "The audit found no fault");
-
-  await page.getByLabel("Kept head").fill(`3:${"0".repeat(64)}`);
-  await button(page, "Run audit").click();
-  await link(page, "Open entry 3").click();
-  await sees(page, '"survivor": "Bob"');
-});
-
 test("a read model is rebuilt at the press of a button", async (t) => {
   const page = await visit(t, "projections");
   await button(page, "Rebuild standings").click();
@@ -95,16 +84,7 @@ test("every page fits a phone and passes axe-core", async (t) => {
     "streams/character/bob",
     "streams/troop/shu1",
   ];
-  for (const path of [
-    ...streams,
-    "boards",
-    "boards/table/levels",
-    "log",
-    "log/40",
-    "send/duel.start",
-    "projections",
-    "audit",
-  ]) {
+  for (const path of [...streams, "boards", "boards/table/levels", "log", "send/duel.start", "projections"]) {
     await go(page, path);
     assert.equal(await page.locator(".failed").count(), 0, path);
     await assertUsable(page);
@@ -129,7 +109,12 @@ test("an address that names nothing says so", async (t) => {
 test("a page says when the server is away, and carries on when it is back", async (t) => {
   const page = await visit(t, "streams/character/bob");
   await sees(page, "Live");
-  await server.restart(() => sees(page, "The connection was lost"));
+  await page.setViewportSize({ width: 320, height: 400 });
+  await server.restart(async () => {
+    await sees(page, "The connection was lost");
+    await page.evaluate(() => scrollTo(0, 9999));
+    assert.equal(await page.evaluate(() => document.elementFromPoint(160, 10).className), "offline-notice");
+  });
   await server.submit({ type: "character.join", character: "bob", faction: "Blues" });
   await sees(page.getByRole("region", { name: "State" }), "Blues");
   assert.equal(await page.getByText("bob joined Blues").count(), 1);

@@ -71,6 +71,7 @@ test("a seat has an address of its own, and its link leaves the host signed in",
     await page.goto(damaged);
     await sees(page, "This link is damaged or no longer valid");
   }
+  await assertUsable(page, "damaged");
   await page.goto(seatLink);
   await sees(page, "Choose how to fight");
   assert.equal(page.url(), `${server.url}/#/seat/duel/moat/attacker`);

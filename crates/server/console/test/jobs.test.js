@@ -32,9 +32,11 @@ test("an audit says when it ended and what it did not check, and keeps its head"
   const page = await visit(t, "audit");
   await button(page, "Run audit").click();
   await page.locator(".banner.good time").waitFor();
-  await sees(page.locator(".tiles .card", { hasText: "Head" }), "Not checked");
+  await sees(page.locator(".tiles .card", { hasText: "kept head" }), "Not checked");
   await button(page, "Copy").click();
   await sees(page, "Copied");
+
+  await assertUsable(page);
 
   await page.getByLabel("Kept head").fill("7");
   await page.keyboard.press("Enter");
@@ -64,7 +66,7 @@ test("every running job is shown, through a lost poll and a Cancel that fails", 
 
   await button(page, "Cancel").click();
   await sees(page, "The request to cancel was not accepted");
-  await assertUsable(page);
+  await assertUsable(page, "running");
 });
 
 test("a fault leads to what mends it, and what was not compared is no failure", async (t) => {
@@ -110,8 +112,22 @@ test("a fault in the log warns against rebuilding, marks what differs, and keeps
   await leaving(page, () => link(page, "Open entry 7").click());
   await leaving(page, () => page.goBack());
   assert.deepEqual([top > 0, await page.evaluate(() => scrollY), await page.locator("[open]").count()], [true, top, 1]);
-  await assertUsable(page);
+  await assertUsable(page, "faults");
 
   await go(page, "projections");
   await sees(page, "Do not rebuild yet");
+  const starts = server.proxy.seen(/POST \/v1\/jobs/).length;
+  await button(page, "Rebuild all").click();
+  await button(page.getByRole("dialog"), "Cancel").click();
+  assert.equal(server.proxy.seen(/POST \/v1\/jobs/).length, starts);
+});
+
+test("the tables that a cancelled rebuild has left are shown", async (t) => {
+  const { items } = await server.call("/v1/projections");
+  const left = items.map((one) => ({ ...one, rebuilding: one.name === "levels" ? 1234 : null }));
+  t.after(server.proxy.trouble(/v1\/projections/, troubles.answer(200, { items: left, next: null })).end);
+  listing(t, job({ name: "levels", state: "cancelled", finished: TIME }));
+  const page = await visit(t, "projections");
+  await sees(page, "The rebuild of levels was cancelled");
+  await sees(page.getByRole("row", { name: "levels" }), "An unfinished rebuild has reached entry 1,234");
 });

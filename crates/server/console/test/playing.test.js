@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertUsable, button, leaving, link, sees, seesNo } from "./browser.js";
 import { troubles } from "./proxy.js";
-import { browser, follow, server, visit, withExamples } from "./support.js";
+import { browser, follow, server, visit, withServer } from "./support.js";
 
-withExamples();
+withServer({ isSealed: true });
 
 async function startGame(game, terms, ...survivors) {
   await server.submit({ type: "game.start", game, ...terms });
@@ -19,6 +19,7 @@ test("the host starts a match, sits in a seat, looks as that seat, and hands ano
   await host.getByLabel("Game", { exact: true }).fill("mall");
   await host.getByLabel("Turn seconds").fill("3600");
   await button(host, "Send game.start").click();
+  await button(host, "Send").click();
   await leaving(host, () => link(host, "game/mall").click());
   for (const survivor of ["Ann", "Bob"]) await server.submit({ type: "game.add_survivor", game: "mall", survivor });
 
@@ -37,26 +38,48 @@ test("the host starts a match, sits in a seat, looks as that seat, and hands ano
 
   await button(host, "Hand to a bot: Bob").click();
   await sees(host, "Bot: random");
+  assert.equal(await button(host, "Get link: Bob").count(), 0);
   await sees(host.locator(".survivor").last(), "0 of 3");
-  await host.getByLabel("Point of view").selectOption("Ann");
+  await button(host, "Take back: Bob").click();
+  await button(host, "Get link: Bob").waitFor();
+  assert.equal((await server.call("/v1/streams/game/mall/seats")).items[1].bot, null);
+  await host.getByLabel("Point of view").selectOption({ label: "As Ann saw it" });
   await assertUsable(host);
   assert(host.url().endsWith("mall?seat=Ann") && server.proxy.seen(/mall\?at=\d+&seat=Ann/).length > 0);
+});
+
+test("a command's nested fields are inputs of their own, and a refusal leaves them filled in", async (t) => {
+  const page = await visit(t, "send/troop.muster?troop=wu1");
+  const fields = { Force: "Wu", Name: "Gan Ning", Strength: "500", Intelligence: "70" };
+  for (const [name, value] of Object.entries(fields)) await page.getByLabel(name, { exact: true }).fill(value);
+  await page.getByRole("group", { name: "General" }).getByLabel("Command").fill("80");
+  await button(page, "Send troop.muster").click();
+  await button(page, "Send").click();
+  await sees(page.getByRole("alert"), "strength");
+  await assertUsable(page);
+
+  await page.getByLabel("Strength").fill("94");
+  await page.keyboard.press("Enter");
+  await button(page, "Send").click();
+  await link(page, "troop/wu1").waitFor();
+  const { general } = await server.call("/v1/streams/troop/wu1");
+  assert.deepEqual(general, { name: "Gan Ning", strength: 94, intelligence: 70, command: 80 });
 });
 
 test("a player finds their match, and sees it end", async (t) => {
   await startGame("farm", {}, { survivor: "Cy", owner: "cy" });
   const page = await browser.open(t, server.link((await server.call("/v1/tokens", { player: "cy" })).token));
-  await assertUsable(page);
+  await assertUsable(page, "matches");
   await link(page, "game/farm").click();
   await sees(page, "Your seat: Cy");
   for (const _ of [1, 2]) await server.submit({ type: "game.wound", game: "farm", survivor: "Cy" });
   await sees(page, "The match is over");
 
+  server.proxy.trouble(/farm\/receipt/, troubles.lose, 1);
   await button(page, "Save receipt").click();
   await sees(page, "It was not saved");
-  server.proxy.trouble(/farm\/receipt/, troubles.answer(200, "a signed note\n"), 1);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save receipt").click()]);
-  assert.equal(Buffer.concat(await (await download.createReadStream()).toArray()).toString(), "a signed note\n");
+  assert.match(Buffer.concat(await (await download.createReadStream()).toArray()).toString(), /game\/farm/);
 });
 
 test("many moves are picked from a list, and those that are not listed are written in a form", async (t) => {
@@ -78,7 +101,7 @@ test("many moves are picked from a list, and those that are not listed are writt
 
   await page.getByText("Other moves").click();
   await page.getByText("game.act", { exact: true }).first().click();
-  await page.locator("[open] [open] [name=action]").selectOption("search");
+  await page.locator("[open] [open]").getByLabel("Action").selectOption("search");
   await assertUsable(page);
   await button(page, "Send game.act").click();
   await sees(page.locator(".history"), /search/);

@@ -10,7 +10,7 @@ import { startServer } from "./server.js";
 let server;
 before(async () => {
   server = await startServer();
-  await server.runExample("duel");
+  server.runExample("duel");
 });
 after(() => server?.stop());
 
@@ -99,7 +99,7 @@ test("a duel does not check out if it is not the one that the player saw", async
 });
 
 test("a forfeit and a cancellation check out, also with a choice that was never revealed", async () => {
-  await server.runExample("duel-owners");
+  server.runExample("duel-owners");
   const lines = await history("hefei");
   const memory = { side: "attacker", commitment: null, choices: { 3: { decision: "skill", nonce: "" } } };
   assert.deepEqual(complaints(lines, memory), []);

@@ -2,12 +2,12 @@
 // The world is in PostgreSQL if TURNLOG_TEST_POSTGRES names a server.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { startProxy } from "./proxy.js";
 
@@ -30,10 +30,16 @@ async function fromDisk(url) {
   };
 }
 
-async function launch(world) {
-  assert(process.env.TURNLOG_PROGRAM, "set TURNLOG_PROGRAM, or run scripts/check-console.sh");
-  const child = spawn(process.env.TURNLOG_PROGRAM, ["serve", "--json", ...world, "--listen", "127.0.0.1:0"], {
-    env: { TURNLOG_TOKEN: HOST_TOKEN, TURNLOG_VIEWER_TOKEN: VIEWER_TOKEN },
+/** The examples' programs are built beside `turnlog`. */
+function pathOf(program) {
+  const turnlog = process.env.TURNLOG_PROGRAM ?? assert.fail("set TURNLOG_PROGRAM, or run scripts/check-console.sh");
+  return program === "turnlog" ? turnlog : join(dirname(turnlog), program);
+}
+
+async function launch(program, flags) {
+  const prefix = program.toUpperCase().replaceAll("-", "_");
+  const child = spawn(pathOf(program), ["serve", "--json", ...flags, "--listen", "127.0.0.1:0"], {
+    env: { [`${prefix}_TOKEN`]: HOST_TOKEN, [`${prefix}_VIEWER_TOKEN`]: VIEWER_TOKEN },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");
@@ -45,18 +51,23 @@ async function launch(world) {
   assert.fail("the server did not start");
 }
 
-export async function startServer() {
+export async function startServer({ program = "turnlog", isSealed } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "turnlog-console-"));
   let world = newWorld(folder);
-  let running = await launch(world);
+  const newKey = (name) =>
+    JSON.parse(execFileSync(pathOf(program), ["keygen", `${name}.example`, join(folder, name), "--json"])).public_key;
+  const publicKey = isSealed && newKey("key");
+  const sealing = ["--key", join(folder, "key"), "--keep-heads", join(folder, "heads"), "--keep-every", "1"];
+  const start = () => launch(program, isSealed ? [...world, ...sealing] : world);
+  let running = await start();
   // Pages and clients go through it, and the tests' own calls do not. Its address outlasts a restart.
   const proxy = await startProxy(() => running.url);
   const { url } = proxy;
   if (process.env.TURNLOG_CONSOLE_FROM_DISK)
     proxy.trouble(/^GET \/(console\/|client\/| )/, await fromDisk(running.url));
 
-  async function call(path, body) {
-    const headers = { authorization: `Bearer ${HOST_TOKEN}`, connection: "close" };
+  async function call(path, body, token = HOST_TOKEN) {
+    const headers = { authorization: `Bearer ${token}`, connection: "close" };
     const response = await fetch(running.url + path, {
       method: body ? "POST" : "GET",
       headers,
@@ -67,19 +78,22 @@ export async function startServer() {
     return answer;
   }
   const submit = (command) => call("/v1/commands", command);
+  /** Many commands are quicker through the command line. */
+  const run = (input) =>
+    execFileSync(pathOf(program), ["run", ...world, "-"], { input, stdio: ["pipe", "ignore", "inherit"] });
 
   return {
     url,
     proxy,
     call,
     submit,
+    publicKey,
+    newKey,
     link: (token) => `${url}/#token=${token}`,
     seatLink: async (stream, seat) => url + (await call("/v1/seats", { stream, seat })).link,
 
-    async runExample(name) {
-      const script = readFileSync(new URL(`../../../../examples/scripts/${name}.jsonl`, import.meta.url), "utf8");
-      for (const line of script.split("\n").filter((line) => line.startsWith("{"))) await submit(JSON.parse(line));
-    },
+    run,
+    runExample: (name) => run(readFileSync(new URL(`../../../../examples/scripts/${name}.jsonl`, import.meta.url))),
 
     async startDuel(duel, terms = {}, strengths = [95, 70]) {
       const [attacker, defender] = [`${duel}-shu`, `${duel}-wei`];
@@ -97,7 +111,7 @@ export async function startServer() {
       await running.stop();
       await meanwhile();
       if (isNewWorld) world = newWorld(folder);
-      running = await launch(world);
+      running = await start();
     },
 
     async stop() {

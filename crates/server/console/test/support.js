@@ -11,10 +11,12 @@ export let browser;
 let tab;
 let closeTab;
 
-export function withExamples(...names) {
+export const withExamples = (...names) => withServer({}, names);
+
+export function withServer(options, examples = []) {
   before(async () => {
-    [server, browser] = await Promise.all([startServer(), startBrowser()]);
-    for (const name of names) await server.runExample(name);
+    [server, browser] = await Promise.all([startServer(options), startBrowser()]);
+    for (const name of examples) server.runExample(name);
     const file = {
       after(hook) {
         closeTab = hook;

@@ -31,7 +31,7 @@ export const dateAndTime = (time) =>
  * Turns the log's times in a sentence, such as a deadline, into the reader's own.
  * @type {(text: string) => string}
  */
-export const withLocalTimes = (text) => text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z/g, dateAndTime);
+export const withLocalTimes = (text) => text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g, dateAndTime);
 
 /** @type {(value: unknown) => string} */
 export const asText = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
@@ -45,4 +45,14 @@ export function countdown(milliseconds) {
   const days = Math.floor(seconds / 86400);
   const clock = new Date(seconds * 1000).toISOString().slice(11, 19);
   return days ? `${days} d ${clock}` : clock.replace(/^(00:)?0?/, "");
+}
+
+/**
+ * As in "12 s", "5 min" or "3 h".
+ * @type {(milliseconds: number) => string}
+ */
+export function duration(milliseconds) {
+  const seconds = Math.max(1, Math.round(milliseconds / 1000));
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${figure(Math.round(seconds / 3600))} h`;
 }

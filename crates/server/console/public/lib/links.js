@@ -1,4 +1,4 @@
-// Addresses of streams, in the API and in the console.
+// Addresses of streams and players, in the API and in the console.
 
 /** @type {(stream: string) => { kind: string, id: string }} */
 export function splitStream(stream) {
@@ -12,11 +12,17 @@ export function splitStream(stream) {
  */
 export const segment = (id) => encodeURIComponent(/^\.\.?$/.test(id) ? ` ${id}` : id);
 
-/** @type {(stream: string) => string} */
-export function streamLink(stream) {
+/** @type {(stream: string, at?: number | null) => string} */
+export function streamLink(stream, at) {
   const { kind, id } = splitStream(stream);
-  return `#/streams/${encodeURIComponent(kind)}/${encodeURIComponent(id)}`;
+  return `#/streams/${encodeURIComponent(kind)}/${encodeURIComponent(id)}${at ? `/${at}` : ""}`;
 }
+
+/** @type {(player: string) => string} */
+export const playerLink = (player) => `#/players/${encodeURIComponent(player)}`;
+
+/** @type {(stream: string) => string} */
+export const auditLink = (stream) => `#/audit?${new URLSearchParams({ stream })}`;
 
 /** @type {(seat: { stream: string, seat: string }) => string} */
 export const seatLink = ({ stream, seat }) =>

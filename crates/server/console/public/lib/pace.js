@@ -1,5 +1,7 @@
 // Waiting, and not asking too often.
 
+const LONGEST_REST = 10_000;
+
 /**
  * Ends early if the signal fires.
  * @type {(milliseconds: number, signal: AbortSignal) => Promise<void>}
@@ -37,11 +39,34 @@ export function coalesced(work) {
 }
 
 /**
- * Runs `work` again and again while the tab is on show, until the signal fires.
+ * Runs `work` again and again while the tab is on show, until the signal fires. Slow work is given a longer rest.
  * @type {(pause: number, signal: AbortSignal, work: () => Promise<unknown>) => Promise<void>}
  */
 export async function poll(pause, signal, work) {
-  for (await sleep(pause, signal); !signal.aborted; await sleep(pause, signal)) {
+  for (let rest = pause; ; ) {
+    await sleep(rest, signal);
+    if (signal.aborted) return;
+    const began = performance.now();
     if (!document.hidden) await work();
+    rest = Math.max(pause, Math.min(LONGEST_REST, 4 * (performance.now() - began)));
   }
+}
+
+/**
+ * Gives the last outcome of costly `work` again, until `pause` has passed, or twenty times as long as it took.
+ * @type {<Answer>(pause: number, work: () => Promise<Answer>) => () => Promise<Answer>}
+ */
+export function seldom(pause, work) {
+  /** @type {ReturnType<typeof work> | undefined} */
+  let last;
+  let staleAt = 0;
+  return () => {
+    const began = performance.now();
+    if (last && began < staleAt) return last;
+    staleAt = Infinity;
+    last = work().finally(() => {
+      staleAt = performance.now() + Math.max(pause, 20 * (performance.now() - began));
+    });
+    return last;
+  };
 }

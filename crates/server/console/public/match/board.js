@@ -26,15 +26,17 @@ function prompt({ seat, waiting_for, moves, conceding = [], complete }) {
   return moves.length > conceding.length || !complete ? "You may move" : "Nothing to do for now";
 }
 
-/** @type {(situation: Situation, lines: Line[], moves: Parameters<typeof moveControls>[1], schemas: Record<string, Schema>) => Child} */
-export function board(situation, lines, moves, schemas) {
+/** @type {(me: Me, situation: Situation, lines: Line[], moves: Parameters<typeof moveControls>[1], schemas: Record<string, Schema>) => Child} */
+export function board(me, situation, lines, moves, schemas) {
   const { stream, seat, outcome, due, view } = situation;
   const title = h("h2", { class: "prompt", "aria-live": "polite" }, prompt(situation));
   return [
     outcome
       ? [
           verdict(outcome, seat ?? ""),
-          receiptButton("receipt.txt", () => client.receipt(stream, { seat: seat ?? undefined })),
+          me.public_key
+            ? receiptButton("receipt.txt", () => client.receipt(stream, { seat: (me.player && seat) || undefined }))
+            : h("p", "muted", "There is no receipt, since this server has no key to sign one with."),
         ]
       : h(
           "section",

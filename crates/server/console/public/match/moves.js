@@ -21,10 +21,19 @@ function describe(move, siblings, { stream, seat }) {
       ["type", "turn"].includes(name) || [splitStream(stream).id, seat, null, false].some((one) => one === value);
     return !isAside;
   });
-  const words = fields.map(([name, value]) =>
-    typeof value === "string" ? value.replaceAll("_", " ") : `${name.replaceAll("_", " ")} ${asText(value)}`,
-  );
-  return words.join(" · ");
+  return fields.map(wordsFor).join(" · ");
+}
+
+/**
+ * As in "search", "cards 3" or "count 2 · face 5".
+ * @type {(field: [string, unknown]) => string}
+ */
+function wordsFor([name, value]) {
+  if (typeof value === "string") return value.replaceAll("_", " ");
+  const inner = value?.constructor === Object ? Object.entries(value) : [];
+  return inner.length > 0
+    ? inner.map(([field, one]) => `${field.replaceAll("_", " ")} ${asText(one)}`).join(" · ")
+    : `${name.replaceAll("_", " ")} ${asText(value)}`;
 }
 
 /** @type {(situation: Situation, sending: ReturnType<typeof import("../ui/sender.js").sender>) => Child} */

@@ -4,9 +4,10 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { figure, label, withLocalTimes } from "../lib/format.js";
 import { streamLink } from "../lib/links.js";
+import { poll } from "../lib/pace.js";
 import { levelBadge } from "../states/game.js";
 import { deadEnd, empty, noSuchPage } from "../ui/notices.js";
-import { onAnyEvent, PAGE, paged } from "../ui/paged.js";
+import { PAGE, paged } from "../ui/paged.js";
 import { badge, button, heading, tabs } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
@@ -76,11 +77,9 @@ function textOf(value) {
  */
 const sortable = (shape, query, onSort) =>
   shape.columns.map(({ name, type }) => {
-    // A level is text, such as "10" or "orange", and its rank is its place in order.
-    const by = shape.name === "levels" && name === "level" ? "rank" : name;
-    const sorted = query.order === by ? "ascending" : query.order === `-${by}` ? "descending" : undefined;
+    const sorted = query.order === name ? "ascending" : query.order === `-${name}` ? "descending" : undefined;
     const sort = () => {
-      query.order = sorted === "descending" ? by : `-${by}`;
+      query.order = sorted === "descending" ? name : `-${name}`;
       onSort();
     };
     return {
@@ -116,17 +115,21 @@ export async function boardsPage(visit) {
     board
       ? [{ title: "#", style: "place muted", cell: (_, index) => before + index + 1 }, ...board.columns]
       : sortable(shape, filters, () => results.restart());
+  // A level is text, such as "10" or "orange", and its rank is its place in order.
+  const order = () => (shape.name === "levels" ? filters.order?.replace(/^(-?)level$/, "$1rank") : filters.order);
+  /** @type {(more: import("../../client/turnlog.js").Query) => Promise<Page<Row> & { count: number }>} */
+  const ask = (more) => get(`v1/tables/${shape.name}`, signal, { order: order(), ...board?.query, ...more });
   const results = await paged(visit, {
     path: board ? `#/boards/${board.name}` : `#/boards/table/${shape.name}`,
     filters,
-    /** @type {(offset: string | null) => Promise<Page<Row>>} */
-    load: (offset) => get(`v1/tables/${shape.name}`, signal, { ...board?.query, ...filters, offset, limit: PAGE }),
+    load: (offset) => ask({ offset, limit: PAGE }),
+    count: async () => ({ rows: (await ask({ count: true, limit: 1 })).count }),
     draw: (rows, before) =>
       rows.length > 0
         ? table(columns(before), rows)
         : empty("No rows yet", "They appear here as the games are played."),
   });
-  onAnyEvent(signal, results.refresh);
+  poll(2000, signal, results.refresh);
 
   const ranked = boards.map((one) => ({
     title: label(one.name),

@@ -4,19 +4,20 @@ import { positionIn } from "../lib/address.js";
 import { client } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count, label } from "../lib/format.js";
-import { streamLink } from "../lib/links.js";
+import { auditLink, splitStream } from "../lib/links.js";
 import { indented, memberOf, partsOf, repeatedNames } from "../lib/stored.js";
+import { senderName, streamName } from "../ui/names.js";
 import { banner, empty, noSuchPage } from "../ui/notices.js";
-import { card, facts, heading, listing, moment } from "../ui/parts.js";
+import { action, card, facts, heading, listing, moment } from "../ui/parts.js";
 
 /** @type {(text?: string) => string} */
 const plain = (text = "") => (text.startsWith('"') ? JSON.parse(text) : text);
 
-/** @type {(event: { text: string }) => Child} */
-function told({ text }) {
+/** @type {(text: string, catalog: Catalog, position: number) => Child} */
+function told(text, catalog, position) {
   const stream = plain(memberOf(text, "stream"));
   const rest = partsOf(text).filter(({ name }) => !["stream", "type", "data"].includes(name));
-  const place = [h("a", { href: streamLink(stream) }, stream), rest.map(({ name, text }) => `, ${name} ${text}`)];
+  const place = [streamName(catalog, stream, position), rest.map(({ name, text }) => `, ${name} ${text}`)];
   const title = h(
     "div",
     "toolbar tight",
@@ -26,8 +27,19 @@ function told({ text }) {
   return h("div", "stack tight", title, listing(indented(memberOf(text, "data") ?? text)));
 }
 
-/** @type {(item: string) => Child} */
-function contents(item) {
+/** @type {(events: string, catalog: Catalog) => Child} */
+function audits(events, { kinds }) {
+  const streams = new Set(partsOf(events).map(({ text }) => plain(memberOf(text, "stream"))));
+  const known = [...streams].filter((stream) => kinds.includes(splitStream(stream).kind));
+  return h(
+    "div",
+    "row tight",
+    known.map((stream) => action(`Audit ${stream}`, auditLink(stream))),
+  );
+}
+
+/** @type {(item: string, catalog: Catalog, position: number) => Child} */
+function contents(item, catalog, position) {
   const entry = memberOf(item, "entry") ?? "";
   const stored = card("Stored text", listing(plain(entry)));
   if (!entry.startsWith("{"))
@@ -37,7 +49,7 @@ function contents(item) {
     ];
 
   const [command, meta, events = ""] = ["command", "meta", "events"].map((name) => memberOf(entry, name));
-  const others = partsOf(entry).filter(({ name }) => !["command", "meta", "events"].includes(name));
+  const others = partsOf(entry).filter(({ name }) => !["caller", "command", "meta", "events"].includes(name));
   const pairs = others.map(({ name, text }) => [
     label(name),
     name === "time" ? moment(plain(text)) : h("code", "", plain(text)),
@@ -46,20 +58,34 @@ function contents(item) {
   const left = h(
     "div",
     "stack",
-    card("Entry", facts(Object.fromEntries(pairs)), facts({ Hash: h("code", "", plain(memberOf(item, "hash"))) })),
+    card(
+      "Entry",
+      facts({ "Sent by": senderName(JSON.parse(entry)) }),
+      facts(Object.fromEntries(pairs)),
+      facts({ Hash: h("code", "", plain(memberOf(item, "hash"))) }),
+      audits(events, catalog),
+    ),
     command && card("Command", listing(indented(command))),
     meta && card("Meta", listing(indented(meta))),
   );
   return [
     repeated.length > 0 &&
       banner("warn", "A name stands twice in one object", `Readers may differ on the value of ${repeated.join(", ")}.`),
-    h("div", "columns", left, card(count(partsOf(events).length, "event"), partsOf(events).map(told))),
+    h(
+      "div",
+      "columns",
+      left,
+      card(
+        count(partsOf(events).length, "event"),
+        partsOf(events).map(({ text }) => told(text, catalog, position)),
+      ),
+    ),
     stored,
   ];
 }
 
 /** @type {(visit: Visit) => Promise<Child>} */
-export async function entryPage({ segments, signal }) {
+export async function entryPage({ catalog, segments, signal }) {
   const position = positionIn(segments[1]);
   if (position === null || segments.length > 2) return noSuchPage();
   /** @type {string} */
@@ -84,7 +110,7 @@ export async function entryPage({ segments, signal }) {
       later && h("a", { class: "button", href: `#/log/${later}` }, "Next"),
     ),
     item
-      ? contents(item.text)
+      ? contents(item.text, catalog, position)
       : empty("There is no such entry", later ? "It is missing from the log." : "The log ends before it."),
   ];
 }

@@ -5,8 +5,9 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { asText, label } from "../lib/format.js";
 import { poll } from "../lib/pace.js";
+import { senderName } from "../ui/names.js";
 import { empty } from "../ui/notices.js";
-import { PAGE, paged } from "../ui/paged.js";
+import { countUpTo, PAGE, paged } from "../ui/paged.js";
 import { badge, form, heading, labelled, moment } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
@@ -18,6 +19,17 @@ function streamsOf({ entry }) {
   return Array.isArray(events) && [...new Set(events.map((event) => asText(event?.stream)))].join(", ");
 }
 
+/**
+ * On a phone it breaks after its dot.
+ * @type {(type: string) => Child}
+ */
+const commandType = (type) =>
+  h(
+    "code",
+    "",
+    type.split(/(?<=\.)/).map((part) => [part, h("wbr")]),
+  );
+
 /** @type {import("../ui/table.js").Column<LogItem>[]} */
 const COLUMNS = [
   {
@@ -28,10 +40,15 @@ const COLUMNS = [
   {
     title: "Command",
     cell: ({ entry }) =>
-      Object(entry).command?.type ? h("code", "", asText(Object(entry).command.type)) : badge("Damaged", "bad"),
+      Object(entry).command?.type ? commandType(asText(Object(entry).command.type)) : badge("Damaged", "bad"),
   },
   { title: "Streams", style: "minor", cell: streamsOf },
-  { title: "Actor", style: "minor", cell: ({ entry }) => asText(Object(entry).actor) },
+  {
+    title: "Sent by",
+    style: "minor sender",
+    cell: ({ entry }) => typeof entry === "object" && senderName(Object(entry)),
+  },
+  { title: "Actor", style: "minor muted", cell: ({ entry }) => asText(Object(entry).actor) },
   { title: "Time", style: "number muted", cell: ({ entry }) => moment(Object(entry).time) },
 ];
 
@@ -91,6 +108,7 @@ export async function logPage(visit) {
     path: "#/log",
     filters,
     load,
+    count: () => countUpTo(1000, (after, limit) => get("v1/log", signal, { ...filters, after, limit })),
     draw: (items) => (items.length > 0 ? table(COLUMNS, items) : nothing()),
   });
   // An event stream would not tell of entries that have no events.

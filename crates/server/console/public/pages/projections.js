@@ -2,17 +2,17 @@
 
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { figure, label } from "../lib/format.js";
+import { figure } from "../lib/format.js";
 import { poll } from "../lib/pace.js";
+import { confirmed } from "../ui/confirm.js";
 import { fresh } from "../ui/fresh.js";
+import { healthBadge } from "../ui/health.js";
 import { endOf, jobPanel, undone } from "../ui/jobs.js";
 import { banner } from "../ui/notices.js";
-import { badge, card, deliberate, heading, prose } from "../ui/parts.js";
-import { evidenceWarning } from "../ui/report.js";
+import { card, deliberate, heading, prose } from "../ui/parts.js";
+import { doubtOfTheLog, evidenceWarning } from "../ui/report.js";
 import { table } from "../ui/table.js";
 
-/** @type {Record<string, string>} */
-const TONES = { ok: "good", building: "warn" };
 const REBUILDS_SHOWN = 3;
 
 /** @type {(job: Job) => Child} */
@@ -24,17 +24,34 @@ const outcome = (job) =>
 /** @type {(visit: Visit) => Promise<Child>} */
 export async function projectionsPage({ signal }) {
   const warning = h("div", "stack");
-  const panel = await jobPanel(signal, (ended) => {
-    fill(warning, evidenceWarning(ended.find(({ report }) => report)));
+  /** @type {{ doubt?: Job, running: Job[] }} */
+  const jobs = { running: [] };
+  const panel = await jobPanel(signal, (ended, running) => {
+    Object.assign(jobs, { doubt: doubtOfTheLog(ended), running });
+    fill(warning, evidenceWarning(jobs.doubt));
     return ended
       .filter(({ type }) => type === "rebuild")
       .slice(0, REBUILDS_SHOWN)
       .map(outcome);
   });
 
+  /** @param {string | null} name */
+  async function rebuild(name) {
+    const question = { title: "Overwrite what may be evidence?", action: "Rebuild all the same", destroys: true };
+    if (!jobs.doubt || (await confirmed(question, evidenceWarning(jobs.doubt)))) panel.start({ type: "rebuild", name });
+  }
+
+  /** @type {(projection: Projection) => Child} */
+  function secondTables({ name, health, rebuilding }) {
+    const isAtWork = jobs.running.some((job) => job.type === "rebuild" && (job.name ?? name) === name);
+    if (rebuilding === null || isAtWork || health === "building") return null;
+    const advice = "Unless another process is at it, its tables take up room until the next rebuild replaces them.";
+    return h("p", "muted", `An unfinished rebuild has reached entry ${figure(rebuilding)}. ${advice}`);
+  }
+
   /** @type {(name: string | null, text: string, style: string) => Child} */
   function rebuildButton(name, text, style) {
-    const press = deliberate(() => panel.start({ type: "rebuild", name }));
+    const press = deliberate(() => rebuild(name));
     const told = { "data-key": name, "aria-label": `Rebuild ${name ?? "all"}` };
     return h("button", { class: style, type: "button", ...told, ...press }, text);
   }
@@ -44,11 +61,11 @@ export async function projectionsPage({ signal }) {
     {
       title: "Name",
       style: "id",
-      cell: ({ name, cause }) => [h("span", "strong", name), cause && h("p", "muted", prose(cause))],
+      cell: (row) => [h("span", "strong", row.name), row.cause && h("p", "muted", prose(row.cause)), secondTables(row)],
     },
     {
       title: "Health",
-      cell: ({ health }) => badge(health === "ok" ? "Healthy" : label(health), TONES[health] ?? "bad"),
+      cell: ({ health }) => healthBadge(health),
     },
     { title: "Version", style: "number minor", cell: ({ version }) => version },
     { title: "Position", style: "number minor", cell: ({ position }) => figure(position) },

@@ -35,7 +35,7 @@ export async function seatPage(visit, kind, id, seat) {
 
   /** @type {(situation: Situation) => Child} */
   function draw(situation) {
-    if (kind !== "duel" || !hasMarks(kind, situation.view)) return board(situation, lines, moves, schemas ?? {});
+    if (kind !== "duel" || !hasMarks(kind, situation.view)) return board(me, situation, lines, moves, schemas ?? {});
     const duel = /** @type {DuelState} */ (/** @type {unknown} */ (situation.view));
     fill(chart, card("Health by turn", healthChart(duel, lines)));
     return arena(duel, /** @type {Side} */ (seat), lines, moves);

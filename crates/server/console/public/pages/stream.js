@@ -4,28 +4,30 @@ import { goTo, noteAddress, positionIn } from "../lib/address.js";
 import { client, get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { figure, label } from "../lib/format.js";
-import { segment, streamLink } from "../lib/links.js";
+import { auditLink, segment, streamLink } from "../lib/links.js";
+import { sectionsOf } from "../lib/sections.js";
 import { keepUp, linesAround, WINDOW } from "../lib/timeline.js";
 import { drawState } from "../states/index.js";
 import { fresh } from "../ui/fresh.js";
 import { historyList } from "../ui/history.js";
 import { noSuchPage } from "../ui/notices.js";
-import { button, fold, heading, json } from "../ui/parts.js";
+import { action, button, fold, heading, json } from "../ui/parts.js";
 import { seatsCard } from "../ui/seat-links.js";
 import { timeSlider } from "../ui/slider.js";
+import { viewerIn, viewpoints } from "../ui/viewpoints.js";
 
 /** @type {(visit: Visit, kind: string, id: string) => Promise<Child>} */
-export async function streamPage({ me, catalog, segments, query, signal }, kind, id) {
+export async function streamPage(visit, kind, id) {
+  const { me, catalog, segments, query, signal } = visit;
   const [stream, isHost] = [`${kind}/${id}`, me.role === "host"];
-  let [pinned, seat] = [positionIn(segments[3]), query.get("seat") ?? ""];
+  const sections = sectionsOf(me, catalog);
+  let [pinned, viewer] = [positionIn(segments[3]), viewerIn(query)];
   if (segments.length > (pinned ? 4 : 3)) return noSuchPage();
   const { lines, isLatest } = await linesAround(stream, pinned, signal);
   const position = () => pinned ?? lines.at(-1)?.position ?? 0;
 
-  /** @type {(at: number | null) => string} */
-  const pathTo = (at) => (at ? `${streamLink(stream)}/${at}` : streamLink(stream));
   /** @type {(at: number | null) => void} */
-  const openAt = (at) => goTo(pathTo(at) + (seat && `?${new URLSearchParams({ seat })}`));
+  const openAt = (at) => goTo(`${streamLink(stream, at)}?${new URLSearchParams(viewer)}`.replace(/\?$/, ""));
 
   const [windows, entryLink, viewpoint] = [h("div", "row"), h("span", ""), h("span", "")];
   const slider = timeSlider(lines, move);
@@ -38,30 +40,18 @@ export async function streamPage({ me, catalog, segments, query, signal }, kind,
   );
   const state = fresh(
     signal,
-    () => client.state(stream, { at: position(), seat }, { signal }),
+    () => client.state(stream, { at: position(), ...viewer }, { signal }),
     (state) => [drawState(kind, state, lines), fold("As JSON", json(state))],
   );
 
-  /** @type {(places: Place[]) => Child} */
-  function viewpoints(places) {
-    /** @param {{ currentTarget: HTMLSelectElement }} event */
-    function onchange({ currentTarget }) {
-      seat = currentTarget.value;
-      move(pinned);
-    }
-    const options = places.map((place) =>
-      h("option", { value: place.seat, selected: place.seat === seat }, `As ${place.seat} saw it`),
-    );
-    return h(
-      "select",
-      { "aria-label": "Point of view", onchange },
-      h("option", { value: "" }, "As the public saw it"),
-      options,
-    );
+  /** @param {typeof viewer} other */
+  function lookAs(other) {
+    viewer = other;
+    move(pinned);
   }
   const drawSeats = seatsCard(
+    visit,
     stream,
-    signal,
     () => seats?.redraw(),
     async () => seats?.refresh(),
   );
@@ -69,9 +59,9 @@ export async function streamPage({ me, catalog, segments, query, signal }, kind,
   const loadSeats = () => get(`v1/streams/${segment(kind)}/${segment(id)}/seats`, signal);
   /** @type {ReturnType<typeof fresh> | null} */
   const seats =
-    isHost && catalog.seated_kinds.includes(kind)
+    sections.has("players") && catalog.seated_kinds.includes(kind)
       ? fresh(signal, loadSeats, ({ items }) => {
-          fill(viewpoint, viewpoints(items));
+          if (catalog.secret_kinds.includes(kind)) fill(viewpoint, viewpoints(items, viewer, lookAs));
           return drawSeats(items);
         })
       : null;
@@ -96,7 +86,7 @@ export async function streamPage({ me, catalog, segments, query, signal }, kind,
     draw();
     history.reveal();
     state.reload();
-    if (!me.seat) noteAddress(pathTo(pinned), { seat });
+    if (!me.seat) noteAddress(streamLink(stream, pinned), viewer);
   }
 
   function onNews() {
@@ -114,7 +104,14 @@ export async function streamPage({ me, catalog, segments, query, signal }, kind,
   const top = h("div", "toolbar", h("h2", "", "State"), viewpoint);
   return [
     h("p", "crumbs muted", parent),
-    heading(id, null, windows),
+    heading(
+      id,
+      null,
+      windows,
+      isHost && action("Its entries", `#/log?${new URLSearchParams({ stream })}`),
+      isHost && action(seats ? "Audit this match" : "Audit this stream", auditLink(stream)),
+      sections.has("send") && action("Send a command", `#/send?${new URLSearchParams({ [kind]: id })}`),
+    ),
     slider.element,
     h(
       "div",

@@ -1,7 +1,7 @@
 // Any state, field by field.
 
 import { h } from "../lib/dom.js";
-import { label } from "../lib/format.js";
+import { label, withLocalTimes } from "../lib/format.js";
 import { chips } from "../ui/parts.js";
 
 /**
@@ -17,7 +17,7 @@ const textOf = (value) => (typeof value === "string" ? value : JSON.stringify(va
 /** @type {(value: unknown, depth: number) => Child} */
 function drawn(value, depth) {
   if (value === null) return h("span", "muted", "–");
-  if (!isNested(value)) return textOf(value);
+  if (!isNested(value)) return withLocalTimes(textOf(value));
   if (!Array.isArray(value)) return fields(value, depth + 1);
   if (!value.some(isNested)) return chips(value.map(textOf), "None");
   const items = value.map((item) => h("div", "inset", drawn(item, depth)));

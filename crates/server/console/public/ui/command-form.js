@@ -3,10 +3,13 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { asText, label } from "../lib/format.js";
-import { form, labelled, prose } from "./parts.js";
+import { fold, form, labelled, prose } from "./parts.js";
 
 /** What every command has, and no rule reads. */
 const ENVELOPE = ["type", "key", "actor", "meta", "expect"];
+
+/** An object that lies deeper is written as JSON, so that a schema which refers to itself has an end. */
+const DEEPEST = 3;
 
 /** @type {(signal: AbortSignal) => Promise<Record<string, Schema>>} */
 export const loadSchemas = async (signal) =>
@@ -69,6 +72,44 @@ function control(name, shapes, required, given) {
   return h("textarea", { name, required, placeholder, rows: 3, spellcheck: "false" }, value);
 }
 
+/** @typedef {{ element: Child, read: (texts: Record<string, string>) => unknown }} Input `read` gives nothing if it is empty. */
+
+/**
+ * The inputs for an object's fields, with those that are needed first.
+ * @type {(shape: Schema, schemas: Record<string, Schema>, path: string[], given: unknown, isNeeded: boolean) => Input}
+ */
+function inputsFor({ properties = {}, required = [] }, schemas, path, given, isNeeded) {
+  const names = [...new Set([...required, ...Object.keys(properties)])];
+  const inputs = names
+    .filter((name) => path.length > 0 || !ENVELOPE.includes(name))
+    .map((name) => {
+      const schema = properties[name] ?? {};
+      const [shapes, own, value] = [shapesOf(schema, schemas), [...path, name], Object(given)[name]];
+      const [key, isRequired] = [JSON.stringify(own), required.includes(name)];
+      const title = label(name) + (isRequired ? "" : " (optional)");
+      const about = schema.description && h("small", "muted", prose(schema.description));
+      if (shapes.length === 1 && shapes[0]?.properties && own.length < DEEPEST) {
+        const { element, read } = inputsFor(shapes[0], schemas, own, value, isNeeded && isRequired);
+        const group = h("fieldset", "stack inset", h("legend", isRequired ? "" : "unseen", title), about, element);
+        return { name, read, element: isRequired ? group : fold(title, group) };
+      }
+      /** @type {Input["read"]} */
+      const read = (texts) => (texts[key] ? readValue(texts[key], shapes) : undefined);
+      return {
+        name,
+        read,
+        element: h("div", "", labelled(title, control(key, shapes, isNeeded && isRequired, value)), about),
+      };
+    });
+  return {
+    element: inputs.map(({ element }) => element),
+    read(texts) {
+      const filled = inputs.map(({ name, read }) => [name, read(texts)]).filter(([, value]) => value !== undefined);
+      return filled.length > 0 || isNeeded ? Object.fromEntries(filled) : undefined;
+    },
+  };
+}
+
 /**
  * @param {string} type
  * @param {Record<string, Schema>} schemas
@@ -76,22 +117,9 @@ function control(name, shapes, required, given) {
  * @param {(command: Command) => unknown} send
  */
 export function commandForm(type, schemas, given, send) {
-  const { properties = {}, required = [], description = "" } = schemas[type] ?? {};
-  const fields = Object.entries(properties)
-    .filter(([name]) => !ENVELOPE.includes(name))
-    .map(([name, schema]) => ({ name, about: schema.description, shapes: shapesOf(schema, schemas) }))
-    .sort((one, other) => Number(required.includes(other.name)) - Number(required.includes(one.name)));
-
-  /** @param {Record<string, string>} texts */
-  function submit(texts) {
-    const filled = fields.flatMap(({ name, shapes }) => (texts[name] ? [[name, readValue(texts[name], shapes)]] : []));
-    send({ ...Object.fromEntries(filled), type });
-  }
-  const controls = fields.map(({ name, about, shapes }) => {
-    const isRequired = required.includes(name);
-    const field = labelled([label(name), !isRequired && " (optional)"], control(name, shapes, isRequired, given[name]));
-    return h("div", "", field, about && h("small", "muted", prose(about)));
-  });
-  const about = h("p", "muted", prose(description.split("\n\n")[0] ?? ""));
-  return form("stack command", submit, about, controls, h("button", "primary", `Send ${type}`));
+  const schema = schemas[type] ?? {};
+  const { element, read } = inputsFor(schema, schemas, [], given, true);
+  const about = h("p", "muted", prose(schema.description?.split("\n\n")[0] ?? ""));
+  const button = h("button", "primary wraps", `Send ${type}`);
+  return form("stack command", (texts) => send({ type, ...Object(read(texts)) }), about, element, button);
 }

@@ -10,7 +10,8 @@ import { bar, deliberate, moment, prose } from "./parts.js";
 import { sender } from "./sender.js";
 
 /** @type {(job: Job) => string} */
-const titleOf = ({ type, name }) => (type === "audit" ? "The audit" : `The rebuild of ${name ?? "every read model"}`);
+export const titleOf = ({ type, name, stream }) =>
+  type === "audit" ? `The audit${stream ? ` of ${stream}` : ""}` : `The rebuild of ${name ?? "every read model"}`;
 
 /** @type {(job: Job) => Child} */
 export const endOf = ({ finished }) => finished && ["Ended ", moment(finished), "."];
@@ -27,7 +28,7 @@ export const undone = (job) =>
 /**
  * Shows every job that is running, and below them what `drawEnded` makes of the others, which come newest first.
  * @param {AbortSignal} signal
- * @param {(ended: Job[]) => Child} drawEnded
+ * @param {(ended: Job[], running: Job[]) => Child} drawEnded
  */
 export async function jobPanel(signal, drawEnded) {
   /** @type {Job[]} */
@@ -64,18 +65,27 @@ export async function jobPanel(signal, drawEnded) {
     starts.notice(),
     cancels.notice(),
     running().map(progressCard),
-    drawEnded(jobs.filter(({ state }) => state !== "running")),
+    drawEnded(
+      jobs.filter(({ state }) => state !== "running"),
+      running(),
+    ),
   ]);
   await panel.refresh();
   poll(1000, signal, panel.refresh);
 
-  return {
-    element: panel.element,
-    jobs,
-    /** The server gives the job that is running to whoever asks for it again. @param {object} body */
-    start: (body) =>
-      starts.send("The request to start", (options) =>
-        client.request("POST", "v1/jobs", { ...options, body, repeatable: true }).then(panel.refresh),
-      ),
-  };
+  /**
+   * Gives the job, unless it could not be started. If the same work is running, the server gives that job.
+   * @param {object} body
+   */
+  async function start(body) {
+    /** @type {Job | undefined} */
+    let job;
+    await starts.send("The request to start", async (options) => {
+      job = await client.request("POST", "v1/jobs", { ...options, body, repeatable: true });
+      await panel.refresh();
+    });
+    return job;
+  }
+
+  return { element: panel.element, redraw: panel.redraw, jobs, start };
 }

@@ -1,15 +1,35 @@
 // A list that comes a page at a time. Its filters and its page stand in the address.
 
 import { noteAddress, positionIn } from "../lib/address.js";
-import { follow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { figure } from "../lib/format.js";
-import { coalesced, sleep } from "../lib/pace.js";
+import { seldom } from "../lib/pace.js";
 import { fresh } from "./fresh.js";
 
 export const PAGE = 50;
+const LARGEST_PAGE = 1000;
 
 /** @typedef {Record<string, string | null | undefined>} Filters */
+/** @typedef {{ rows: number, hasMore?: boolean }} Count */
+/** @typedef {{ cursor: string | null, before: number }} Start Where a page begins, and how many rows come before it. */
+
+/** @type {Start} */
+const FIRST = { cursor: null, before: 0 };
+
+/**
+ * Counts a list for which the server keeps no count, by reading it.
+ * @type {(most: number, load: (cursor: string | null, limit: number) => Promise<Page<unknown>>) => Promise<Count>}
+ */
+export async function countUpTo(most, load) {
+  let [rows, cursor] = [0, /** @type {string | null} */ (null)];
+  for (let asked = 0; asked < most; asked += LARGEST_PAGE) {
+    const { items, next } = await load(cursor, LARGEST_PAGE);
+    rows += items.length;
+    if (next === null) return { rows };
+    cursor = String(next);
+  }
+  return { rows, hasMore: true };
+}
 
 /**
  * @template Item
@@ -18,29 +38,32 @@ export const PAGE = 50;
  * @param {string} list.path Its address, without parameters.
  * @param {Filters} list.filters They go into the address. Call `restart` after changing them.
  * @param {(cursor: string | null) => Promise<Page<Item> & { count?: number }>} list.load
+ * @param {() => Promise<Count | null>} list.count For a page without a count of its own. No page waits for it.
  * @param {(items: Item[], before: number) => Child} list.draw It is told how many rows come before these.
  */
-export async function paged({ query, signal }, { path, filters, load, draw }) {
-  let place = {
-    cursor: query.get("from"),
-    number: positionIn(query.get("page")) ?? 1,
-    /** The cursors of the earlier pages. A copied address has none. @type {(string | null)[]} */
-    trail: history.state?.trail ?? [],
-  };
+export async function paged({ query, signal }, { path, filters, load, count, draw }) {
+  /** This page's start comes last. A copied address has no earlier ones. @type {Start[]} */
+  let trail = [
+    ...(history.state?.trail ?? []),
+    { cursor: query.get("from"), before: positionIn(query.get("past")) ?? 0 },
+  ];
+  const newTally = () => ({ ask: seldom(5000, count), known: /** @type {Count | null} */ (null) });
+  let tally = newTally();
 
-  /** @type {(cursors: (string | null)[], page: number) => void} */
-  function go(cursors, page) {
-    place = { trail: cursors.slice(0, -1), cursor: cursors.at(-1) ?? null, number: page };
-    noteAddress(path, { ...filters, page: page > 1 ? page : null, from: place.cursor }, { trail: place.trail });
+  /** @type {(starts: Start[]) => void} */
+  function go(starts) {
+    trail = starts;
+    const { cursor, before } = trail.at(-1) ?? FIRST;
+    noteAddress(path, { ...filters, past: before, from: cursor }, { trail: trail.slice(0, -1) });
     list.reload();
   }
 
-  /** @type {(text: string, isPossible: boolean, cursors: (string | null)[], page: number) => Child} */
-  function turner(text, isPossible, cursors, page) {
+  /** @type {(text: string, isPossible: boolean, starts: Start[]) => Child} */
+  function turner(text, isPossible, starts) {
     const key = text === "Next" ? "next" : "back";
     function onclick() {
       if (!isPossible) return;
-      go(cursors, page);
+      go(starts);
       if (list.element.getBoundingClientRect().top >= 0) return;
       scrollTo(0, 0);
       /** @type {HTMLElement | null} */ (list.element.querySelector(`[data-key=${key}]`))?.focus();
@@ -53,40 +76,53 @@ export async function paged({ query, signal }, { path, filters, load, draw }) {
     );
   }
 
-  /** @type {(loaded: [Page<Item> & { count?: number }, typeof place]) => Child} */
-  function picture([{ items, next, count }, { trail, cursor, number }]) {
-    const before = (number - 1) * PAGE;
-    const total = count ?? (next === null ? before + items.length : null);
-    const rows = `Rows ${figure(before + 1)} to ${figure(before + items.length)}`;
+  async function loadPage() {
+    const [starts, own] = [trail, tally];
+    const page = await load(starts.at(-1)?.cursor ?? null);
+    if (page.next !== null && page.count === undefined)
+      own
+        .ask()
+        .catch(() => null)
+        .then((known) => {
+          own.known = known;
+          list.redraw();
+        });
+    return { ...page, starts, own };
+  }
+
+  /** @type {(loaded: Awaited<ReturnType<typeof loadPage>>) => Child} */
+  function picture({ items, next, count, starts, own: { known } }) {
+    const { cursor, before } = starts.at(-1) ?? FIRST;
+    const seen = before + items.length;
+    const exact = count ?? (next === null ? seen : null);
+    const counted = known && known.rows >= seen && `${known.hasMore ? "more than " : ""}${figure(known.rows)}`;
+    const total = exact === null ? counted : figure(exact);
+    const rows = [`Rows ${figure(before + 1)} to ${figure(seen)}`, total && ` of ${total}`];
     const pager = () =>
       h(
         "div",
         "pager spread",
-        h("span", "muted", items.length > 0 ? [rows, total !== null && ` of ${figure(total)}`] : "No rows"),
+        h("span", "muted", items.length > 0 ? rows : "No rows"),
         (cursor !== null || next !== null) &&
           h(
             "div",
             "row tight",
-            cursor === null || trail.length > 0
-              ? turner("Previous", cursor !== null, trail, number - 1)
-              : turner("First", true, [], 1),
-            turner("Next", next !== null, [...trail, cursor, String(next)], number + 1),
+            cursor === null || starts.length > 1
+              ? turner("Previous", cursor !== null, starts.slice(0, -1))
+              : turner("First", true, [FIRST]),
+            turner("Next", next !== null, [...starts, { cursor: String(next), before: seen }]),
           ),
       );
-    const isBare = items.length === 0 && cursor === null;
+    const isBare = items.length === 0 && cursor === null && next === null;
     return h("div", "panel", !isBare && pager(), draw(items, before), items.length > 15 && pager());
   }
 
-  const list = fresh(signal, () => Promise.all([load(place.cursor), place]), picture);
-  await list.refresh();
-  return { element: list.element, refresh: list.refresh, restart: () => go([], 1) };
-}
+  function restart() {
+    tally = newTally();
+    go([FIRST]);
+  }
 
-/**
- * Calls `refresh` when anything happens in the world, and at most once a second.
- * @type {(signal: AbortSignal, refresh: () => Promise<void>) => void}
- */
-export function onAnyEvent(signal, refresh) {
-  const paced = coalesced(() => refresh().then(() => sleep(1000, signal)));
-  follow({ after: "now" }, signal, paced, paced);
+  const list = fresh(signal, loadPage, picture);
+  await list.refresh();
+  return { element: list.element, refresh: list.refresh, restart };
 }

@@ -17,6 +17,9 @@ export const card = (title, ...content) => h("section", "card", h("h2", "", titl
 export const button = (text, onclick, style = "") =>
   h("button", { class: style, type: "button", "data-key": typeof text === "string" && text, onclick }, text);
 
+/** @type {(text: string, href: string) => HTMLElement} */
+export const action = (text, href) => h("a", { class: "button small", href }, text);
+
 /** @type {(time: string) => HTMLElement} */
 export const moment = (time) => h("time", { datetime: asText(time), title: asText(time) }, dateAndTime(time));
 

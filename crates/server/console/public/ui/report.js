@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { count, figure, label } from "../lib/format.js";
-import { endOf } from "./jobs.js";
+import { endOf, titleOf } from "./jobs.js";
 import { banner } from "./notices.js";
 import { badge, card, copyable, fold, listing, prose } from "./parts.js";
 
@@ -13,11 +13,27 @@ const REMEDIES = {
   wrong_index: "Rebuild the indexes",
 };
 
+/** What it means that a check did not run. @type {Record<string, string>} */
+const WITHOUT = {
+  derived: "Read models were not compared with the log.",
+  head: "Without a kept head, a log that was rewritten whole would pass.",
+  seal: "Without a trusted key, legal entries that a forger added would pass.",
+};
+
 /** @type {(fault: Fault) => boolean} */
 const isUnchecked = ({ kind }) => ["not_compared", "not_replayed", "receipt_not_compared"].includes(kind);
 
 /** @type {(report: AuditReport) => boolean} */
 const doubtsTheLog = ({ faults }) => faults.some((fault) => fault.check !== "derived" && !isUnchecked(fault));
+
+/**
+ * The last audit that found a fault in the log, unless all of the log has passed a later one.
+ * @type {(newestFirst: Job[]) => Job | undefined}
+ */
+export function doubtOfTheLog(newestFirst) {
+  const job = newestFirst.find(({ report }) => report && (!report.left_out || doubtsTheLog(report)));
+  return job?.report && doubtsTheLog(job.report) ? job : undefined;
+}
 
 /** @type {(job: Job | undefined) => Child} */
 export const evidenceWarning = (job) =>
@@ -26,7 +42,7 @@ export const evidenceWarning = (job) =>
   banner(
     "warn",
     "Do not rebuild yet",
-    "The last audit found a fault in the log itself. Read models and snapshots may be the only record of what it ",
+    "An audit found a fault in the log itself. Read models and snapshots may be the only record of what it ",
     "held, and a rebuild overwrites them. Copy the database first.",
   );
 
@@ -39,9 +55,8 @@ function checks({ checks: { chain, replay, derived, head, seal, receipt }, fault
     if (covered === null) verdict = badge("Not checked", "warn");
     else if (!own.every(isUnchecked)) verdict = badge("Failed", "bad");
     else if (own.length > 0 || unchecked > 0) verdict = badge("Incomplete", "warn");
-    const without = check === "head" && "Without a kept head, a log that was rewritten whole would pass.";
-    const told = h("p", "muted", covered ?? without, unchecked > 0 && `, ${figure(unchecked)} not`);
-    return h("div", "card", h("div", "spread", h("b", "", label(check)), verdict), told);
+    const told = h("p", "muted", covered ?? WITHOUT[check], unchecked > 0 && `, ${figure(unchecked)} not`);
+    return h("div", "card", h("div", "toolbar tight", h("b", "", label(check)), verdict), told);
   }
   return h(
     "div",
@@ -50,7 +65,7 @@ function checks({ checks: { chain, replay, derived, head, seal, receipt }, fault
     tile("replay", replay && `${count(replay.checked, "command")} decided again`, replay?.unchecked),
     tile("derived", derived && `${count(derived.rows, "row")} compared with the log`),
     tile("head", head && `${count(head.checked, "entry", "entries")} covered by the kept head`),
-    seal && tile("seal", `${count(seal.checked, "entry", "entries")} held against their seals`),
+    tile("seal", seal ? `${count(seal.checked, "entry", "entries")} held against their seals` : null, seal?.unchecked),
     receipt && tile("receipt", `${count(receipt.checked, "receipt")} held against the log`, receipt.unchecked),
   );
 }
@@ -91,16 +106,17 @@ function faultCard(fault, mayRebuild) {
 }
 
 /** @type {(job: Job, report: AuditReport) => Child} */
-function summary(job, { ok, entries, fault_count, faults }) {
+export function summary(job, { ok, entries, checks, fault_count, faults }) {
+  const audit = titleOf(job);
   const told = [
-    `${count(entries, "entry", "entries")} read, ${job.head ? "against a kept head" : "without a kept head"}. `,
+    `${count(entries, "entry", "entries")} read, ${checks.head ? "against a kept head" : "without a kept head"}. `,
     endOf(job),
     faults.length < fault_count && ` The first ${faults.length} faults are listed.`,
   ];
-  if (ok) return banner("good", "The audit found no fault", told);
+  if (ok) return banner("good", `${audit} found no fault`, told);
   if (faults.length === fault_count && faults.every(isUnchecked))
-    return banner("warn", "The audit could not check everything", told);
-  return banner("bad", `The audit found ${count(fault_count, "fault")}`, told);
+    return banner("warn", `${audit} could not check everything`, told);
+  return banner("bad", `${audit} found ${count(fault_count, "fault")}`, told);
 }
 
 /** @type {(job: Job, report: AuditReport) => Child} */
@@ -111,6 +127,17 @@ export function auditReport(job, report) {
     evidenceWarning(job),
     checks(report),
     report.faults.map((fault) => faultCard(fault, !doubtsTheLog(report))),
-    report.ok && card("Head", copyable("Head", `${report.head.position}:${report.head.hash}`), h("p", "muted", advice)),
+    report.left_out &&
+      card(
+        "Left out",
+        h(
+          "ul",
+          "",
+          report.left_out.map((sentence) => h("li", "", sentence)),
+        ),
+      ),
+    report.ok &&
+      !job.stream &&
+      card("Head", copyable("Head", `${report.head.position}:${report.head.hash}`), h("p", "muted", advice)),
   ];
 }

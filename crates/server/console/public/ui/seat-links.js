@@ -1,18 +1,20 @@
-// A match's seats, for the host: who plays each, and its link.
+// A match's seats, with who plays each. The host also gets their links, and seats bots.
 
 import { client } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { playerName } from "./names.js";
 import { badge, card, copyable, deliberate } from "./parts.js";
 import { sender } from "./sender.js";
 
 /**
+ * @param {Visit} visit
  * @param {string} stream
- * @param {AbortSignal} signal
  * @param {() => void} redraw
  * @param {() => Promise<unknown>} refresh
  * @returns {(places: Place[]) => Child}
  */
-export function seatsCard(stream, signal, redraw, refresh) {
+export function seatsCard({ me, signal }, stream, redraw, refresh) {
+  const isHost = me.role === "host";
   /** @type {Map<string, string>} */
   const links = new Map();
   const requests = sender(signal, redraw);
@@ -46,10 +48,10 @@ export function seatsCard(stream, signal, redraw, refresh) {
   /** @type {(place: Place) => Child} */
   function row({ seat, player, bot, computer }) {
     const href = links.get(seat);
-    const name = h("span", "", h("b", "", seat), player && h("span", "muted", ` · ${player}`));
+    const name = h("span", "", h("b", "", seat), player && h("span", "muted", " · ", playerName(player)));
     const offers = computer
-      ? [badge(bot ? `Bot: ${bot}` : "Computer"), bot && control("Take back", seat, () => handTo(seat, null))]
-      : [
+      ? [badge(bot ? `Bot: ${bot}` : "Computer"), isHost && bot && control("Take back", seat, () => handTo(seat, null))]
+      : isHost && [
           !href && control("Get link", seat, () => ask(seat)),
           control("Hand to a bot", seat, () => handTo(seat, "random")),
         ];
@@ -63,6 +65,8 @@ export function seatsCard(stream, signal, redraw, refresh) {
   }
 
   const about = (/** @type {Place[]} */ places) =>
-    h("p", "muted", places.length > 0 ? "Whoever has a seat's link plays that seat." : "It has no seats yet.");
+    places.length > 0
+      ? isHost && h("p", "muted", "Whoever has a seat's link plays that seat.")
+      : h("p", "muted", "It has no seats yet.");
   return (places) => card("Seats", about(places), places.map(row), requests.notice());
 }

@@ -50,7 +50,8 @@ export function sender(signal, redraw) {
       const { what, error, isOver } = latest;
       if (!error) return banner("", `${what} is being sent…`);
       const isUnknown = error instanceof TurnlogError && error.status === "unknown";
-      const title = isUnknown ? `${what} may or may not have arrived` : `${what} was not accepted`;
+      const failure = isOver ? "was not accepted" : "has not gone through yet";
+      const title = `${what} ${isUnknown ? "may or may not have arrived" : failure}`;
       return banner(isOver ? "bad" : "warn", title, messageOf(error), !isOver && ". Trying again…");
     },
   };

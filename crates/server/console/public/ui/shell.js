@@ -3,15 +3,9 @@
 import { reopen } from "../lib/address.js";
 import { h, svg } from "../lib/dom.js";
 import { label } from "../lib/format.js";
+import { sectionsOf } from "../lib/sections.js";
 import { signOut } from "../lib/session.js";
 import { badge } from "./parts.js";
-
-const FOR_VIEWERS = { streams: "Streams", boards: "Leaderboards" };
-const SECTIONS = {
-  host: { ...FOR_VIEWERS, send: "Send", log: "Log", projections: "Projections", audit: "Audit" },
-  viewer: FOR_VIEWERS,
-  player: { matches: "Matches" },
-};
 
 const root = document.documentElement;
 root.dataset.theme = localStorage.getItem("turnlog.theme") ?? "";
@@ -40,17 +34,18 @@ function leave() {
   reopen();
 }
 
-/** @type {(sections: Record<string, string>) => HTMLElement} */
+/** @type {(sections: Map<string, string>) => HTMLElement} */
 function navigation(sections) {
-  const current = location.hash.split(/[/?]/)[1] || Object.keys(sections)[0];
-  const links = Object.entries(sections).map(([name, title]) =>
+  const current = location.hash.split(/[/?]/)[1] || [...sections.keys()][0];
+  const links = [...sections].map(([name, title]) =>
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, title),
   );
   return h("nav", { "aria-label": "Sections" }, links);
 }
 
-/** @type {(me: Me | null, content: Child) => HTMLElement[]} */
-export function shell(me, content) {
+/** @type {(reader: { me: Me, catalog: Catalog } | null, content: Child) => HTMLElement[]} */
+export function shell(reader, content) {
+  const [me, sections] = [reader?.me, reader && sectionsOf(reader.me, reader.catalog)];
   const brand = h(
     "a",
     { class: "brand", href: me?.seat ? location.hash : "#/" },
@@ -65,7 +60,7 @@ export function shell(me, content) {
     me && h("button", { class: "quiet", type: "button", onclick: leave }, "Sign out"),
   );
   return [
-    h("header", "bar", h("div", "", brand, me && me.role !== "seat" && navigation(SECTIONS[me.role]), account)),
+    h("header", "bar", h("div", "", brand, sections && sections.size > 0 && navigation(sections), account)),
     h(
       "p",
       { class: "offline-notice", role: "status" },
