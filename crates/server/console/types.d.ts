@@ -13,6 +13,7 @@ interface Catalog {
   kinds: string[];
   seated_kinds: string[];
   secret_kinds: string[];
+  may_forget: boolean;
   commands: string[];
   tables: { name: string; columns: { name: string; type: string; key: boolean }[] }[];
 }

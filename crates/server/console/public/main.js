@@ -22,7 +22,7 @@ import { deadEnd, messageOf, noSuchPage, titleOf } from "./ui/notices.js";
 import { shell } from "./ui/shell.js";
 
 /** @type {Catalog} */
-const NO_CATALOG = { kinds: [], seated_kinds: [], secret_kinds: [], commands: [], tables: [] };
+const NO_CATALOG = { kinds: [], seated_kinds: [], secret_kinds: [], commands: [], tables: [], may_forget: false };
 
 /** @type {Map<string, (visit: Visit) => Promise<Child>>} */
 const PAGES = new Map(

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { assertUsable, button, leaving, link, sees } from "./browser.js";
 import { gate, troubles } from "./proxy.js";
+import { HOST_TOKEN } from "./server.js";
 import { follow, go, server, withServer } from "./support.js";
 
 withServer({ program: "liars-dice", isSealed: true });
@@ -74,15 +75,16 @@ test("support goes from a player to a match, and sends what its role allows, onc
 test("support forgets a player only once the id is typed, and through a lost and a late answer", async (t) => {
   await openRoom("pier", "p3");
   const { token } = await server.call("/v1/tokens", { player: "s1", roles: ["support"] });
-  const [page, late] = [await follow(t, server.link(token)), gate()];
-  server.proxy.trouble(/v1\/players/, troubles.answer(403, { status: "refused", code: "forbidden" }), 1);
-  await go(page, "players/p2");
-  assert.equal(await button(page, "Forget this player…").count(), 0);
+  const [page, late] = [await follow(t, server.link(HOST_TOKEN)), gate()];
   await go(page, "players/p3");
   await page.getByText("1 personal value").click();
   await sees(page, "Captain p3");
   await assertUsable(page);
 
+  await leaving(page, () => page.goto(server.link(token)));
+  server.proxy.trouble(/GET \/v1\/players/, troubles.answer(403, { status: "refused", code: "forbidden" }), 1);
+  await go(page, "players/p3");
+  await sees(page, "None of your roles may read");
   await button(page, "Forget this player…").dblclick();
   await page.getByLabel("To confirm").fill("p");
   await page.getByLabel("To confirm").press("Enter");
@@ -100,6 +102,5 @@ test("support forgets a player only once the id is typed, and through a lost and
   late.open();
   await sees(page, "p3 was forgotten");
   assert.equal(await page.getByRole("dialog").count(), 0);
-  await sees(page, "No personal value is kept");
   assert.deepEqual((await server.call("/v1/players/p3")).items, []);
 });

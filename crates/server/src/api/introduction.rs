@@ -7,7 +7,7 @@ use turnlog::{Column, PlayerId, Role, Table, Timestamp, Viewer};
 
 use super::{seats::SeatName, tables::tables_known_to};
 use crate::{
-    access::{Audience, BearerKind, Clearance},
+    access::{Audience, Bearer, BearerKind, Clearance},
     http::{Call, Content, Reply, Route, json},
 };
 
@@ -74,6 +74,8 @@ struct Catalog {
     commands: Vec<&'static str>,
     /// The read models' tables.
     tables: Vec<TableShape>,
+    /// Whether the caller may have a player forgotten.
+    may_forget: bool,
 }
 
 /// A table of a read model.
@@ -114,5 +116,6 @@ async fn catalog(call: Call) -> Reply {
         secret_kinds: kinds().filter(|kind| clearance(kind).is_some_and(|one| one.allows(&Viewer::Operator))).collect(),
         commands: commands.iter().map(|command| command.name()).collect(),
         tables: tables.into_iter().map(table).collect(),
+        may_forget: *bearer == Bearer::Host || app.grants.may_forget(bearer.roles()),
     })
 }

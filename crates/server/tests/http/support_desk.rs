@@ -13,6 +13,7 @@ async fn the_catalog_tells_staff_only_what_their_roles_allow() {
 
     assert_eq!([&support["kinds"], &support["secret_kinds"]], [&json!(["dice"]), &json!([])]);
     assert_eq!([&referee["secret_kinds"], &referee["tables"]], [&json!(["dice"]), &json!([])]);
+    assert_eq!([&support["may_forget"], &referee["may_forget"]], [true, false]);
     assert!(has(&support, "dice.void") && !has(&referee, "dice.void"));
     // `dice.open` has no schema to tell that its `players` are a list, so nothing is known of it.
     assert_eq!(referee["commands"], json!(["dice.open"]));

@@ -22,24 +22,19 @@ const COLUMNS = [
   { title: "Time", style: "number muted minor", cell: ({ time }) => moment(time) },
 ];
 
-/** @type {(page: { items: KeptValue[] }) => Child} */
-const keptValues = ({ items }) =>
-  items.length > 0
-    ? fold(count(items.length, "personal value"), table(COLUMNS, items))
-    : h("p", "muted", "No personal value is kept of this player.");
+/** @type {(page: { items: KeptValue[] } | null) => Child} */
+function keptValues(page) {
+  if (!page) return h("p", "muted", "None of your roles may read players' personal values.");
+  if (page.items.length === 0) return h("p", "muted", "No personal value is kept of this player.");
+  return fold(count(page.items.length, "personal value"), table(COLUMNS, page.items));
+}
 
 /** @type {(visit: Visit, player: string) => Promise<Child>} */
-export async function account({ me, signal }, player) {
+export async function account({ me, catalog, signal }, player) {
   const [path, outcome] = [`v1/players/${segment(player)}`, h("div", "stack")];
-  // The role that may read these values is the one that may erase them.
-  const isForbidden =
-    me.role !== "host" &&
-    (await get(path, signal).then(
-      () => false,
-      (error) => hasStatus(error, 403),
-    ));
-  if (isForbidden) return h("p", "muted", "None of your roles is granted players' personal values.");
-  const kept = fresh(signal, () => get(path, signal), keptValues);
+  /** @type {() => Promise<{ items: KeptValue[] } | null>} */
+  const load = () => get(path, signal).then(Object, (error) => (hasStatus(error, 403) ? null : Promise.reject(error)));
+  const kept = fresh(signal, load, keptValues);
   /** @type {Child} */
   let done;
   const requests = sender(signal, () => fill(outcome, requests.notice() ?? done));
@@ -71,7 +66,7 @@ export async function account({ me, signal }, player) {
   await kept.refresh();
   const buttons = [
     me.role === "host" && button("End their tokens…", revoke),
-    button("Forget this player…", forget, "bad"),
+    catalog.may_forget && button("Forget this player…", forget, "bad"),
   ];
   return card("Account", kept.element, h("div", "row", buttons), outcome);
 }
