@@ -4,7 +4,7 @@ import { readAddress } from "./lib/address.js";
 import { client, get, hasStatus, mayPass, useToken } from "./lib/api.js";
 import { leavePlace, takePlace } from "./lib/place.js";
 import { isStaff, sectionsOf } from "./lib/sections.js";
-import { currentToken, isLink, signIn, signOut, tokenIn } from "./lib/session.js";
+import { currentToken, isLink, signIn, signOut, tokenIn, yieldSeat } from "./lib/session.js";
 import { auditPage } from "./pages/audit.js";
 import { boardsPage } from "./pages/boards.js";
 import { entryPage } from "./pages/entry.js";
@@ -74,6 +74,7 @@ async function draw(signal) {
     return shell({ me, catalog }, address ? await page({ me, catalog, ...address, signal }) : noSuchPage());
   } catch (error) {
     if (hasStatus(error, 401) && !signal.aborted) {
+      if (isSeat && yieldSeat()) return draw(signal);
       if (isByLink || isSeat) return shell(null, badLink());
       signOut();
       return shell(null, signInPage(true, signal));

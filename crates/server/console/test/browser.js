@@ -16,7 +16,12 @@ function findChromium() {
 }
 
 export async function startBrowser() {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+    // A reader's browser limits how often the address changes.
+    ignoreDefaultArgs: ["--disable-ipc-flooding-protection"],
+  });
   return {
     stop: () => browser.close(),
 

@@ -111,6 +111,22 @@ test("a moment has an address, and a state that is late is marked until it comes
   await health(page, 998);
 });
 
+test("the address keeps up with a long drag of the slider", async (t) => {
+  await create("squire");
+  await hit("squire");
+  const { position } = await hit("squire");
+  await hit("squire");
+  const page = await browser.open(t, server.link(HOST_TOKEN));
+  await go(page, "streams/character/squire");
+  await page.getByRole("slider").evaluate((slider) => {
+    for (let step = 250; step >= 0; step--) {
+      slider.value = step ? step % 2 : 2;
+      slider.dispatchEvent(new Event("input"));
+    }
+  });
+  await page.waitForURL(`${server.url}/#/streams/character/squire/${position}`);
+});
+
 test("news leaves the scroll of a history and an open fold as they are", async (t) => {
   await create("dummy");
   await times(40, () => hit("dummy"));

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { assertUsable, button, leaving, link, sees, seesNo } from "./browser.js";
 import { troubles } from "./proxy.js";
 import { go, server, visit, withExamples } from "./support.js";
@@ -130,4 +131,18 @@ test("the tables that a cancelled rebuild has left are shown", async (t) => {
   const page = await visit(t, "projections");
   await sees(page, "The rebuild of levels was cancelled");
   await sees(page.getByRole("row", { name: "levels" }), "An unfinished rebuild has reached entry 1,234");
+});
+
+test("a fault stands until the check that found it has passed", async (t) => {
+  async function audit(head) {
+    const { id } = await server.call("/v1/jobs", { type: "audit", head });
+    while ((await server.call(`/v1/jobs/${id}`)).state === "running") await setTimeout(50);
+  }
+  await audit(`3:${"0".repeat(64)}`);
+  await audit(undefined);
+  const page = await visit(t, "projections");
+  await sees(page, "Do not rebuild yet");
+  const { position, hash } = await server.call("/v1/head");
+  await audit(`${position}:${hash}`);
+  await seesNo(page, "Do not rebuild yet");
 });

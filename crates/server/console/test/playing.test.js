@@ -106,3 +106,29 @@ test("many moves are picked from a list, and those that are not listed are writt
   await button(page, "Send game.act").click();
   await sees(page.locator(".history"), /search/);
 });
+
+test("a seat's token that is no longer good does not keep its player from their match", async (t) => {
+  await startGame("barn", {}, { survivor: "Ed", owner: "ed" });
+  const page = await browser.open(t, await server.seatLink("game/barn", "Ed"));
+  await page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) localStorage[key] += "x";
+  });
+  await page.reload();
+  await sees(page, "This link is damaged or no longer valid");
+  await page.goto(server.link((await server.call("/v1/tokens", { player: "ed" })).token));
+  await link(page, "game/barn").click();
+  await sees(page, "Your seat: Ed");
+});
+
+test("a field that takes a word or an object can be given either", async (t) => {
+  const action = { oneOf: [{ type: "string", enum: ["pass"] }, { type: "object" }] };
+  const schemas = { "x.act": { properties: { type: { const: "x.act" }, action } } };
+  t.after(server.proxy.trouble(/openapi\.json/, troubles.answer(200, { components: { schemas } })).end);
+  const page = await visit(t, "send/x.act");
+  for (const value of ["pass", { bid: 3 }]) {
+    await page.getByLabel("Action").fill(value === "pass" ? value : JSON.stringify(value));
+    await button(page, "Send x.act").click();
+    assert.deepEqual(JSON.parse(await page.locator("dialog pre").textContent()).action, value);
+    await button(page, "Cancel").click();
+  }
+});

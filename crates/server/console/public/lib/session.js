@@ -18,6 +18,13 @@ export function currentToken() {
   return storage.getItem(key);
 }
 
+/** Drops a seat's token that was refused, if it stands in the way of the tab's own. Says whether it did. */
+export function yieldSeat() {
+  const isInTheWay = shelf()[0] === localStorage && sessionStorage.getItem(KEY) !== null;
+  if (isInTheWay) signOut();
+  return isInTheWay;
+}
+
 export function signOut() {
   const [storage, key] = shelf();
   storage.removeItem(key);

@@ -4,7 +4,7 @@ import { goTo, positionIn } from "../lib/address.js";
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { asText, label } from "../lib/format.js";
-import { poll } from "../lib/pace.js";
+import { poll, seldom } from "../lib/pace.js";
 import { senderName } from "../ui/names.js";
 import { empty } from "../ui/notices.js";
 import { countUpTo, PAGE, paged } from "../ui/paged.js";
@@ -112,7 +112,8 @@ export async function logPage(visit) {
     draw: (items) => (items.length > 0 ? table(COLUMNS, items) : nothing()),
   });
   // An event stream would not tell of entries that have no events.
-  poll(2000, signal, results.refresh);
+  const searchAgain = seldom(0, results.refresh);
+  poll(2000, signal, () => (isFiltered() ? searchAgain() : results.refresh()));
 
   /** @param {Record<string, string>} fields */
   function filter({ since, until, ...names }) {

@@ -42,7 +42,9 @@ function choicesOf(shapes) {
  * @type {(text: string, shapes: Schema[]) => unknown}
  */
 function readValue(text, shapes) {
-  if (shapes.some(({ type }) => type === "string")) return text;
+  // An enum whose variants have fields is a word or an object.
+  const isOpen = (/** @type {Schema} */ shape) => shape.type === "string" && !choicesOf([shape]);
+  if (shapes.some(isOpen) || choicesOf(shapes.filter(({ type }) => type === "string"))?.includes(text)) return text;
   try {
     const value = JSON.parse(text);
     return typeof value === "number" && JSON.rawJSON ? JSON.rawJSON(text) : value;

@@ -23,16 +23,25 @@ const WITHOUT = {
 /** @type {(fault: Fault) => boolean} */
 const isUnchecked = ({ kind }) => ["not_compared", "not_replayed", "receipt_not_compared"].includes(kind);
 
+/** @type {(report: AuditReport) => Fault[]} */
+const faultsOfTheLog = ({ faults }) => faults.filter((fault) => fault.check !== "derived" && !isUnchecked(fault));
+
 /** @type {(report: AuditReport) => boolean} */
-const doubtsTheLog = ({ faults }) => faults.some((fault) => fault.check !== "derived" && !isUnchecked(fault));
+const doubtsTheLog = (report) => faultsOfTheLog(report).length > 0;
 
 /**
- * The last audit that found a fault in the log, unless all of the log has passed a later one.
+ * The last audit that found a fault in the log, unless all of the log has since passed each check that failed.
  * @type {(newestFirst: Job[]) => Job | undefined}
  */
 export function doubtOfTheLog(newestFirst) {
-  const job = newestFirst.find(({ report }) => report && (!report.left_out || doubtsTheLog(report)));
-  return job?.report && doubtsTheLog(job.report) ? job : undefined;
+  const passed = new Set();
+  for (const job of newestFirst) {
+    if (!job.report) continue;
+    const { checks, faults, left_out } = job.report;
+    if (faultsOfTheLog(job.report).some(({ check }) => !passed.has(check))) return job;
+    for (const [check, covered] of Object.entries(left_out ? {} : checks))
+      if (covered && !faults.some((fault) => fault.check === check)) passed.add(check);
+  }
 }
 
 /** @type {(job: Job | undefined) => Child} */
