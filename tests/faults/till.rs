@@ -36,14 +36,14 @@ static ALIVE: AtomicUsize = AtomicUsize::new(0);
 pub(crate) static MOST_ALIVE: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Debug)]
-struct Alive<const VERSION: u32>;
+struct Alive<const VERSION: u32>(());
 
 impl<const VERSION: u32> Default for Alive<VERSION> {
     fn default() -> Self {
         if VERSION == COUNTED {
             MOST_ALIVE.fetch_max(ALIVE.fetch_add(1, SeqCst) + 1, SeqCst);
         }
-        Self
+        Self(())
     }
 }
 

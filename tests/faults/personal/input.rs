@@ -78,7 +78,7 @@ async fn input_is_always_a_value_and_never_a_handle() -> Test {
         (json!({"plain": handle}), "never their handles"),
         (json!({"plain": in_words.to_uppercase()}), "never their handles"),
         (json!({"plain": format!(" {handle}")}), "never their handles"),
-        (json!({"plain": handle[..20]}), "never their handles"),
+        (json!({"plain": handle.get(..20).unwrap()}), "never their handles"),
         (json!({"type": "_personal.forget"}), "unknown type"),
         (json!({"text": null}), "missing field `text`"),
         (json!({"nicknames": [null]}), "cannot be null"),
@@ -118,11 +118,11 @@ async fn nothing_in_the_log_lets_anybody_test_a_guess() -> Test {
         let position = say(&world, "ann", "the same").await?.position();
         let entry = world.entry(position).await?.unwrap();
         assert_eq!(entry.seed(), None);
-        digests.push(entry.command().rsplit(':').find(|part| part.len() > 64).unwrap()[..64].to_owned());
+        digests.push(entry.command().rsplit(':').find(|part| part.len() > 64).unwrap().get(..64).unwrap().to_owned());
     }
     assert_ne!(digests[0], digests[1]);
     let before = exported(&world).await;
-    let salt = &before.split(r#""salt":""#).nth(1).unwrap()[..64];
+    let salt = before.split(r#""salt":""#).nth(1).unwrap().get(..64).unwrap();
     let (owner, digest) = (Hash::of(&[b"ann"]), Hash::of(&[salt.as_bytes(), b"ann\n\"the same\""]));
     assert_says(&before, &format!(r#""text":"\u001fpersonal=2:1:{owner:.16}:{digest}""#));
 

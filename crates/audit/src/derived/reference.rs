@@ -88,12 +88,14 @@ impl<'a> Reference<'a> {
     }
 }
 
+type FindRow<'a> = dyn Fn(&Table, &[Cell]) -> Result<Option<Vec<Cell>>, ProjectionError> + 'a;
+
 /// The rows that `page` gives. `row` looks up those of earlier pages.
 pub(super) fn project(
     registry: &Registry,
     projector: &Projector,
     page: &EventPage,
-    row: &dyn Fn(&Table, &[Cell]) -> Result<Option<Vec<Cell>>, ProjectionError>,
+    row: &FindRow<'_>,
     unknown_to_builder: &BTreeSet<(String, u32)>,
 ) -> Result<Projected, Stop> {
     let mut batch = projector.nothing_projected();

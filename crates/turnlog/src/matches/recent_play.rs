@@ -73,7 +73,8 @@ impl World {
             let start = end.saturating_sub(STEP);
             let step = self.log().after(start).first((end - start) as usize).await?;
             for entry in step.iter().rev().filter(|entry| entry.position().get() <= end) {
-                let time: Timestamp = entry.time().parse().unwrap_or_default();
+                // A damaged time must not pass for the start of the period.
+                let time: Timestamp = entry.time().parse().unwrap_or(play.since);
                 if time < play.since || play.entries == MOST_ENTRIES {
                     play.since = play.since.max(time);
                     return Ok(played);

@@ -21,7 +21,10 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
 /// The values that have been read since the last erasure.
 #[derive(Clone)]
-pub(crate) struct ValueCache(Arc<Mutex<Cache<PersonalHandle, Option<Arc<str>>, ByBytes>>>);
+pub(crate) struct ValueCache(Arc<Mutex<Values>>);
+
+/// An erased value is `None`.
+type Values = Cache<PersonalHandle, Option<Arc<str>>, ByBytes>;
 
 #[derive(Clone)]
 struct ByBytes;
