@@ -34,6 +34,7 @@ const rows = [
   { name: "Players, `/v1/live`", matches: 5000, open: players },
 ].map((row) => ({ ...row, results: /** @type {Awaited<ReturnType<typeof play>>[]} */ ([]) }));
 
+/** @type {Awaited<ReturnType<typeof watched>>[]} */
 const watching = [];
 for (let round = 0; round < rounds; round++) {
   for (const { matches, open, results } of rows) results.push(await play(await open(), { matches, seconds }));
@@ -53,4 +54,7 @@ for (const { name, matches, results } of rows) {
   const whole = [matches, ...others].map((figure) => Math.round(figure).toLocaleString("en"));
   console.log(`| ${[name, whole[0], cpu.toFixed(3), ...whole.slice(1)].join(" | ")} |`);
 }
-console.log(`\nA move that ${SPECTATORS} spectators see takes ${median(watching).toFixed(1)} ms of CPU.`);
+const [move, event] = [watching.map((cpu) => cpu.move), watching.map((cpu) => cpu.event)].map(median);
+console.log(
+  `\nWith ${SPECTATORS} spectators a move takes ${move.toFixed(1)} ms of CPU, or ${event.toFixed(1)} an event.`,
+);

@@ -70,18 +70,19 @@ async function serve({ program, folder, postgres }) {
     /** @type {(route: "tokens" | "seats", request: object) => Promise<string>} */
     token: async (route, request) => (await post(host, route, request)).token,
 
-    /** Each side's troop has the id of the player who owns it. */
-    async startDuel() {
+    /** @param {boolean} isOwned Whether each side's troop belongs to the player who has its id. */
+    async startDuel(isOwned) {
       const [duel, attacker, defender] = [randomUUID(), randomUUID(), randomUUID()];
       for (const [side, troop] of Object.entries({ attacker, defender })) {
-        await post(host, "commands", { type: "troop.muster", troop, owner: troop, force: side, general: GENERAL });
+        const held = isOwned ? { owner: troop } : { player: true };
+        await post(host, "commands", { type: "troop.muster", troop, force: side, general: GENERAL, ...held });
       }
       await post(host, "commands", { type: "duel.start", duel, attacker, defender, tuning: TUNING });
       return { duel, players: [attacker, defender] };
     },
 
     /**
-     * Ends when every listener has heard of it.
+     * Gives the number of its events, once every listener has heard of them.
      * @param {{ duel: string, tokens: string[], listeners: Listener[] }} match
      * @param {number} move
      
@@ -90,6 +91,7 @@ async function serve({ program, folder, postgres }) {
       const command = move < 2 ? { type: "duel.choose", side: SIDES[move], decision: "attack" } : { type: "duel.turn" };
       const { events } = await post(tokens[move % 2], "commands", { ...command, duel, key: randomUUID() });
       for (const listener of listeners) await listener.reach(events.at(-1).version);
+      return /** @type {number} */ (events.length);
     },
 
     async close() {
@@ -108,7 +110,7 @@ async function serve({ program, folder, postgres }) {
 export async function turnlog(setup, who) {
   const { server, listen, token, startDuel, move, close } = await serve(setup);
   async function prepare() {
-    const { duel, players } = await startDuel();
+    const { duel, players } = await startDuel(who === "players");
     const tokens = await Promise.all(
       who === "seats"
         ? SIDES.map((seat) => token("seats", { stream: `duel/${duel}`, seat }))
@@ -124,23 +126,25 @@ export async function turnlog(setup, who) {
 }
 
 /**
- * The server's milliseconds of CPU for one move that all the spectators have seen.
+ * The server's milliseconds of CPU for a move that all the spectators have seen, and for each of its events.
  * @param {Setup} setup
  * @param {{ spectators: number, rounds: number }} size
  */
 export async function watched(setup, { spectators, rounds }) {
   const { server, listen, token, startDuel, move, close } = await serve(setup);
   try {
-    const { duel, players } = await startDuel();
+    const { duel, players } = await startDuel(true);
     const tokens = await Promise.all(players.map((player) => token("tokens", { player })));
     const listeners = await forAll([...Array(spectators).keys()], async (number) =>
       listen(await token("tokens", { player: `spectator-${number}` }), `live?watch=duel/${duel}`),
     );
-    const cpu = server.cpuMilliseconds();
+    const before = server.cpuMilliseconds();
+    let events = 0;
     for (let round = 0; round < rounds; round++) {
-      for (const number of MOVES_OF_A_ROUND) await move({ duel, tokens, listeners }, number);
+      for (const number of MOVES_OF_A_ROUND) events += await move({ duel, tokens, listeners }, number);
     }
-    return (server.cpuMilliseconds() - cpu) / (rounds * MOVES_OF_A_ROUND.length);
+    const cpu = server.cpuMilliseconds() - before;
+    return { move: cpu / (rounds * MOVES_OF_A_ROUND.length), event: cpu / events };
   } finally {
     await close();
   }
