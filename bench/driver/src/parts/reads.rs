@@ -20,7 +20,7 @@ pub(crate) fn reads(runner: &Runner, entries: usize) -> Outcome {
     row("Rebuild `levels`", ours.of("rate"), "cqrs-es, folding in memory", one.of("rate").max(ten.of("rate")));
 
     let [ours, plain] = runner.in_turns([&|| job(Job::RebuildAll), &|| job(Job::PlainReadModels)])?;
-    row("Rebuild all read models", ours.of("rate"), "rusqlite, writing the same rows", plain.of("rate"));
+    row("Rebuild all read models", ours.of("rate"), "rusqlite, writing whole lines", plain.of("rate"));
 
     let [ours, plain] = runner.in_turns([&|| job(Job::AuditChainAndReplay), &|| job(Job::PlainScan)])?;
     row("Audit chain and replay", ours.of("rate"), "rusqlite, parsing and hashing", plain.of("rate"));
