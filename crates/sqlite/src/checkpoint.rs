@@ -17,20 +17,32 @@ use crate::{
 /// a long WAL, but small ones should soon begin it again.
 const COMMITS_PER_CHECKPOINT: u32 = 256;
 
+/// Commands wait for a checkpoint, so where a full WAL takes longer than this to copy and sync, it is kept shorter.
+const COPYING: Duration = Duration::from_millis(70);
+const MIN_WAL_BYTES: u64 = WAL_BYTES / 4;
+
 /// How long a writer waits for readers. Past [`TOLERATED_BYTES`] it waits as long again for each [`WAL_BYTES`], up to the
 /// maximum, since slow readers would otherwise fill the disk.
 const PATIENCE: Duration = Duration::from_millis(100);
 const TOLERATED_BYTES: u64 = 8 * WAL_BYTES;
 pub(crate) const MAX_PATIENCE: Duration = Duration::from_secs(2);
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Checkpoints {
+    /// The length at which the WAL is full, between [`MIN_WAL_BYTES`] and [`WAL_BYTES`].
+    full_at: u64,
     /// Commits with changes since the last checkpoint.
     commits: u32,
     /// The WAL's length when the writer last gave up waiting for readers to leave it, or 0.
     outlasted_at: u64,
     /// How many of the WAL's pages those readers had let a checkpoint copy.
     copied: Option<i64>,
+}
+
+impl Default for Checkpoints {
+    fn default() -> Self {
+        Self { full_at: WAL_BYTES, commits: 0, outlasted_at: 0, copied: None }
+    }
 }
 
 impl Checkpoints {
@@ -43,22 +55,22 @@ impl Checkpoints {
     /// Makes a checkpoint if one is due, and tells whether it did. What that fails to copy stays safe in the WAL.
     pub(crate) fn after_commit(&mut self, connection: &Connection, wal_bytes: u64) -> bool {
         self.commits += 1;
-        if wal_bytes <= WAL_BYTES {
+        if wal_bytes <= self.full_at {
             (self.outlasted_at, self.copied) = (0, None);
         }
-        let is_too_long = wal_bytes > self.outlasted_at + WAL_BYTES;
+        let is_too_long = wal_bytes > self.outlasted_at + self.full_at;
         if !is_too_long && self.commits < COMMITS_PER_CHECKPOINT {
             return false;
         }
         self.stamp_before_checkpoint(connection);
-        if is_too_long {
-            (self.outlasted_at, self.copied) = if outwait_readers(connection, self.patience(connection, wal_bytes)) {
-                (0, None)
-            } else {
-                (wal_bytes, copy_what_readers_allow(connection))
-            };
-        } else {
+        if !is_too_long {
             copy_what_readers_allow(connection);
+        } else if let Some(copying) = outwait_readers(connection, self.patience(connection, wal_bytes)) {
+            (self.full_at, self.outlasted_at, self.copied) = (fitting_length(wal_bytes, copying), 0, None);
+            // A WAL that begins again is cut back to this, so that its file's length shows when it is full once more.
+            let _ = connection.pragma_update(None, "journal_size_limit", self.full_at.cast_signed());
+        } else {
+            (self.outlasted_at, self.copied) = (wal_bytes, copy_what_readers_allow(connection));
         }
         true
     }
@@ -84,26 +96,35 @@ impl Checkpoints {
     }
 }
 
+/// How long a WAL can be copied within [`COPYING`], if one of `bytes` took `copying`.
+fn fitting_length(bytes: u64, copying: Duration) -> u64 {
+    let fitting = bytes as f64 * COPYING.div_duration_f64(copying);
+    (fitting as u64).clamp(MIN_WAL_BYTES, WAL_BYTES)
+}
+
 /// Makes a checkpoint that waits for nobody, and tells how many of the WAL's pages are now in the main file.
 fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
     connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("checkpointed")).ok()
 }
 
-/// Copies the whole WAL into the main file, and tells whether its readers had left it in time.
+/// Copies the whole WAL into the main file, and tells how long the copying took. Nothing if readers outlast `patience`.
 ///
 /// A WAL begins again only when nobody reads from it, which beside a busy writer may be never. While the writer pauses,
 /// the old readers finish, and new ones find everything in the main file.
-pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> bool {
+pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> Option<Duration> {
     // SQLite's own wait is for one reader's lock, which new readers can take over without a break.
     lock_wait::limit(Duration::ZERO);
-    // The first try does most of the copying, and its time is not the readers' fault.
-    let mut first_try = None;
-    loop {
-        match connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get::<_, bool>("busy")) {
-            Ok(true) if first_try.get_or_insert_with(Instant::now).elapsed() < patience => thread::sleep(LOCK_POLL),
-            result => return result == Ok(false),
+    // Only the pauses count against the readers, since the tries are what copies and syncs.
+    let (start, mut paused) = (Instant::now(), Duration::ZERO);
+    while connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get("busy")).ok()? {
+        if paused >= patience {
+            return None;
         }
+        let pause = Instant::now();
+        thread::sleep(LOCK_POLL);
+        paused += pause.elapsed();
     }
+    Some(start.elapsed().saturating_sub(paused))
 }
 
 #[cfg(test)]
@@ -111,6 +132,14 @@ mod tests {
     use super::*;
 
     const READ: &str = "BEGIN; SELECT 1 FROM filler";
+
+    #[test]
+    fn a_slow_disk_gets_a_shorter_wal_and_a_quick_one_the_longest() {
+        assert_eq!(fitting_length(WAL_BYTES, 2 * COPYING), WAL_BYTES / 2);
+        assert_eq!(fitting_length(WAL_BYTES, 100 * COPYING), MIN_WAL_BYTES);
+        assert_eq!(fitting_length(MIN_WAL_BYTES, COPYING / 2), 2 * MIN_WAL_BYTES);
+        assert_eq!(fitting_length(MIN_WAL_BYTES, Duration::ZERO), WAL_BYTES);
+    }
 
     #[test]
     fn a_writer_pauses_long_only_for_a_long_wal_and_never_twice_for_one_reader() {

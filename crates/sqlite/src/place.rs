@@ -17,7 +17,7 @@ use crate::{
     lock_wait,
 };
 
-/// A WAL that begins again is cut back to this. A long one lets a checkpoint write much-changed pages only once.
+/// A WAL that begins again is cut back to this at most. A long one lets a checkpoint write much-changed pages only once.
 pub(crate) const WAL_BYTES: u64 = 32 << 20;
 
 /// Where a world is, and how to open it.
