@@ -1,4 +1,4 @@
-//! Finds out whether a command could be stored, without storing one.
+//! Finds out whether a command could be stored, without storing one, and whether the derived data can be read.
 
 use std::sync::atomic::Ordering;
 
@@ -8,7 +8,7 @@ use turnlog_runtime::{
     store::{Access, StorageError, Transaction, Versions},
 };
 
-use crate::{Engine, Error, writer::require_admitted};
+use crate::{Engine, Error, ProjectionStatus, writer::require_admitted};
 
 /// The trial rows together take more room than the longest command, so that a disk with a few pages left is not called
 /// usable.
@@ -31,6 +31,17 @@ impl Engine {
             self.listeners.has_failed.store(false, Ordering::Relaxed);
         }
         Ok(None)
+    }
+
+    /// Fails unless the agenda can be read. Like [`Engine::probe_read_models`], it waits for no other reader.
+    pub fn probe_agenda(&self) -> Result<(), Error> {
+        self.store.begin(Access::Probe)?.appointments_of(None, Timestamp::default(), 1)?;
+        Ok(())
+    }
+
+    /// How each read model stands.
+    pub fn probe_read_models(&self) -> Result<Vec<ProjectionStatus>, Error> {
+        self.read_models().statuses_in(&*self.store.begin(Access::Probe)?)
     }
 
     fn newer_than_this_program(&self, versions: &Versions) -> Option<String> {

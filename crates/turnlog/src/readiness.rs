@@ -70,8 +70,8 @@ fn check(engine: &Engine) -> Verdict {
     if let Some(obstacle) = engine.obstacle_to_writing().unwrap_or_else(|error| Some(error.to_string())) {
         return Err(NotReady(format!("commands cannot be stored: {obstacle}")));
     }
-    engine.upcoming(None, 1).map_err(failed("timers cannot be read"))?;
-    for status in engine.read_models().statuses().map_err(failed("the read models cannot be read"))? {
+    engine.probe_agenda().map_err(failed("timers cannot be read"))?;
+    for status in engine.probe_read_models().map_err(failed("the read models cannot be read"))? {
         if matches!(status.health, Health::Stalled | Health::Outdated) {
             let cause = status.cause.unwrap_or_default();
             return Err(NotReady(format!("the read model `{}` is {}: {cause}", status.name, status.health)));

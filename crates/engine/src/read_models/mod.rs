@@ -194,8 +194,11 @@ impl ReadModels {
 
     /// How each read model stands. It only reads.
     pub fn statuses(&self) -> Result<Vec<ProjectionStatus>, Error> {
-        let transaction = self.store.begin(Access::Read)?;
-        let status = |projector| status::of(&*transaction, &self.builds(&*transaction, projector)?);
+        self.statuses_in(&*self.store.begin(Access::Read)?)
+    }
+
+    pub(crate) fn statuses_in(&self, reading: &dyn Transaction) -> Result<Vec<ProjectionStatus>, Error> {
+        let status = |projector| status::of(reading, &self.builds(reading, projector)?);
         self.registry.projectors().iter().map(status).collect()
     }
 }

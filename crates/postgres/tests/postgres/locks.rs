@@ -2,6 +2,7 @@
 
 use std::{sync::mpsc, thread, time::Duration};
 
+use turnlog::World;
 use turnlog_runtime::store::{Access, Mode, StorageErrorKind, Store};
 use turnlog_testkit::conformance::sample;
 
@@ -127,4 +128,20 @@ fn a_health_check_gets_a_connection_although_readers_have_them_all() {
     let _readers = [(); 8].map(|()| store.begin(Access::Read).unwrap());
     assert_eq!(store.begin(Access::Read).err().map(|error| error.kind()), Some(StorageErrorKind::Busy));
     assert_eq!(store.begin(Access::Probe).unwrap().head().unwrap(), head);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_world_is_ready_although_readers_have_all_its_connections() {
+    let (schema, (keep, kept)) = (Schema::new(), mpsc::channel());
+    let sharing_its_store = World::builder().wrap_store(move |store| {
+        keep.send(store.clone()).unwrap();
+        store
+    });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let world = runtime.block_on(sharing_its_store.catch_up_every(None).open(schema.location())).unwrap();
+    let store = kept.recv().unwrap();
+    let _readers = [(); 8].map(|()| store.begin(Access::Read).unwrap());
+    // On a busy machine one check may be late.
+    wait_until(|| runtime.block_on(world.ensure_ready()).is_ok());
 }
