@@ -11,6 +11,10 @@ const MAX_CHARACTERS: usize = 128;
 
 /// Trims and normalises an id or a name, so that text which looks the same is the same.
 pub(super) fn clean<'a>(text: &'a str, what: &str) -> Result<Cow<'a, str>, Invalid> {
+    // Every event that is read comes through here, and nearly every id is like this.
+    if (1..=MAX_CHARACTERS).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Ok(Cow::Borrowed(text));
+    }
     let text = text.trim();
     let text = if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) };
     check(&text, what)?;
