@@ -176,3 +176,27 @@ fn a_listener_on_a_standby_is_quiet_and_listens_once_it_is_promoted() {
     standby.promote();
     woken.recv_timeout(LONG).expect("it wakes when it begins to listen");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn the_docs_dump_and_restore_a_world_whose_name_has_capitals_and_a_dot() {
+    let server = Server::new();
+    let schema = Schema::at(server.start().url());
+    let world = schema.world().await;
+    set_the_scene(&world).await;
+    let head = world.head().await.unwrap();
+    world.close().await.unwrap();
+
+    let page = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/operations.md")).unwrap();
+    let documented = |start: &str| {
+        let command = page.split('`').find(|code| code.starts_with(start)).unwrap();
+        command.replace("season_2", &schema.name).replace("URL", &format!("'{}'", schema.url))
+    };
+    let (dump, restore) = (documented("pg_dump --schema"), documented("pg_restore --dbname"));
+    let delete = format!(r#"psql '{}' --command 'DROP SCHEMA "{}" CASCADE'"#, schema.url, schema.name);
+    run(&["sh", "-ec", &format!(r#"cd "$(mktemp -d)"; {dump}; {delete}; {restore}; rm -r "$PWD""#)]);
+
+    let restored = builder().open_existing(schema.location()).await.unwrap();
+    assert_eq!(restored.head().await.unwrap(), head);
+    assert!(restored.audit().await.unwrap().is_clean());
+}
