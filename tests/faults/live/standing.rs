@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use turnlog::{Error, PlayerId};
-use turnlog_tests::{Faults, Site, eventually};
+use turnlog_tests::{Site, eventually};
 
 use crate::support::{Test, ann_and_bob, go_back, hit};
 
@@ -19,8 +19,7 @@ async fn until(mut holds: impl AsyncFnMut() -> bool) {
 }
 
 async fn asking_again_takes_no_read(site: &Site) -> Test {
-    let (faults, player) = (Faults::default(), "p7".parse::<PlayerId>()?);
-    let (world, _) = ann_and_bob(site, faults.afflict(Site::builder())).await;
+    let ((world, faults), player) = (ann_and_bob(site, Site::builder()).await, "p7".parse::<PlayerId>()?);
     let (issued, head) = (world.now().await?, world.head().await?);
     let (began, before) = (Instant::now(), faults.transactions_begun());
     for _ in 0..1000 {

@@ -107,7 +107,8 @@ impl HeadKeeper for Moody {
         let call = *self.calls.lock();
         match call {
             1 => return Err("the bucket is full".into()),
-            2 => panic!("a keeper's own bug"),
+            // Without the panic hook, whose backtrace can outlast the keeper's timeout.
+            2 => std::panic::resume_unwind(Box::new("a keeper's own bug")),
             3 => pending().await,
             4 => drop(self.let_go.lock().recv()),
             _ => *self.kept.lock() = Some(head.clone()),

@@ -93,6 +93,7 @@ async fn no_error_debug_output_or_trace_holds_the_password() {
     subscriber.with_writer(move || writer.clone()).init();
 
     let (url, schema) = (server.start().url(), Schema::at(server.url()));
+    schema.world().await.close().await.unwrap();
     let impatient = builder().storage_timeout(Duration::from_millis(300));
     let world = impatient.open(schema.location()).await.unwrap();
     let mut said = vec![format!("{world:?} {0} {0:?}", world.location())];

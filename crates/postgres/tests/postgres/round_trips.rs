@@ -24,14 +24,14 @@ fn statements_for(commands: usize) -> usize {
     });
 
     // While one command waits for the lock, the others gather into the next batch.
-    let held = holder.begin(Access::Append).unwrap();
+    let (held, before) = (holder.begin(Access::Append).unwrap(), proxy.statements());
     let _first = world.submit(Create::new("first").unwrap()).try_enqueue();
     wait_until(|| schema.has_waiter());
     let attack = |number: usize| {
         let attack = Attack::with_damage((number * 2).to_string(), (number * 2 + 1).to_string(), 1).unwrap();
         world.submit(attack).key(number.to_string()).try_enqueue()
     };
-    let (pending, before): (Vec<_>, _) = ((0..commands).map(attack).collect(), proxy.statements());
+    let pending: Vec<_> = (0..commands).map(attack).collect();
     drop(held);
     pending.into_iter().for_each(|pending| drop(runtime.block_on(pending).unwrap()));
     proxy.statements() - before

@@ -10,7 +10,8 @@ withExamples();
 const choice = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}`), disabled: false });
 
 test("two seats play a duel to its end, and each browser checks the dice", async (t) => {
-  await server.startDuel("bridge", { decision_seconds: 3600, tuning: { health: 60 } });
+  // Three critical hits take 72, so both seats get to decide.
+  await server.startDuel("bridge", { decision_seconds: 3600, tuning: { health: 73 } });
   const host = await visit(t, "streams/troop");
   await host.getByRole("link", { name: "Duel", exact: true }).click();
   await host.getByRole("link", { name: "bridge", exact: true }).click();

@@ -74,7 +74,8 @@ fn discarded_tables(path: &Path) -> rusqlite::Result<u32> {
 #[tokio::test]
 async fn no_transaction_writes_or_drops_a_large_table_whole() -> Test {
     let scratch = Scratch::new()?;
-    let world = World::builder().built_in().catch_up_every(None).open(&scratch.path).await?;
+    let builder = World::builder().built_in().catch_up_every(None);
+    let world = builder.open(&scratch.path).await?;
     create_characters(&world, (0..6000).map(|number| format!("c{number}"))).await?;
     world.catch_up().await?;
     Connection::open(&scratch.path)?.execute_batch("CREATE VIEW mine AS SELECT * FROM view_levels")?;
@@ -83,7 +84,8 @@ async fn no_transaction_writes_or_drops_a_large_table_whole() -> Test {
         let (steps, path) = (Arc::new(Mutex::new(Vec::new())), scratch.path.clone());
         let seen = steps.clone();
         let note = move |step: Progress| seen.lock().unwrap().push((step.done, discarded_tables(&path).unwrap()));
-        world.rebuild_named(name).on_progress(note).await?;
+        // Only a handle's first step has a fixed size. Later ones grow with the machine's speed.
+        builder.open(&scratch.path).await?.rebuild_named(name).on_progress(note).await?;
 
         let steps = steps.lock().unwrap();
         assert!(steps.iter().any(|(done, _)| (1..=1000).contains(done)), "{steps:?}");

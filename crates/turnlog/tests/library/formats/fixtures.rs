@@ -112,6 +112,8 @@ async fn a_world_of_every_format_knows_its_keys_and_keeps_the_deadline_of_its_ru
 
         let mut turns = world.log().stream(Id::<Duel>::new("open")?).of_type("duel.turn_fought").follow();
         clock.jump(3600);
+        // A stored timer goes first, or the seated bot would race it. Format 1 has neither, and needs the timekeeper's survey.
+        world.send_due_timers().await?.await?;
         tokio::spawn(world.keep_time());
         let fought = eventually(turns.next()).await?.ok_or("the world was closed")??;
         assert_eq!(fought.caller(), Some(r#"{"stream":"duel/open","timer":true}"#));
