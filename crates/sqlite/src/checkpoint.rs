@@ -19,7 +19,8 @@ const COMMITS_PER_CHECKPOINT: u32 = 256;
 
 /// Commands wait for a checkpoint, so where a full WAL takes longer than this to copy and sync, it is kept shorter.
 const COPYING: Duration = Duration::from_millis(70);
-const MIN_WAL_BYTES: u64 = WAL_BYTES / 4;
+const MAX_COPYING: Duration = Duration::from_millis(500);
+pub(crate) const MIN_WAL_BYTES: u64 = WAL_BYTES / 4;
 
 /// How long a writer waits for readers. Past [`TOLERATED_BYTES`] it waits as long again for each [`WAL_BYTES`], up to the
 /// maximum, since slow readers would otherwise fill the disk.
@@ -67,7 +68,7 @@ impl Checkpoints {
             copy_what_readers_allow(connection);
         } else if let Some(copying) = outwait_readers(connection, self.patience(connection, wal_bytes)) {
             (self.full_at, self.outlasted_at, self.copied) = (fitting_length(wal_bytes, copying), 0, None);
-            // A WAL that begins again is cut back to this, so that its file's length shows when it is full once more.
+            // Where the WAL's index cannot be read, only its file's length shows when it is full once more.
             let _ = connection.pragma_update(None, "journal_size_limit", self.full_at.cast_signed());
         } else {
             (self.outlasted_at, self.copied) = (wal_bytes, copy_what_readers_allow(connection));
@@ -114,10 +115,11 @@ fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
 pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> Option<Duration> {
     // SQLite's own wait is for one reader's lock, which new readers can take over without a break.
     lock_wait::limit(Duration::ZERO);
-    // Only the pauses count against the readers, since the tries are what copies and syncs.
+    // Only the pauses count against the readers, since the tries are what copies and syncs. Beside another process's
+    // commits each try does so again, so they have a limit too.
     let (start, mut paused) = (Instant::now(), Duration::ZERO);
     while connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get("busy")).ok()? {
-        if paused >= patience {
+        if paused >= patience || start.elapsed() >= patience + MAX_COPYING {
             return None;
         }
         let pause = Instant::now();

@@ -12,6 +12,7 @@ use rusqlite::Connection;
 use turnlog_runtime::store::Mode;
 
 use crate::{
+    files::Files,
     loan::Loan,
     place::{WAL_BYTES, WorldFile},
     pool::Pool,
@@ -70,6 +71,19 @@ fn a_reader_that_never_ends_stops_no_writer_and_the_wal_shrinks_after_it() {
     drop(reader);
     write(&pool, 34);
     assert!(write(&pool, 1) <= WAL_BYTES);
+}
+
+#[test]
+#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), ignore = "the WAL's index is not read")]
+fn a_wal_that_another_has_begun_again_is_not_full_however_long_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let (pool, other) = (open(&path), Connection::open(&path).unwrap());
+    let in_use = || pool.with_files(Files::check_after_commit).unwrap() >> 20;
+    write(&pool, 10);
+    assert_eq!(in_use(), 10);
+    other.execute_batch("PRAGMA wal_checkpoint(RESTART)").unwrap();
+    assert_eq!((write(&pool, 1) >> 20, in_use()), (10, 1));
 }
 
 /// The other tests of this program use absolute paths only.
