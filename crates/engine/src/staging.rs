@@ -63,20 +63,19 @@ impl Engine {
         let reading = self.reading()?;
         hold.follow(&self.registry, &versions, &*reading)?;
         let ours = self.registry.vocabularies();
-        for ours in &ours {
-            let stored = reading.vocabulary(&ours.rule_set, ours.version)?;
-            if let Some(change) = stored.and_then(|stored| changed_names(&stored, ours).pop()) {
-                let Vocabulary { rule_set, version, .. } = ours;
-                return Err(Error::CannotHold(format!(
-                    "the rules `{rule_set}` have changed within version {version}, so raise it: {change}"
-                )));
+        // Nothing was written under a version that is still held back, so a mended release may change its shapes.
+        let is_held = |ours: &Vocabulary| hold.rule_sets().any(|held| held.vocabulary.rule_set == ours.rule_set);
+        for ours in ours.iter().filter(|ours| !is_held(ours)) {
+            if let Some(stored) = reading.vocabulary(&ours.rule_set, ours.version)? {
+                require_same_shapes(&stored, ours)?;
             }
         }
         for held in hold.rule_sets() {
             let Vocabulary { rule_set, version, .. } = &held.vocabulary;
             let mut changes = Vec::new();
             for ours in ours.iter().filter(|ours| ours.rule_set == *rule_set) {
-                changes.extend(changed_names(&held.vocabulary, ours));
+                changes.extend(newer_schemas(&held.vocabulary, ours));
+                changes.extend(lost_fields(&held.vocabulary, ours));
             }
             if changes.is_empty() {
                 changes.extend(try_entries(&self.registry, held, &latest_entries(&*reading)?).err());
@@ -104,14 +103,32 @@ fn latest_entries(reading: &dyn Transaction) -> Stored<Vec<Entry>> {
     Ok(reading.entries(&EntryFilter::default(), after, head, SAMPLE)?.entries)
 }
 
-/// What is only added does not count, since the hold refuses just that.
-fn changed_names(active: &Vocabulary, ours: &Vocabulary) -> Vec<String> {
+/// For two releases with the same version of the rules.
+fn require_same_shapes(stored: &Vocabulary, ours: &Vocabulary) -> Result<(), Error> {
+    let changed = format!("the rules `{}` have changed within version {}", ours.rule_set, ours.version);
+    if let Some(change) = newer_schemas(stored, ours).pop() {
+        return Err(Error::CannotHold(format!("{changed}, so raise it: {change}")));
+    }
+    // It may only be a rollback from the release that added the field, which must not fail.
+    for change in lost_fields(stored, ours) {
+        tracing::warn!("{changed}: {change}");
+    }
+    Ok(())
+}
+
+/// A new type of event does not count, since the hold refuses just that.
+fn newer_schemas(active: &Vocabulary, ours: &Vocabulary) -> Vec<String> {
     let mut changes = Vec::new();
     for (name, schema) in &ours.events {
         if active.events.get(name).is_some_and(|known| known < schema) {
             changes.push(format!("this program writes the event `{name}` in schema {schema}, which is new"));
         }
     }
+    changes
+}
+
+fn lost_fields(active: &Vocabulary, ours: &Vocabulary) -> Vec<String> {
+    let mut changes = Vec::new();
     for (name, fields) in &ours.commands {
         for lost in active.commands.get(name).into_iter().flatten().filter(|field| !fields.contains(field)) {
             changes.push(format!("the command `{name}` no longer has the field `{lost}`"));

@@ -130,3 +130,26 @@ async fn the_search_for_timers_waits_for_the_activation() -> Test {
     assert!(new.timers(9).await?.len() == 1 && edition()? > before);
     Ok(())
 }
+
+/// The vocabularies are changed as other releases of the same versions would have written them.
+#[tokio::test]
+async fn a_rollback_and_a_mended_canary_start_but_a_new_schema_in_an_active_version_does_not() -> Test {
+    let place = Place::file()?;
+    play(&first::program().open(&place.location).await?, [start("r1")]).await?;
+    play(&canary::program().open(&place.location).await?, [start("r2")]).await?;
+    let file = rusqlite::Connection::open(place.location.path().ok_or("no file")?)?;
+    let change = |version: u32, path: &str, value: &str| {
+        let update = "UPDATE vocabularies SET vocabulary = json_set(vocabulary, ?, json(?)) WHERE version = ?";
+        file.execute(update, (path, value, version)).map(|changed| assert_eq!(changed, 1))
+    };
+    let schema = r#"$.events."race.started""#;
+
+    change(2, schema, "0")?;
+    canary::program().open(&place.location).await?;
+    change(1, r#"$.commands."race.start"[#]"#, r#""motto""#)?;
+    first::program().hold_rules(true).open(&place.location).await?;
+    change(1, schema, "0")?;
+    let refused = first::program().hold_rules(true).open(&place.location).await;
+    assert!(matches!(&refused, Err(Error::CannotHold(why)) if why.contains("within version 1")), "{refused:?}");
+    Ok(())
+}
