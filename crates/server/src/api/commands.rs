@@ -34,18 +34,27 @@ async fn submit(call: Call) -> Reply {
         return Err(Problem::forbidden(format!("only the host may try a `{command_type}` without sending it")));
     }
     let submission = attribution.submission(&call.app.world, command, key.as_ref())?;
+    // The engine checks no rights under a key that is taken, and all who have held a seat share its keys. So its answer
+    // would tell a former holder whether a guess is the next one's move.
     if is_dry_run {
-        submission.dry_run().await.map_err(|error| explain(error, key))?;
+        let result = submission.dry_run().await;
+        if key.is_some() {
+            ensure_seat_kept(&call.app, &call.bearer).await?;
+        }
+        result.map_err(|error| explain(error, key))?;
         return json(&serde_json::json!({ "status": "would_accept" }));
     }
     let result = submission.try_enqueue().await;
     call.app.metrics.count_command(command_type, result.as_ref().map_or_else(SubmitError::status, |_| "accepted"));
 
-    let accepted = result.map_err(|error| explain(error, key))?;
-    // The engine checks no rights for a repeat, and all who have held a seat share its keys.
-    if accepted.is_repeat() {
+    let was_key_taken = match &result {
+        Ok(accepted) => accepted.is_repeat(),
+        Err(error) => matches!(error, SubmitError::KeyReused { .. }),
+    };
+    if was_key_taken {
         ensure_seat_kept(&call.app, &call.bearer).await?;
     }
+    let accepted = result.map_err(|error| explain(error, key))?;
     json(&if attribution.sees_whole_result { accepted } else { as_far_as_readable(&call, accepted).await })
 }
 

@@ -36,6 +36,9 @@ async fn the_former_players_seat_token_neither_reads_nor_moves() {
     north(&server).await.submit(call()).await.ok();
     assert_eq!(server.last_entry().await["caller"], json!({ "stream": "dice/m1", "seat": "north" }));
     former.submit(call()).await.fails(401, "unauthorized");
+    // A wrong guess at the move under that key gets the same answer as the right one.
+    let guess = json!({ "type": "dice.call", "game": "m1", "seat": "south", "key": "k1" });
+    former.submit(guess).await.fails(401, "unauthorized");
     assert!(server.world.audit().await.unwrap().is_clean());
 }
 
