@@ -50,11 +50,11 @@ impl Staging {
     /// Gives nothing if the destination has to be filled in place: something is there already, or a deleted database
     /// has left a journal, which SQLite would play into a file that is moved under its name.
     pub fn beside(destination: &Path) -> Result<Option<Self>, Error> {
-        if ["", "-wal", "-journal"].iter().any(|suffix| with_suffix(destination, suffix).symlink_metadata().is_ok()) {
-            return Ok(None);
-        }
         if let Some(database) = database_with_journal_at(destination) {
             return Err(failure(destination, format!("SQLite would delete it as a journal of {database}")));
+        }
+        if ["", "-wal", "-journal"].iter().any(|suffix| with_suffix(destination, suffix).symlink_metadata().is_ok()) {
+            return Ok(None);
         }
         let absolute = std::path::absolute(destination).map_err(|cause| failure(destination, cause))?;
         let (Some(folder), Some(name)) = (absolute.parent().filter(|folder| folder.is_dir()), absolute.file_name())

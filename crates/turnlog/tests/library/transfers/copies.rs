@@ -123,6 +123,8 @@ async fn no_copy_is_put_where_sqlite_would_delete_it_as_a_journal() -> Test {
     let (scratch, world) = (Scratch::new()?, World::in_memory().await?);
     world.backup(scratch.path.with_file_name("nightly-journal")).await?;
     world.backup(&scratch.path).await?;
+    // An empty one is as much in use.
+    std::fs::File::create(scratch.path.with_extension("db-wal"))?;
     for ending in ["db-wal", "db-shm", "db-journal"] {
         let error = world.backup(scratch.path.with_extension(ending)).await.err().ok_or("it was made")?;
         assert!(error.to_string().contains("SQLite would delete it"), "{error}");
