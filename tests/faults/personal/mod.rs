@@ -4,6 +4,7 @@ mod auditing;
 mod chat;
 mod copies;
 mod erasing;
+mod holding;
 mod input;
 mod showing;
 

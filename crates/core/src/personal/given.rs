@@ -34,7 +34,7 @@ pub fn take_values(
     TAKEN.set(Some(Vec::new()));
     let json = serialize()?;
     let values = TAKEN.take().unwrap_or_default();
-    // Any part of a handle counts, in any case, since a rule may trim, join or lower text.
+    // The start of a handle counts, in any case and whatever follows it, since a rule may trim or lower text.
     let count = |json: &String| if json.contains('\\') { count_marks(&json.to_ascii_lowercase()) } else { 0 };
     if !is_from_rules && values.iter().chain([&json]).map(count).sum::<usize>() > values.len() {
         return Err(Invalid::new("a command takes personal values, and never their handles"));
