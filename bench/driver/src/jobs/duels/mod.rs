@@ -88,11 +88,12 @@ async fn beside_history(world: &World) -> Outcome<Figures> {
 
 /// The rebuild is stopped after `longest`. The figure `finished` is 1 if it was done by then.
 async fn beside_rebuild(world: &World, name: &str, longest: Duration) -> Outcome<Figures> {
-    let mut finished = 0.0;
+    let (start, mut finished) = (Instant::now(), 0.0);
     let rebuild = async {
         match world.rebuild_named(name).stop_on(sleep(longest)).await {
-            Ok(_) => finished = 1.0,
-            Err(Error::Interrupted) => {}
+            Ok(_) if start.elapsed() < longest => finished = 1.0,
+            // One that is stopped while it deletes the old tables has taken effect.
+            Ok(_) | Err(Error::Interrupted) => {}
             Err(error) => return Err(error.into()),
         }
         Ok(())
