@@ -20,6 +20,11 @@ async fn a_power_cut_loses_nothing_that_was_acknowledged() {
 }
 
 #[tokio::test]
+async fn a_power_cut_loses_nothing_while_the_wal_is_copied_beside_commands() {
+    assert!(cut(Work::LargeCommands, 6).await.commands.acknowledged > 260);
+}
+
+#[tokio::test]
 async fn the_released_world_migrates_whole_whenever_the_power_is_cut() {
     cut(Work::Migration, 11).await;
 }

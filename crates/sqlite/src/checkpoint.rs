@@ -8,8 +8,10 @@ use std::{
 use rusqlite::Connection;
 
 use crate::{
+    copier::Copier,
     lock_wait::{self, LOCK_POLL},
     place::WAL_BYTES,
+    pool::Pool,
     stamp,
 };
 
@@ -17,10 +19,14 @@ use crate::{
 /// a long WAL, but small ones should soon begin it again.
 const COMMITS_PER_CHECKPOINT: u32 = 256;
 
-/// Commands wait for a checkpoint, so where a full WAL takes longer than this to copy and sync, it is kept shorter.
-const COPYING: Duration = Duration::from_millis(70);
+/// Commands wait while the writer copies a WAL up to this length. A longer one first gets a [`Copier`], where there can be one.
+const SHORT_BYTES: u64 = WAL_BYTES / 6;
+/// A WAL of this length is to begin again. Commands go on beside its copiers until it has [`WAL_BYTES`].
+const LONG_BYTES: u64 = WAL_BYTES / 2;
+/// The second pass copies what was committed during the first, and leaves the writer little to do.
+const PASSES: u32 = 2;
+
 const MAX_COPYING: Duration = Duration::from_millis(500);
-pub(crate) const MIN_WAL_BYTES: u64 = WAL_BYTES / 4;
 
 /// How long a writer waits for readers. Past [`TOLERATED_BYTES`] it waits as long again for each [`WAL_BYTES`], up to the
 /// maximum, since slow readers would otherwise fill the disk.
@@ -28,10 +34,11 @@ const PATIENCE: Duration = Duration::from_millis(100);
 const TOLERATED_BYTES: u64 = 8 * WAL_BYTES;
 pub(crate) const MAX_PATIENCE: Duration = Duration::from_secs(2);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Checkpoints {
-    /// The length at which the WAL is full, between [`MIN_WAL_BYTES`] and [`WAL_BYTES`].
-    full_at: u64,
+    copier: Option<Copier>,
+    /// How many copiers have been started since the writer's own last checkpoint.
+    passes: u32,
     /// Commits with changes since the last checkpoint.
     commits: u32,
     /// The WAL's length when the writer last gave up waiting for readers to leave it, or 0.
@@ -40,40 +47,64 @@ pub(crate) struct Checkpoints {
     copied: Option<i64>,
 }
 
-impl Default for Checkpoints {
-    fn default() -> Self {
-        Self { full_at: WAL_BYTES, commits: 0, outlasted_at: 0, copied: None }
-    }
-}
-
 impl Checkpoints {
     /// Call it just before committing changes. A commit that begins a new WAL needs a stamp: the first after a checkpoint
-    /// of this process, or one that finds the WAL `is_copied` by another's.
+    /// of this process, or one that finds the WAL `is_copied` by another's. So does any that a copier may take for the last.
     pub(crate) fn before_commit(&self, connection: &Connection, is_copied: bool) -> rusqlite::Result<()> {
-        if self.commits == 0 || is_copied { stamp::advance(connection) } else { Ok(()) }
+        if self.commits == 0 || is_copied || self.copier.is_some() { stamp::advance(connection) } else { Ok(()) }
     }
 
-    /// Makes a checkpoint if one is due, and tells whether it did. What that fails to copy stays safe in the WAL.
-    pub(crate) fn after_commit(&mut self, connection: &Connection, wal_bytes: u64) -> bool {
+    /// Takes the next step towards a checkpoint if one is due, and tells whether the writer has tried one itself.
+    /// What a checkpoint fails to copy stays safe in the WAL.
+    pub(crate) fn after_commit(&mut self, pool: &Pool, connection: &Connection, file_bytes: u64) -> bool {
         self.commits += 1;
-        if wal_bytes <= self.full_at {
+        // A WAL that has begun again may lie in a long file. A short file is not worth a query.
+        let wal_bytes =
+            if file_bytes > SHORT_BYTES { bytes_in_use(connection).unwrap_or(file_bytes) } else { file_bytes };
+        if wal_bytes <= LONG_BYTES {
             (self.outlasted_at, self.copied) = (0, None);
         }
-        let is_too_long = wal_bytes > self.outlasted_at + self.full_at;
-        if !is_too_long && self.commits < COMMITS_PER_CHECKPOINT {
+        let grown = wal_bytes.saturating_sub(self.outlasted_at);
+        let (is_long, is_full) = (grown > LONG_BYTES, grown > WAL_BYTES);
+        if !is_full && self.copier.as_ref().is_some_and(|copier| !copier.is_finished()) {
+            return false;
+        }
+        if self.finish_copying(pool) && pool.loss().is_some() {
+            return false;
+        }
+        if !is_long && self.passes == 0 && self.commits < COMMITS_PER_CHECKPOINT {
             return false;
         }
         self.stamp_before_checkpoint(connection);
-        if !is_too_long {
+        if wal_bytes > SHORT_BYTES && !is_full && self.passes < PASSES {
+            self.copier = Copier::start(pool);
+        }
+        if self.copier.is_some() {
+            self.passes += 1;
+            return false;
+        }
+        self.passes = 0;
+        if is_long {
+            self.begin_again(connection, wal_bytes);
+        } else {
             copy_what_readers_allow(connection);
-        } else if let Some(copying) = outwait_readers(connection, self.patience(connection, wal_bytes)) {
-            (self.full_at, self.outlasted_at, self.copied) = (fitting_length(wal_bytes, copying), 0, None);
-            // Where the WAL's index cannot be read, only its file's length shows when it is full once more.
-            let _ = connection.pragma_update(None, "journal_size_limit", self.full_at.cast_signed());
+        }
+        true
+    }
+
+    /// Waits for the copier, and tells whether there was one. While it runs, no other checkpoint can.
+    pub(crate) fn finish_copying(&mut self, pool: &Pool) -> bool {
+        let Some(copier) = self.copier.take() else { return false };
+        copier.finish(pool);
+        true
+    }
+
+    fn begin_again(&mut self, connection: &Connection, wal_bytes: u64) {
+        if outwait_readers(connection, self.patience(connection, wal_bytes)) {
+            (self.outlasted_at, self.copied) = (0, None);
         } else {
             (self.outlasted_at, self.copied) = (wal_bytes, copy_what_readers_allow(connection));
         }
-        true
     }
 
     fn patience(&self, connection: &Connection, wal_bytes: u64) -> Duration {
@@ -97,36 +128,41 @@ impl Checkpoints {
     }
 }
 
-/// How long a WAL can be copied within [`COPYING`], if one of `bytes` took `copying`.
-fn fitting_length(bytes: u64, copying: Duration) -> u64 {
-    let fitting = bytes as f64 * COPYING.div_duration_f64(copying);
-    (fitting as u64).clamp(MIN_WAL_BYTES, WAL_BYTES)
+/// The length of the WAL's frames.
+fn bytes_in_use(connection: &Connection) -> rusqlite::Result<u64> {
+    let number = |pragma, column| connection.prepare_cached(pragma)?.query_row([], |row| row.get::<_, u32>(column));
+    let frames = number("PRAGMA wal_checkpoint(NOOP)", "log")?;
+    Ok(u64::from(frames) * u64::from(number("PRAGMA page_size", "page_size")?))
 }
 
 /// Makes a checkpoint that waits for nobody, and tells how many of the WAL's pages are now in the main file.
-fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
+pub(crate) fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
     connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("checkpointed")).ok()
 }
 
-/// Copies the whole WAL into the main file, and tells how long the copying took. Nothing if readers outlast `patience`.
+/// Copies the whole WAL into the main file, unless readers outlast `patience`, and tells whether it did.
 ///
 /// A WAL begins again only when nobody reads from it, which beside a busy writer may be never. While the writer pauses,
 /// the old readers finish, and new ones find everything in the main file.
-pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> Option<Duration> {
+pub(crate) fn outwait_readers(connection: &Connection, patience: Duration) -> bool {
     // SQLite's own wait is for one reader's lock, which new readers can take over without a break.
     lock_wait::limit(Duration::ZERO);
     // Only the pauses count against the readers, since the tries are what copies and syncs. Beside another process's
     // commits each try does so again, so they have a limit too.
     let (start, mut paused) = (Instant::now(), Duration::ZERO);
-    while connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get("busy")).ok()? {
+    while let Ok(is_busy) = connection.query_row("PRAGMA wal_checkpoint(RESTART)", [], |row| row.get::<_, bool>("busy"))
+    {
+        if !is_busy {
+            return true;
+        }
         if paused >= patience || start.elapsed() >= patience + MAX_COPYING {
-            return None;
+            break;
         }
         let pause = Instant::now();
         thread::sleep(LOCK_POLL);
         paused += pause.elapsed();
     }
-    Some(start.elapsed().saturating_sub(paused))
+    false
 }
 
 #[cfg(test)]
@@ -134,14 +170,6 @@ mod tests {
     use super::*;
 
     const READ: &str = "BEGIN; SELECT 1 FROM filler";
-
-    #[test]
-    fn a_slow_disk_gets_a_shorter_wal_and_a_quick_one_the_longest() {
-        assert_eq!(fitting_length(WAL_BYTES, 2 * COPYING), WAL_BYTES / 2);
-        assert_eq!(fitting_length(WAL_BYTES, 100 * COPYING), MIN_WAL_BYTES);
-        assert_eq!(fitting_length(MIN_WAL_BYTES, COPYING / 2), 2 * MIN_WAL_BYTES);
-        assert_eq!(fitting_length(MIN_WAL_BYTES, Duration::ZERO), WAL_BYTES);
-    }
 
     #[test]
     fn a_writer_pauses_long_only_for_a_long_wal_and_never_twice_for_one_reader() {
@@ -156,7 +184,7 @@ mod tests {
         assert_eq!(checkpoints.patience(&writer, TOLERATED_BYTES), PATIENCE);
         assert_eq!(checkpoints.patience(&writer, u64::MAX), MAX_PATIENCE);
 
-        checkpoints.after_commit(&writer, WAL_BYTES + 1);
+        checkpoints.begin_again(&writer, WAL_BYTES + 1);
         write();
         assert_eq!(checkpoints.patience(&writer, u64::MAX), Duration::ZERO);
 

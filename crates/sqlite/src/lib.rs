@@ -2,6 +2,7 @@
 
 mod at_rest;
 mod checkpoint;
+mod copier;
 mod database;
 mod definitions;
 mod discarded;

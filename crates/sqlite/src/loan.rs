@@ -87,8 +87,8 @@ impl<'a> Loan<'a> {
         place.explain(writer.checkpoints.before_commit(connection, is_copied)).map_err(CommitError::Failed)?;
         execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error))?;
         // If the files were taken away meanwhile, the commit may have gone with them or not.
-        let wal_bytes = pool.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;
-        if writer.checkpoints.after_commit(connection, wal_bytes) {
+        let file_bytes = pool.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;
+        if writer.checkpoints.after_commit(pool, connection, file_bytes) {
             // Notes the main file's new stamp, so that a copy from before the checkpoint is told from it.
             let _ = pool.with_files(Files::check);
         }

@@ -18,10 +18,10 @@ use crate::{
 };
 
 /// A WAL that begins again is cut back to this at most. A long one lets a checkpoint write much-changed pages only once.
-pub(crate) const WAL_BYTES: u64 = 32 << 20;
+pub(crate) const WAL_BYTES: u64 = 48 << 20;
 
 /// Where a world is, and how to open it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct WorldFile {
     /// What SQLite is given to open.
     path: PathBuf,
@@ -159,9 +159,10 @@ impl WorldFile {
         }
         // Otherwise renaming a table would rewrite the views on it, and fail if any view lacked a table just then.
         self.explain(connection.set_db_config(DbConfig::SQLITE_DBCONFIG_LEGACY_ALTER_TABLE, true))?;
-        let settings = format!(
-            "PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {WAL_BYTES}"
-        );
+        // After a commit that has split a page SQLite visits every page in its cache, which soon costs more than reading
+        // one again. Only changed pages may overfill it, so that none is written twice.
+        self.explain(connection.execute_batch("PRAGMA cache_size = -8000; PRAGMA cache_spill = -24000"))?;
+        let settings = format!("PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {WAL_BYTES}");
         self.explain(connection.execute_batch(&settings))?;
         // Otherwise a table's first page would keep a copy of the personal values that it held before it was split.
         self.explain(connection.execute_batch("PRAGMA secure_delete = FAST"))

@@ -1,5 +1,7 @@
 //! One connection that writes, and a few that read.
 
+use std::sync::Arc;
+
 use parking_lot::{FairMutex, Mutex};
 use rusqlite::Connection;
 use turnlog_runtime::store::{Mode, StorageErrorKind as Kind, Stored};
@@ -21,7 +23,7 @@ pub(crate) struct Pool {
     pub(crate) writer: FairMutex<Writer>,
     state: Mutex<State>,
     /// Nothing for a private world, and once the pool is closed.
-    files: Mutex<Option<Files>>,
+    pub(crate) files: Arc<Mutex<Option<Files>>>,
 }
 
 #[derive(Debug)]
@@ -30,7 +32,7 @@ enum State {
         idle_readers: Vec<Connection>,
     },
     Closed,
-    /// It was closed because its files are no longer the world's.
+    /// It was closed because its files are no longer the world's, or could not be synced.
     Lost(Loss),
 }
 
@@ -40,7 +42,7 @@ impl Pool {
         let (connection, at_rest) = place.connect()?;
         schema::prepare(&place, &connection)?;
         let state = Mutex::new(State::Open { idle_readers: Vec::new() });
-        let pool = Self { place, writer: FairMutex::new(Writer::new()), state, files: Mutex::new(files) };
+        let pool = Self { place, writer: FairMutex::new(Writer::new()), state, files: Arc::new(Mutex::new(files)) };
         if at_rest.is_none() {
             let writes = pool.place.mode != Mode::ReadOnly;
             pool.admit(&connection, writes)?;
@@ -103,7 +105,7 @@ impl Pool {
         }
     }
 
-    fn loss(&self) -> Option<Loss> {
+    pub(crate) fn loss(&self) -> Option<Loss> {
         self.files.lock().as_ref()?.loss()
     }
 
@@ -122,6 +124,7 @@ impl Pool {
     }
 
     fn close_with(&self, writer: &mut Writer) {
+        writer.checkpoints.finish_copying(self);
         let _ = self.with_files(Files::check);
         let loss = self.loss();
         let mut state = self.state.lock();

@@ -30,6 +30,7 @@ impl Pool {
 
     fn try_to_empty_wal(&self) -> Stored<bool> {
         let mut writer = self.writer.lock();
+        writer.checkpoints.finish_copying(self);
         self.with_files(Files::check)?;
         let (connection, _) = self.take(Some(&mut writer))?;
         writer.checkpoints.stamp_before_checkpoint(&connection);

@@ -27,14 +27,24 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
+    pub(crate) const BYTES: usize = 32;
+
     /// Stands for a file that no WAL continues, such as one that is no database.
     pub(crate) const FOREIGN: Self = Self { lineage: 0, previous: UNKNOWN, value: i64::MIN };
 
     /// The stamp in a raw database page, if it holds one. SQLite puts a table's only row at the end of its page.
     pub(crate) fn at_end_of(page: &[u8]) -> Option<Self> {
-        let &[MAGIC, lineage, previous, value] = page.last_chunk::<32>()?.as_chunks().0 else { return None };
+        let &[MAGIC, lineage, previous, value] = page.last_chunk::<{ Self::BYTES }>()?.as_chunks().0 else {
+            return None;
+        };
         let [lineage, previous, value] = [lineage, previous, value].map(i64::from_be_bytes);
         Some(Self { lineage, previous, value })
+    }
+
+    /// Where in the database's file the stamp's page ends, if it has the table.
+    pub(crate) fn end_in_file(connection: &Connection) -> rusqlite::Result<Option<u64>> {
+        let select = "SELECT rootpage * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?";
+        connection.query_row(select, [TABLE], |row| row.get(0).map(i64::cast_unsigned)).optional()
     }
 
     /// The stamp of the connection's database, or `None` if its row has been deleted.

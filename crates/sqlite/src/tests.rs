@@ -1,15 +1,15 @@
 //! What needs a pool, but no world's rules.
 
 use std::{
-    env,
+    env, fs, io,
     path::Path,
     sync::atomic::{AtomicBool, Ordering},
     thread,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use rusqlite::Connection;
-use turnlog_runtime::store::Mode;
+use turnlog_runtime::store::{Mode, StorageErrorKind};
 
 use crate::{
     files::Files,
@@ -67,23 +67,78 @@ fn a_reader_that_never_ends_stops_no_writer_and_the_wal_shrinks_after_it() {
     let path = folder.path().join("world.db");
     let (pool, reader) = (open(&path), Connection::open(&path).unwrap());
     reader.execute_batch(READ).unwrap();
-    assert!(write(&pool, 34) > WAL_BYTES);
+    let past_full = 2 + (WAL_BYTES >> 20);
+    assert!(write(&pool, past_full) > WAL_BYTES);
     drop(reader);
-    write(&pool, 34);
+    write(&pool, past_full);
     assert!(write(&pool, 1) <= WAL_BYTES);
 }
 
+fn filler_rows(path: &Path) -> i64 {
+    Connection::open(path).unwrap().query_row("SELECT count(*) FROM filler", [], |row| row.get(0)).unwrap()
+}
+
+/// Writes until a copier has been started and has finished, and tells whether that took less than a full WAL.
+fn write_until_copied(pool: &Pool) -> bool {
+    (0..WAL_BYTES >> 20).any(|_| {
+        write(pool, 1);
+        pool.writer.lock().checkpoints.finish_copying(pool)
+    })
+}
+
 #[test]
-#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), ignore = "the WAL's index is not read")]
-fn a_wal_that_another_has_begun_again_is_not_full_however_long_its_file() {
+#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), ignore = "there is no copier")]
+fn a_long_wal_is_copied_beside_the_writer_and_an_earlier_copy_of_the_file_then_no_longer_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, earlier] = ["world.db", "earlier.db"].map(|name| folder.path().join(name));
+    open(&path).close();
+    let pool = open(&path);
+    write(&pool, 1);
+    Connection::open(&path).unwrap().execute_batch("PRAGMA wal_checkpoint").unwrap();
+    fs::copy(&path, &earlier).unwrap();
+    assert!(write_until_copied(&pool));
+    assert!(path.metadata().unwrap().len() > WAL_BYTES / 2);
+
+    fs::copy(&earlier, &path).unwrap();
+    assert_eq!(pool.with_files(Files::check).unwrap_err().kind(), StorageErrorKind::Displaced);
+}
+
+#[test]
+#[cfg_attr(not(all(target_os = "linux", target_pointer_width = "64")), ignore = "there is no copier")]
+fn a_wal_that_another_has_begun_again_is_not_long_however_long_its_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.db");
     let (pool, other) = (open(&path), Connection::open(&path).unwrap());
-    let in_use = || pool.with_files(Files::check_after_commit).unwrap() >> 20;
-    write(&pool, 10);
-    assert_eq!(in_use(), 10);
-    other.execute_batch("PRAGMA wal_checkpoint(RESTART)").unwrap();
-    assert_eq!((write(&pool, 1) >> 20, in_use()), (10, 1));
+    let fill = format!("CREATE TABLE filler (bytes); INSERT INTO filler VALUES (zeroblob({}))", WAL_BYTES * 2 / 3);
+    other.execute_batch(&format!("{fill}; PRAGMA wal_checkpoint(RESTART)")).unwrap();
+    assert!(write(&pool, 1) > WAL_BYTES / 2);
+    assert!(!pool.writer.lock().checkpoints.finish_copying(&pool));
+}
+
+#[test]
+fn a_wal_that_is_deleted_beside_a_copier_is_saved_although_the_file_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let pool = open(&path);
+    write(&pool, 2);
+    pool.files.lock().as_mut().unwrap().begin_copying();
+    fs::File::options().write(true).open(&path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    fs::remove_file(&pool.place.paths.as_ref().unwrap().wal).unwrap();
+    pool.close();
+    assert_eq!(filler_rows(&path), 2);
+}
+
+#[test]
+fn after_a_failed_sync_nothing_more_is_written_and_the_wal_is_left_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.db");
+    let pool = open(&path);
+    write(&pool, 2);
+    pool.files.lock().as_mut().unwrap().fail_to_sync(&pool.place, &io::Error::other("the disk is worn out"));
+    assert!(Loan::begin(&pool, true).err().unwrap().to_string().contains("the disk is worn out"));
+    pool.close();
+    assert!(pool.place.has_filled_wal());
+    assert_eq!(filler_rows(&path), 2);
 }
 
 /// The other tests of this program use absolute paths only.

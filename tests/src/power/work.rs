@@ -4,7 +4,7 @@ use std::fs;
 
 use fastrand::Rng;
 use futures_util::future::join_all;
-use serde_json::Value;
+use serde_json::{Value, json};
 use turnlog::Head;
 
 use crate::{Site, assert_sound, child::Child, kills};
@@ -16,6 +16,8 @@ const SCRIPT: &str = "cut";
 pub enum Work {
     /// It makes a world, writes past a checkpoint, rebuilds the read models, writes on in batches, and closes.
     Commands,
+    /// The same with commands so large that the WAL is copied beside them.
+    LargeCommands,
     /// It opens the first release's world, writes a little, and closes.
     Migration,
     /// It makes a backup.
@@ -30,7 +32,13 @@ impl Work {
     /// Half of all seeds are for commands.
     pub fn of_seed(seed: u64) -> Self {
         let others = [Self::Migration, Self::Backup, Self::Import, Self::ImportInPlace];
-        if seed.is_multiple_of(2) { Self::Commands } else { others[(seed / 2 % 4) as usize] }
+        let commands = [Self::Commands, Self::LargeCommands];
+        let works: &[Self] = if seed.is_multiple_of(2) { &commands } else { &others };
+        works[(seed / 2) as usize % works.len()]
+    }
+
+    fn is_copy(self) -> bool {
+        matches!(self, Self::Backup | Self::Import | Self::ImportInPlace)
     }
 }
 
@@ -52,7 +60,7 @@ impl Scenario {
             fs::write(target.path(), "").unwrap();
         }
         let world = source.open().await;
-        if !matches!(work, Work::Commands | Work::Migration) {
+        if work.is_copy() {
             let commands = kills::script(SCRIPT).take(dice.usize(20..200));
             let answers = join_all(commands.map(|command| world.submit_json(command).try_enqueue())).await;
             assert!(answers.iter().all(Result::is_ok));
@@ -64,14 +72,15 @@ impl Scenario {
 
     /// The world that the child opens.
     pub(super) fn opened(&self) -> &Site {
-        if matches!(self.work, Work::Commands | Work::Migration) { &self.target } else { &self.source }
+        if self.work.is_copy() { &self.source } else { &self.target }
     }
 
     pub(super) fn perform(&self, mut child: Child, dice: &mut Rng) {
         let (mut script, target) = (kills::script(SCRIPT), self.target.path().display());
         let (one_by_one, at_once): (Vec<_>, _) = match self.work {
-            Work::Commands => {
+            Work::Commands | Work::LargeCommands => {
                 let commands = script.by_ref().take(dice.usize(260..280));
+                let commands = commands.map(|json| if self.work == Work::Commands { json } else { enlarged(&json) });
                 (commands.chain(["rebuild".to_owned()]).collect(), dice.usize(20..130))
             }
             Work::Migration => (Vec::new(), dice.usize(1..4)),
@@ -92,7 +101,7 @@ impl Scenario {
         let world = site.open().await;
         let head = world.head().await.unwrap();
         match self.work {
-            Work::Commands | Work::Migration => {
+            Work::Commands | Work::LargeCommands | Work::Migration => {
                 answers.retain(|answer| answer["status"] != "done");
                 let sent = kills::send_again(&world, SCRIPT, &answers, tally).await;
                 let entries = world.head().await.unwrap().position().get();
@@ -107,4 +116,11 @@ impl Scenario {
         world.close().await.unwrap();
         assert_eq!(site.count("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check != 'ok'"), 0);
     }
+}
+
+/// 256 such commands make a WAL of about 12 MiB.
+fn enlarged(json: &str) -> String {
+    let mut command: Value = serde_json::from_str(json).unwrap();
+    command["meta"] = json!({"padding": "x".repeat(24_000)});
+    command.to_string()
 }

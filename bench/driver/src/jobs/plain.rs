@@ -12,7 +12,7 @@ use turnlog_bench_work::{Figures, Load, Outcome, rate};
 
 fn open(path: &str) -> Outcome<Connection> {
     let connection = Connection::open(path)?;
-    // turnlog's own settings.
+    // As durable as turnlog.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
          PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 8000;",

@@ -14,7 +14,7 @@ use super::{
     stat::{id_and_bytes, stat},
     wal,
 };
-use crate::{checkpoint::MIN_WAL_BYTES, place::WorldFile};
+use crate::place::WorldFile;
 
 /// A write that begins within `BREAK` of the check after the last commit skips its own check, unless all three files
 /// were last checked more than `FULL_CHECK_EVERY` ago.
@@ -44,15 +44,12 @@ impl Files {
         self.check(place)
     }
 
-    /// Fails unless the commit is in the files that the path names, and tells how much of the WAL is in use.
+    /// Fails unless the commit is in the files that the path names, and tells how long the WAL's file is.
     pub(crate) fn check_after_commit(&mut self, place: &WorldFile) -> Stored<u64> {
         self.committed = None;
         self.check_main_file_and_wal(place)?;
         self.committed = Some(Instant::now());
-        let Some(wal) = &self.wal else { return Ok(0) };
-        // Another connection may have begun it again, and left the file long. A short one is not worth a read.
-        let index = wal.index.as_ref().filter(|_| wal.bytes > MIN_WAL_BYTES);
-        Ok(index.and_then(wal::bytes_in_use).unwrap_or(wal.bytes))
+        Ok(self.wal.as_ref().map_or(0, |wal| wal.bytes))
     }
 
     fn check_main_file_and_wal(&mut self, place: &WorldFile) -> Stored<()> {
@@ -88,7 +85,8 @@ impl Files {
             Some((id, bytes)) if id == wal.id => bytes,
             other => {
                 // A checkpoint would undo a restore, or pull the file from under a WAL that has commits of its own.
-                let is_safe = main_file != Change::Unclear && other.is_none_or(|(_, bytes)| bytes == 0);
+                let may_be_restored = main_file == Change::Unclear && !self.is_copying;
+                let is_safe = !may_be_restored && other.is_none_or(|(_, bytes)| bytes == 0);
                 return self.lose(place, "had its -wal deleted or replaced", is_safe);
             }
         };

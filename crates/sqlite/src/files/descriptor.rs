@@ -54,6 +54,11 @@ impl Descriptor {
         Some(Self { file, _sweep: SweepOnDrop })
     }
 
+    /// Whoever takes it must let go of it before this descriptor is dropped, or it stays open until another is.
+    pub(super) fn file(&self) -> Arc<File> {
+        self.file.clone()
+    }
+
     pub(super) fn read<const N: usize>(&self, offset: u64) -> Option<[u8; N]> {
         let mut bytes = [0; N];
         self.file.read_exact_at(&mut bytes, offset).ok()?;

@@ -1,6 +1,6 @@
 //! The database file itself, without its WAL.
 
-use std::{fs::File, path::Path};
+use std::{cell::Cell, fs::File, path::Path};
 
 use rusqlite::ErrorCode;
 
@@ -17,6 +17,8 @@ pub(super) struct MainFile {
     /// How it was when it was last known to be this world's.
     pub(super) stat: Stat,
     stamp: Option<Stamp>,
+    /// Where in the file the stamp ended when SQLite last found it.
+    stamp_end: Cell<Option<u64>>,
 }
 
 /// What has happened to the main file since it was last looked at.
@@ -31,7 +33,8 @@ pub(super) enum Change {
 
 impl MainFile {
     pub(super) fn open(path: &Path, stat: Stat) -> Self {
-        let mut file = Self { descriptor: Descriptor::open(path, stat.id), stat, stamp: None };
+        let mut file =
+            Self { descriptor: Descriptor::open(path, stat.id), stat, stamp: None, stamp_end: Cell::default() };
         file.stamp = file.read_stamp(path);
         file
     }
@@ -82,10 +85,25 @@ impl MainFile {
         if mode.is_some_and(|mode| mode != IN_WAL_MODE) {
             return Some(Stamp::FOREIGN);
         }
-        match at_rest::connect_without_wal(path).and_then(|connection| Stamp::read(&connection)) {
+        if let Some(stamp) = self.stamp_in_its_place() {
+            return Some(stamp);
+        }
+        let find = |connection| {
+            self.stamp_end.set(Stamp::end_in_file(&connection)?);
+            Stamp::read(&connection)
+        };
+        match at_rest::connect_without_wal(path).and_then(find) {
             Ok(stamp) => stamp,
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => Some(Stamp::FOREIGN),
             Err(_) => None,
         }
+    }
+
+    /// The stamp, if it is where it was and descends from what it was. That spares a connection, which would parse the
+    /// whole schema, for each commit beside a checkpoint.
+    fn stamp_in_its_place(&self) -> Option<Stamp> {
+        let start = self.stamp_end.get()?.checked_sub(Stamp::BYTES as u64)?;
+        let stamp = Stamp::at_end_of(&self.descriptor.as_ref()?.read::<{ Stamp::BYTES }>(start)?)?;
+        stamp.descends_from(self.stamp?)?.then_some(stamp)
     }
 }

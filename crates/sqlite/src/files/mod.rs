@@ -14,6 +14,7 @@ use std::{
     fs::File,
     io,
     path::Path,
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
@@ -40,6 +41,8 @@ pub(crate) struct Files {
     /// Nothing until a connection has used a WAL.
     wal: Option<OpenWal>,
     loss: Option<Loss>,
+    /// Whether a copier is writing to the main file.
+    is_copying: bool,
     /// When the last check of all three files passed.
     checked: Instant,
     /// When the check after the last commit passed.
@@ -82,7 +85,17 @@ impl Files {
                                  delete the -wal and the -shm; otherwise put the right file back";
                     return Err(place.fault(Kind::Displaced, cause));
                 }
-                Ok(()) => return Ok(Self { paths, main, wal: None, loss: None, checked: start, committed: None }),
+                Ok(()) => {
+                    return Ok(Self {
+                        paths,
+                        main,
+                        wal: None,
+                        loss: None,
+                        is_copying: false,
+                        checked: start,
+                        committed: None,
+                    });
+                }
             }
         }
     }
@@ -112,6 +125,29 @@ impl Files {
     /// Whether checkpoints have copied the whole WAL, so that a commit may begin it again. False if that cannot be told.
     pub(crate) fn is_wal_copied(&self) -> bool {
         self.wal.as_ref().and_then(|wal| wal.index.as_ref()).is_some_and(wal::is_copied)
+    }
+
+    /// The main file, to sync it. Nothing where it is not safe to open it beside SQLite.
+    pub(crate) fn main_file(&self) -> Option<Arc<File>> {
+        self.main.descriptor.as_ref().map(Descriptor::file)
+    }
+
+    pub(crate) fn begin_copying(&mut self) {
+        self.is_copying = true;
+    }
+
+    /// Notes the main file's new stamp, so that a copy from before is told from it.
+    pub(crate) fn end_copying(&mut self, place: &WorldFile) {
+        // A loss is kept, and fails the next transaction.
+        let _ = self.check(place);
+        self.is_copying = false;
+    }
+
+    /// Gives up the handle, and leaves the WAL for the next one to copy whole. SQLite takes the pages for copied, and the
+    /// system reports their loss only once, so a later checkpoint would succeed without them.
+    pub(crate) fn fail_to_sync(&mut self, place: &WorldFile, error: &io::Error) {
+        let cause = format!("could not be synced ({error}). Close it in every process, and open it again");
+        self.loss = Some(Loss { cause: place.fault(Kind::Other, &cause), needs_checkpoint: false });
     }
 
     pub(crate) fn loss(&self) -> Option<Loss> {

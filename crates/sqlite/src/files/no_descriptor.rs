@@ -1,6 +1,6 @@
 //! Without locks that belong to one descriptor, it is not safe to open the files that SQLite locks.
 
-use std::{ops::Range, path::Path};
+use std::{fs::File, ops::Range, path::Path, sync::Arc};
 
 use super::stat::FileId;
 
@@ -10,6 +10,10 @@ pub(super) enum Descriptor {}
 impl Descriptor {
     pub(super) fn open(_: &Path, _: FileId) -> Option<Self> {
         None
+    }
+
+    pub(super) fn file(&self) -> Arc<File> {
+        match *self {}
     }
 
     pub(super) fn read<const N: usize>(&self, _: u64) -> Option<[u8; N]> {

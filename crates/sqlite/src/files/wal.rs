@@ -11,8 +11,7 @@ use crate::stamp::Stamp;
 const HEADER_BYTES: usize = 32;
 const FRAME_HEADER_BYTES: usize = 24;
 const INDEX_HEADER_BYTES: usize = 48;
-/// Where the index says how long a page is, how many frames the WAL has, and how many of them are in the main file.
-const PAGE_BYTES_AT: usize = 14;
+/// Where the index says how many frames the WAL has, and how many of them are in the main file.
 const FRAMES_AT: usize = 16;
 const COPIED_FRAMES_AT: usize = 2 * INDEX_HEADER_BYTES;
 const LITTLE_ENDIAN_MAGIC: u32 = 0x377F_0682;
@@ -95,15 +94,4 @@ pub(super) fn contradicts_index(mut wal: &File, index: &Descriptor) -> bool {
 pub(super) fn is_copied(index: &Descriptor) -> bool {
     let listed = index.read::<{ COPIED_FRAMES_AT + 4 }>(0);
     listed.is_some_and(|listed| field::<4>(&listed, FRAMES_AT) == field(&listed, COPIED_FRAMES_AT))
-}
-
-/// The length of the frames that `index` lists.
-pub(super) fn bytes_in_use(index: &Descriptor) -> Option<u64> {
-    let listed = index.read::<INDEX_HEADER_BYTES>(0)?;
-    let page_bytes = match u16::from_ne_bytes(field(&listed, PAGE_BYTES_AT)?) {
-        1 => 65_536,
-        bytes => u64::from(bytes),
-    };
-    let frames = u32::from_ne_bytes(field(&listed, FRAMES_AT)?);
-    Some(u64::from(frames) * (FRAME_HEADER_BYTES as u64 + page_bytes))
 }
