@@ -11,7 +11,7 @@ mod queue;
 mod sealing;
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeMap, VecDeque},
     io,
     sync::{
         Arc, OnceLock,
@@ -22,9 +22,9 @@ use std::{
 };
 
 use tokio::sync::{mpsc::UnboundedReceiver, watch};
-use turnlog_core::Head;
+use turnlog_core::{Head, StreamId};
 use turnlog_runtime::{
-    Registry, Seal, contain,
+    Folded, Registry, Seal, contain,
     store::{Access, CommitError, EntryFilter, StorageError, StorageErrorKind, Store, Stored, Transaction},
 };
 
@@ -68,6 +68,8 @@ pub(crate) struct Writer {
     listeners: Arc<Listeners>,
     cache: Cache,
     sealing: Sealing,
+    /// What the batch in hand has committed. The cache takes it in after its callers have been answered.
+    to_absorb: Option<(Head, BTreeMap<StreamId, Folded>)>,
     /// Whether the batch in hand has come as far as its commit.
     is_committing: bool,
     has_written: bool,
@@ -97,17 +99,28 @@ impl Writer {
     ) -> Self {
         let cache = Cache::new(settings.cache_bytes, settings.holds_rules);
         let sealing = Sealing::new(settings.key.clone(), listeners.floor.clone());
-        Self { store, registry, settings, listeners, cache, sealing, is_committing: false, has_written: false }
+        Self {
+            store,
+            registry,
+            settings,
+            listeners,
+            cache,
+            sealing,
+            to_absorb: None,
+            is_committing: false,
+            has_written: false,
+        }
     }
 
     /// Starts its thread, which ends when the queue is closed and empty, and tells whether it stored anything.
     pub(crate) fn spawn(self) -> io::Result<(Queue, JoinHandle<bool>)> {
-        let (queue, messages) = Queue::new(self.settings.queue_capacity);
-        Ok((queue, thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || self.run(messages))?))
+        let pace = Pace::default();
+        let (queue, messages) = Queue::new(self.settings.queue_capacity, pace.arrivals.clone());
+        Ok((queue, thread::Builder::new().name("turnlog-writer".to_owned()).spawn(move || self.run(messages, pace))?))
     }
 
-    fn run(mut self, mut messages: UnboundedReceiver<Message>) -> bool {
-        let (mut batch, mut pace) = (VecDeque::new(), Pace::default());
+    fn run(mut self, mut messages: UnboundedReceiver<Message>, mut pace: Pace) -> bool {
+        let mut batch = VecDeque::new();
         loop {
             while batch.len() < MAX_BATCH {
                 let message = if batch.is_empty() { pace.wait(&mut messages) } else { messages.try_recv().ok() };
@@ -126,6 +139,11 @@ impl Writer {
                 if let Some(command) = batch.pop_front() {
                     command.answer(reply);
                 }
+            }
+            if let Some((head, folds)) = self.to_absorb.take()
+                && let Err(panic) = contain(|| self.cache.absorb(head, folds))
+            {
+                self.recover(&[], &panic);
             }
             batch = batch.drain(..).filter_map(Queued::unless_its_sequence_broke).collect();
         }
@@ -222,7 +240,7 @@ impl Writer {
             // A repeat acknowledges an entry, which a server may show before its standby has it. The commit waits for that.
             self.commit(transaction, &mut decided)?;
         }
-        self.cache.absorb(decided.head, decided.folds);
+        self.to_absorb = Some((decided.head, decided.folds));
         Ok(decided.replies)
     }
 

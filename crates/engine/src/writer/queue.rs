@@ -12,6 +12,7 @@ use turnlog_runtime::{
     store::{StorageError, StorageErrorKind},
 };
 
+use super::pace::Arrivals;
 use crate::SubmitError;
 
 /// The way to the writer. Callers share a bounded number of places in it. Timers and bots bound their own number and take
@@ -20,6 +21,7 @@ use crate::SubmitError;
 pub(crate) struct Queue {
     sender: mpsc::UnboundedSender<Message>,
     places: Arc<Semaphore>,
+    arrivals: Arc<Arrivals>,
 }
 
 #[derive(Debug)]
@@ -32,9 +34,9 @@ pub(super) enum Message {
 }
 
 impl Queue {
-    pub(super) fn new(capacity: usize) -> (Self, mpsc::UnboundedReceiver<Message>) {
+    pub(super) fn new(capacity: usize, arrivals: Arc<Arrivals>) -> (Self, mpsc::UnboundedReceiver<Message>) {
         let (sender, receiver) = mpsc::unbounded_channel();
-        (Self { sender, places: Arc::new(Semaphore::new(capacity.clamp(1, 1 << 24))) }, receiver)
+        (Self { sender, places: Arc::new(Semaphore::new(capacity.clamp(1, 1 << 24))), arrivals }, receiver)
     }
 
     pub(crate) async fn push(&self, command: Queued) {
@@ -54,6 +56,7 @@ impl Queue {
     /// A closed queue drops the command, and with it the way to reply.
     pub(crate) fn send(&self, command: Queued, place: Option<OwnedSemaphorePermit>) {
         let _ = self.sender.send(Message::Command(command, place));
+        self.arrivals.add();
     }
 
     pub(crate) fn close(&self) {
