@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use turnlog_core::{Position, Table};
 use turnlog_runtime::{
     Cell, Packed, Projector, RowChanges, cells, is_identifier,
-    store::{Build, Stored},
+    store::{Build, Stored, TimedEvent},
     total_order,
 };
 
@@ -171,11 +171,11 @@ fn definition(dialect: &Dialect, build: &Build, table: &Table) -> String {
     sql
 }
 
-pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges]) -> Stored<()> {
+pub(crate) fn advance(sql: &Sql<'_>, build: &Build, changes: &[RowChanges], events: &[TimedEvent]) -> Stored<()> {
     for changes @ RowChanges { table, .. } in changes.iter().filter(|changes| !changes.is_empty()) {
         let name = table_name(build.is_live, table.name);
         if build.is_joined {
-            joined::insert(sql, &name, changes)?;
+            joined::insert(sql, &name, changes, events)?;
             continue;
         }
         let replaced = if is_tallied(build, table) { Some(rows_replaced(sql, &name, changes)?) } else { None };

@@ -87,7 +87,11 @@ impl Insert<'_> {
 
 /// Puts each name in quotes, and commas between them.
 pub(crate) fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ")
+    let mut list = String::with_capacity(128);
+    for name in names {
+        list.extend([if list.is_empty() { "\"" } else { ", \"" }, name, "\""]);
+    }
+    list
 }
 
 /// A transaction, which rolls back when it is dropped. Parameters are written `$1`, `$2`.

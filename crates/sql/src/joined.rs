@@ -6,7 +6,10 @@
 use std::collections::HashMap;
 
 use turnlog_core::{Column, Table};
-use turnlog_runtime::{CellRef, RowChanges, store::Stored};
+use turnlog_runtime::{
+    CellRef, RowChanges,
+    store::{Stored, TimedEvent},
+};
 
 use crate::{
     database::{Dialect, Insert},
@@ -67,8 +70,8 @@ pub(crate) fn view_definition(view: &str, table: &Table) -> String {
     )
 }
 
-/// Stores the rows that `changes` has put. It reads their events again, to learn what the rows repeat.
-pub(crate) fn insert(sql: &Sql<'_>, view: &str, changes: &RowChanges) -> Stored<()> {
+/// Stores the rows that `changes` has put for `events`.
+pub(crate) fn insert(sql: &Sql<'_>, view: &str, changes: &RowChanges, events: &[TimedEvent]) -> Stored<()> {
     let table = &changes.table;
     let cells: Vec<_> = changes.rows().flat_map(|row| row.cells()).collect();
     let number_of = |name: &str| table.columns.iter().position(|column| column.name == name);
@@ -81,28 +84,21 @@ pub(crate) fn insert(sql: &Sql<'_>, view: &str, changes: &RowChanges) -> Stored<
             rows.insert((position, stream, version), row);
         }
     }
-    let positions = || rows.keys().map(|&(position, ..)| position);
-    let (Some(first), Some(last)) = (positions().min(), positions().max()) else { return Ok(()) };
 
     let repeats = |column: &Column| REPEATED.iter().position(|(name, _)| *name == column.name);
     let sources: Vec<_> = extras(table).map(|column| (number_of(column.name), repeats(column))).collect();
-    let logged = REPEATED.map(|(_, logged)| logged).join(", ");
-    let events = format!(
-        "SELECT position, ordinal, stream, version, {logged} FROM events WHERE position >= $1 AND position <= $2 \
-         ORDER BY position, ordinal"
-    );
-    let mut values = Vec::new();
-    sql.session.for_each(&events, &[Value::Integer(first), Value::Integer(last)], |event| {
-        let (Value::Integer(position), Value::Integer(ordinal)) = (event.get(0), event.get(1)) else { return };
-        let stream = event.stream(2);
-        let Some(row) = rows.get(&(position, stream.as_str(), event.number(3).cast_signed())).copied() else { return };
-        values.extend([Value::Integer(position), Value::Integer(ordinal)]);
+    let mut values = Vec::with_capacity(rows.len() * (2 + sources.len()));
+    for TimedEvent { position, ordinal, time, event } in events {
+        let place = (position.get().cast_signed(), event.stream.as_str(), event.version.get().cast_signed());
+        let Some(row) = rows.get(&place) else { continue };
+        let logged: [Value<'_>; REPEATED.len()] = [time, &event.event_type, &event.data].map(Value::from);
+        values.extend([Value::from(*position), Value::from(*ordinal)]);
         for &(number, repeated) in &sources {
             let value = number.and_then(|number| row.get(number)).map_or(Value::Null, |&cell| cell.into());
-            let is_as_logged = repeated.is_some_and(|repeated| event.get(4 + repeated) == value);
+            let is_as_logged = repeated.and_then(|repeated| logged.get(repeated)) == Some(&value);
             values.push(if is_as_logged { Value::Text(AS_LOGGED) } else { value });
         }
-    })?;
+    }
     let mut columns = vec![("position", SqlType::Integer), ("ordinal", SqlType::Integer)];
     columns.extend(extras(table).map(|column| (column.name, column.column_type.into())));
     let replacing = &["position", "ordinal"];

@@ -7,7 +7,7 @@ use turnlog_runtime::{
     Cell, Entry, LoggedEvent, PersonalValue, Projector, RowChanges, Seal, Select, Snapshot, Vocabulary, Wanted,
     store::{
         Access, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage, LastSeal, Log,
-        Store, Stored, StreamFilter, StreamSummary, Transaction, Versions,
+        Store, Stored, StreamFilter, StreamSummary, TimedEvent, Transaction, Versions,
     },
 };
 
@@ -218,8 +218,8 @@ impl Derived for Sql<'_> {
         builds::create(self, projector, is_live)
     }
 
-    fn advance_build(&self, build: &Build, changes: &[RowChanges]) -> Stored<()> {
-        builds::advance(self, build, changes)
+    fn advance_build(&self, build: &Build, changes: &[RowChanges], events: &[TimedEvent]) -> Stored<()> {
+        builds::advance(self, build, changes, events)
     }
 
     fn promote_build(&self, projector: &Projector, build: &Build) -> Stored<()> {

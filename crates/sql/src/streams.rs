@@ -42,7 +42,7 @@ pub(crate) fn wanted_events(
         }
     }
     let events = format!(
-        "SELECT events.position, time, stream, version, type, schema, data \
+        "SELECT events.position, time, stream, version, type, schema, data, ordinal \
          FROM events LEFT JOIN entries ON entries.position = events.position \
          WHERE events.position > $1 AND events.position <= $2 AND ({}) ORDER BY events.position, ordinal",
         tests.join(" OR ")
@@ -56,7 +56,7 @@ pub(crate) fn wanted_events(
         }
         let event = read_event(row, 2);
         bytes += event.data.len() + size_of::<TimedEvent>();
-        page.events.push(TimedEvent { position, time: row.text(1), event });
+        page.events.push(TimedEvent { position, ordinal: row.number(7), time: row.text(1), event });
         ControlFlow::Continue(())
     })?;
     Ok(page)

@@ -6,8 +6,8 @@ use turnlog_runtime::{
     Snapshot, Vocabulary, Wanted,
     store::{
         Agenda, AgendaLoad, Build, CommitError, Defect, Derived, Direction, EntryFilter, EntryPage, EventPage,
-        LastSeal, Log, StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, Transaction,
-        Versions,
+        LastSeal, Log, StorageError, StorageErrorKind, Stored, StreamFilter, StreamSummary, Surveyed, TimedEvent,
+        Transaction, Versions,
     },
 };
 
@@ -140,7 +140,7 @@ impl Derived for FaultyTransaction<'_> {
         fn builds() -> Vec<Build>;
         fn has_tables(build: &Build) -> bool;
         fn create_build(projector: &Projector, is_live: bool) -> Build;
-        fn advance_build(build: &Build, changes: &[RowChanges]) -> ();
+        fn advance_build(build: &Build, changes: &[RowChanges], events: &[TimedEvent]) -> ();
         fn promote_build(projector: &Projector, build: &Build) -> ();
         fn has_discarded() -> bool;
         fn sweep_discarded(rows: u64) -> ();

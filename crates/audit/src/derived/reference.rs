@@ -84,7 +84,7 @@ impl<'a> Reference<'a> {
         }
         let batch = projected?;
         self.build.position = page.through;
-        Ok(self.scratch.advance_build(&self.build, &batch.changes)?)
+        Ok(self.scratch.advance_build(&self.build, &batch.changes, &page.events)?)
     }
 }
 

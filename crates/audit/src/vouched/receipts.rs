@@ -62,6 +62,11 @@ impl<'a> ReceiptCheck<'a> {
 }
 
 fn events_of(entry: &Entry, stream: &StreamId) -> impl Iterator<Item = TimedEvent> {
-    let events = entry.events.iter().filter(move |event| event.stream == *stream);
-    events.map(|event| TimedEvent { position: entry.position, time: entry.time.clone(), event: event.clone() })
+    let events = (1..).zip(&entry.events).filter(move |(_, event)| event.stream == *stream);
+    events.map(|(ordinal, event)| TimedEvent {
+        position: entry.position,
+        ordinal,
+        time: entry.time.clone(),
+        event: event.clone(),
+    })
 }

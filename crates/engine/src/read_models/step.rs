@@ -132,7 +132,7 @@ impl ReadModels {
     }
 
     fn save(&self, projector: &Projector, stretch: Stretch, throttle: &mut Throttle) -> Result<Position, Error> {
-        let Stretch { before, after, projected } = stretch;
+        let Stretch { before, after, projected, events } = stretch;
         if after != before {
             let mut lock = None;
             let unmoved = |now: &Builds<'_>| {
@@ -140,7 +140,7 @@ impl ReadModels {
                 lock = is_unmoved.then(|| (Instant::now(), now.head));
                 is_unmoved
             };
-            self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &projected.changes))?;
+            self.write_if(projector, unmoved, |writing| writing.advance_build(&after, &projected.changes, &events))?;
             if let Some((locked, head)) = lock {
                 let (entries, rows) =
                     (after.position.since(before.position), projected.changes.iter().map(RowChanges::len));

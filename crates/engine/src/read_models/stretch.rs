@@ -17,12 +17,14 @@ pub(super) struct Stretch {
     pub(super) before: Build,
     pub(super) after: Build,
     pub(super) projected: Projected,
+    /// Those that the rows were made of.
+    pub(super) events: Vec<TimedEvent>,
 }
 
 impl Stretch {
     /// A wrong checkpoint would make every later query wrong in silence, so the runner stops instead.
     pub(super) fn check_invariants(&self, until: Position) -> Result<(), Error> {
-        let Self { before, after, projected } = self;
+        let Self { before, after, projected, .. } = self;
         let broken = if (&after.name, after.id, after.is_live) != (&before.name, before.id, before.is_live) {
             "would save its rows to another build"
         } else if after.position < before.position || after.position > until {
@@ -76,7 +78,7 @@ impl ReadModels {
                     let stall = failure.map(|(_, cause)| cause.to_string());
                     let mut after = Build { position: page.through, stall, ..build.clone() };
                     after.unknown.append(&mut projected.unknown);
-                    return Ok(Stretch { before: build, after, projected });
+                    return Ok(Stretch { before: build, after, projected, events: page.events });
                 }
                 // The rows hold part of the failed entry, so they are made again without it.
                 Err((position, cause)) => {
@@ -171,8 +173,8 @@ mod tests {
     #[test]
     fn a_step_stays_with_its_build_and_between_its_checkpoint_and_its_goal() {
         let holds = |after| {
-            let stretch =
-                Stretch { before: build(1, 5), after, projected: Projector::of::<Nothing>().nothing_projected() };
+            let projected = Projector::of::<Nothing>().nothing_projected();
+            let stretch = Stretch { before: build(1, 5), after, projected, events: Vec::new() };
             stretch.check_invariants(9.into()).is_ok()
         };
         assert!(holds(build(1, 5)) && holds(build(1, 9)));

@@ -5,7 +5,7 @@ use std::{
 
 use turnlog_core::{Mark, Position, StreamId, Table};
 
-use super::Stored;
+use super::{Stored, TimedEvent};
 use crate::{Activate, Cell, Entry, Projector, RowChanges, Select, Snapshot, Vocabulary};
 
 /// What a world holds beside its log.
@@ -33,8 +33,8 @@ pub trait Derived {
     fn has_tables(&self, build: &Build) -> Stored<bool>;
     /// Makes empty tables, in place of the projection's live or next build.
     fn create_build(&self, projector: &Projector, is_live: bool) -> Stored<Build>;
-    /// Writes rows together with the checkpoint that they lead to.
-    fn advance_build(&self, build: &Build, changes: &[RowChanges]) -> Stored<()>;
+    /// Writes rows together with the checkpoint that they lead to. `events` are those that they were made of.
+    fn advance_build(&self, build: &Build, changes: &[RowChanges], events: &[TimedEvent]) -> Stored<()>;
     /// Puts the next build in the live one's place.
     fn promote_build(&self, projector: &Projector, build: &Build) -> Stored<()>;
     /// Whether tables that a build has replaced are left over, because dropping them would have held the lock too long.

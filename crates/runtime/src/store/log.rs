@@ -130,6 +130,8 @@ pub struct EventPage {
 #[derive(Debug)]
 pub struct TimedEvent {
     pub position: Position,
+    /// Its place in its entry, from 1.
+    pub ordinal: u64,
     pub time: String,
     pub event: StoredEvent,
 }

@@ -18,16 +18,16 @@ pub fn rows_are_written_with_their_checkpoint(store: &dyn Store) {
     }
     let (stall, unknown) = (Some("it's \"stuck\"".to_owned()), [("card.burnt".to_owned(), 2)].into());
     let second = Build { position: 99.into(), stall, unknown, ..first.clone() };
-    store.begin(DERIVE).unwrap().advance_build(&second, &changes(&changed, &rows[..5])).unwrap();
+    store.begin(DERIVE).unwrap().advance_build(&second, &changes(&changed, &rows[..5]), &[]).unwrap();
     assert_eq!(rows_of(store, &first), rows[..20], "nothing was committed");
     assert_eq!(read(store).builds().unwrap(), [first]);
 
-    write(store, DERIVE, |writing| writing.advance_build(&second, &changes(&changed, &rows[..5])).unwrap());
+    write(store, DERIVE, |writing| writing.advance_build(&second, &changes(&changed, &rows[..5]), &[]).unwrap());
     assert_eq!(rows_of(store, &second), [&rows[5..10], &changed].concat());
     assert_eq!(read(store).builds().unwrap(), std::slice::from_ref(&second));
 
     let third = Build { stall: Some("a\0b".to_owned()), ..second };
-    write(store, DERIVE, |writing| writing.advance_build(&third, &[]).unwrap());
+    write(store, DERIVE, |writing| writing.advance_build(&third, &[], &[]).unwrap());
     assert_eq!(read(store).builds().unwrap()[0].stall.as_deref(), Some("a\u{fffd}b"));
 }
 

@@ -115,7 +115,7 @@ pub fn counts_and_ranks_stay_true_while_rows_change(store: &dyn Store) {
         (&[], &first[150..2000]),
     ];
     for (put, deleted) in steps {
-        write(store, DERIVE, |writing| writing.advance_build(&build, &changes(put, deleted)).unwrap());
+        write(store, DERIVE, |writing| writing.advance_build(&build, &changes(put, deleted), &[]).unwrap());
         if !build.is_live {
             write(store, DERIVE, |writing| writing.promote_build(&Projector::of::<Granted>(), &build).unwrap());
             build = read(store).builds().unwrap().remove(0);

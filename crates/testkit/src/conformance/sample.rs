@@ -161,7 +161,7 @@ pub fn changes(put: &[Vec<Cell>], deleted: &[Vec<Cell>]) -> [RowChanges; 1] {
 pub fn build(store: &dyn Store, is_live: bool, rows: &[Vec<Cell>]) -> Build {
     let empty = write(store, DERIVE, |writing| writing.create_build(&Projector::of::<Score>(), is_live).unwrap());
     let build = Build { position: (rows.len() as u64).into(), ..empty };
-    write(store, DERIVE, |writing| writing.advance_build(&build, &changes(rows, &[])).unwrap());
+    write(store, DERIVE, |writing| writing.advance_build(&build, &changes(rows, &[]), &[]).unwrap());
     build
 }
 
