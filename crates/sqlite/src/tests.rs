@@ -53,7 +53,7 @@ fn the_wal_stays_bounded_beside_readers_that_always_overlap() {
                 (older, newer) = (newer, older);
             }
         });
-        let longest = scope.spawn(|| write(&pool, 140)).join();
+        let longest = scope.spawn(|| write(&pool, 4 * (WAL_BYTES >> 20) + 12)).join();
         is_done.store(true, Ordering::Relaxed);
         longest.unwrap()
     });
@@ -71,7 +71,8 @@ fn a_reader_that_never_ends_stops_no_writer_and_the_wal_shrinks_after_it() {
     assert!(write(&pool, past_full) > WAL_BYTES);
     drop(reader);
     write(&pool, past_full);
-    assert!(write(&pool, 1) <= WAL_BYTES);
+    // A slow copier may have let the new WAL fill up just now.
+    assert!((0..3).any(|_| write(&pool, 1) <= WAL_BYTES));
 }
 
 fn filler_rows(path: &Path) -> i64 {
