@@ -30,8 +30,10 @@ fn a_signal_ends_a_silent_stream_with_the_read_models_up_to_date() {
 fn ctrl_c_stops_the_script_that_runs_the_program() {
     let folder = Folder::new();
     folder.write("second", END_TURN);
-    let mut shell = Command::new("bash");
-    shell.args(["-c", r#""$0" run - --json; "$0" run second; true"#, env!("CARGO_BIN_EXE_turnlog")]);
+    // Tests that run in the background inherit an ignored SIGINT, which a shell cannot undo by itself.
+    let mut shell = Command::new("env");
+    shell.args(cfg!(target_os = "linux").then_some("--default-signal=INT"));
+    shell.args(["bash", "-c", r#""$0" run - --json; "$0" run second; true"#, env!("CARGO_BIN_EXE_turnlog")]);
     shell.current_dir(folder.path("")).env_remove("TURNLOG_DB").process_group(0);
     let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
