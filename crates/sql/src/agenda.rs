@@ -66,6 +66,12 @@ impl Agenda for Sql<'_> {
     }
 
     fn lower_edition(&self, kind: &str, edition: Option<u64>) -> Stored<()> {
+        if let Some(tip) = &mut *self.tip.borrow_mut() {
+            if tip.editions.get(kind).is_some_and(|known| *known <= edition) {
+                return Ok(());
+            }
+            tip.editions.insert(kind.to_owned(), edition);
+        }
         let Some(edition) = edition else {
             return self.session.execute("DELETE FROM agenda WHERE stream = '' AND seat = $1", &[kind.into()]);
         };
@@ -109,6 +115,7 @@ impl Agenda for Sql<'_> {
     }
 
     fn save_surveyed(&self, kind: &str, Surveyed { edition, after, has_roster }: Surveyed) -> Stored<()> {
+        self.tip.take();
         roster::note_survey(self, kind, has_roster)?;
         let columns = &[("stream", Text), ("seat", Text), ("version", Integer), ("wake", Integer), ("tries", Integer)];
         let values = &["".into(), kind.into(), edition.into(), after.into(), Value::Integer(0)];

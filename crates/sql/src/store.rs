@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, ops::ControlFlow};
 
+use parking_lot::Mutex;
 use turnlog_core::{Head, Key, Mark, PlayerId, Position, StreamId, Table, Timestamp, Version};
 use turnlog_runtime::{
     Cell, Entry, LoggedEvent, PersonalValue, Projector, RowChanges, Seal, Select, Snapshot, Vocabulary, Wanted,
@@ -32,12 +33,14 @@ pub struct SqlStore<D> {
     database: D,
     /// Only a world that is opened for reading alone can lack any.
     lacks_tables: bool,
+    /// What the last transaction that wrote has left, if it knew.
+    last_tip: Mutex<Option<Tip>>,
 }
 
 impl<D: Database> SqlStore<D> {
     pub fn new(database: D) -> Stored<Self> {
         let missing = missing_tables(&*database.begin(Access::Read)?, D::DIALECT)?;
-        Ok(Self { database, lacks_tables: !missing.is_empty() })
+        Ok(Self { database, lacks_tables: !missing.is_empty(), last_tip: Mutex::new(None) })
     }
 }
 
@@ -55,8 +58,13 @@ impl<D: Database> Store for SqlStore<D> {
         let session = self.database.begin(access)?;
         // Another process may migrate the world at any time.
         let missing = if self.lacks_tables { missing_tables(&*session, D::DIALECT)? } else { Vec::new() };
-        let tip = if access == Access::Append { Some(Tip::read(&*session)?) } else { None };
-        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing, tip: RefCell::new(tip) }))
+        let left = if access.writes() { self.last_tip.lock().take() } else { None };
+        let tip = match left {
+            _ if access != Access::Append => None,
+            Some(tip) if session.is_undisturbed() => Some(tip),
+            _ => Some(Tip::read(&*session)?),
+        };
+        Ok(Box::new(Sql { session, dialect: D::DIALECT, missing, tip: RefCell::new(tip), last_tip: &self.last_tip }))
     }
 
     fn on_append(&self, wake: Box<dyn Fn() + Send + Sync>) {
@@ -82,6 +90,10 @@ impl Transaction for Sql<'_> {
     }
 
     fn commit(self: Box<Self>) -> Result<(), CommitError> {
+        // Left while the lock is held, so that it cannot replace a later one.
+        if let Some(tip) = self.tip.take() {
+            *self.last_tip.lock() = Some(tip);
+        }
         self.session.commit()
     }
 }

@@ -1,4 +1,6 @@
-//! What every append needs to know, read in the round trip that takes the lock.
+//! What every append needs to know. It is read in the round trip that takes the lock, or kept from the last append.
+
+use std::collections::BTreeMap;
 
 use turnlog_core::Head;
 use turnlog_runtime::store::{LastSeal, Stored, Versions};
@@ -12,10 +14,13 @@ use crate::{
 pub(crate) const RULES: &str = "rules";
 pub(crate) const SCHEMA: &str = "schema";
 
+#[derive(Debug, Default)]
 pub(crate) struct Tip {
     pub(crate) head: Head,
     pub(crate) versions: Versions,
     pub(crate) last_seal: Option<LastSeal>,
+    /// The edition that each kind's survey is known not to be above. `None` for a kind that has no survey.
+    pub(crate) editions: BTreeMap<String, Option<u64>>,
 }
 
 const TIP: &str = "\
@@ -28,7 +33,7 @@ const TIP: &str = "\
 
 impl Tip {
     pub(crate) fn read(session: &dyn Session) -> Stored<Self> {
-        let mut tip = Self { head: Head::default(), versions: Versions::default(), last_seal: None };
+        let mut tip = Self::default();
         session.for_each(TIP, &[], |row| match (row.get(0), row.get(1)) {
             (Value::Null, Value::Null) => tip.head = Head::new(row.position(2), row.hash(3)),
             (Value::Null, _) => tip.last_seal = Some(LastSeal::new(row.position(2), &row.text(1))),

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use parking_lot::Mutex;
 use turnlog_runtime::store::Stored;
 
 use crate::{
@@ -19,9 +20,10 @@ pub(crate) struct Sql<'a> {
     pub(crate) dialect: &'static Dialect,
     /// The tables that the world lacks.
     pub(crate) missing: Vec<&'static str>,
-    /// The end of the log as it was read when the append lock was taken. `None` without that lock, and once it is out
-    /// of date.
+    /// Kept up with this transaction's own writes. `None` without the append lock, and once it is out of date.
     pub(crate) tip: RefCell<Option<Tip>>,
+    /// Where a commit leaves it for the next transaction.
+    pub(crate) last_tip: &'a Mutex<Option<Tip>>,
 }
 
 impl Sql<'_> {

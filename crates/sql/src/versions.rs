@@ -33,20 +33,20 @@ pub(crate) fn stored(sql: &Sql<'_>) -> Stored<Versions> {
 
 /// Takes in the versions of entries that were just appended.
 pub(crate) fn note(sql: &Sql<'_>, appended: &[&Entry]) -> Stored<()> {
-    let stored = match sql.tip.take() {
-        Some(tip) => tip.versions,
-        None => stored(sql)?,
-    };
+    let mut reached = Versions::default();
+    for entry in appended {
+        reached.note(entry);
+    }
+    if sql.tip.borrow().as_ref().is_some_and(|tip| rises(&tip.versions, &reached).next().is_none()) {
+        return Ok(());
+    }
+    let stored = stored(sql)?;
+    sql.tip.take();
     // A table that is empty beside earlier entries was deleted. Filled from the new entries alone, it would look
     // complete from then on.
     let has_earlier_entries = appended.first().is_some_and(|first| first.position.get() > 1);
     if stored.rules.is_empty() && has_earlier_entries {
-        derive(sql)?;
-        return Ok(());
-    }
-    let mut reached = Versions::default();
-    for entry in appended {
-        reached.note(entry);
+        return derive(sql).map(drop);
     }
     raise(sql, &stored, &reached)
 }
@@ -69,17 +69,18 @@ pub(crate) fn derive(sql: &Sql<'_>) -> Stored<Versions> {
     Ok(versions)
 }
 
+/// The rows of the table in which `reached` is above `stored`.
+fn rises<'a>(stored: &'a Versions, reached: &'a Versions) -> impl Iterator<Item = [Value<'a>; 3]> {
+    let scopes = [(RULES, &stored.rules, &reached.rules), (SCHEMA, &stored.schemas, &reached.schemas)];
+    scopes.into_iter().flat_map(|(scope, stored, reached)| {
+        let higher = reached.iter().filter(|&(name, version)| stored.get(name).is_none_or(|stored| stored < version));
+        higher.map(move |(name, version)| [Value::Text(scope), name.into(), (*version).into()])
+    })
+}
+
 /// Writes only what rises, so that an ordinary commit does not touch the table's page.
 fn raise(sql: &Sql<'_>, stored: &Versions, reached: &Versions) -> Stored<()> {
-    let scopes = [(RULES, &stored.rules, &reached.rules), (SCHEMA, &stored.schemas, &reached.schemas)];
-    let mut values: Vec<Value<'_>> = Vec::new();
-    for (scope, stored, reached) in scopes {
-        for (name, version) in reached {
-            if stored.get(name).is_none_or(|stored| stored < version) {
-                values.extend([Value::Text(scope), name.into(), (*version).into()]);
-            }
-        }
-    }
+    let values: Vec<_> = rises(stored, reached).flatten().collect();
     let columns = &[("scope", Text), ("type", Text), ("version", Integer)];
     sql.session.insert(&Insert { table: "versions", columns, replacing: &["scope", "type"], values: &values })
 }

@@ -1,6 +1,7 @@
 //! When the WAL is moved into the main file, so that it can begin again.
 
 use std::{
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
@@ -8,11 +9,11 @@ use std::{
 use rusqlite::Connection;
 
 use crate::{
-    copier::Copier,
+    copier::{Copier, copy_what_readers_allow},
     lock_wait::{self, LOCK_POLL},
     place::WAL_BYTES,
-    pool::Pool,
     stamp,
+    stock::Stock,
 };
 
 /// Syncing a file that has grown takes about twice as long as syncing one that was overwritten. Large commits are worth
@@ -56,7 +57,7 @@ impl Checkpoints {
 
     /// Takes the next step towards a checkpoint if one is due, and tells whether the writer has tried one itself.
     /// What a checkpoint fails to copy stays safe in the WAL.
-    pub(crate) fn after_commit(&mut self, pool: &Pool, connection: &Connection, file_bytes: u64) -> bool {
+    pub(crate) fn after_commit(&mut self, stock: &Arc<Stock>, connection: &Connection, file_bytes: u64) -> bool {
         self.commits += 1;
         // A WAL that has begun again may lie in a long file. A short file is not worth a query.
         let wal_bytes =
@@ -69,7 +70,7 @@ impl Checkpoints {
         if !is_full && self.copier.as_ref().is_some_and(|copier| !copier.is_finished()) {
             return false;
         }
-        if self.finish_copying(pool) && pool.loss().is_some() {
+        if self.finish_copying() && stock.loss().is_some() {
             return false;
         }
         if !is_long && self.passes == 0 && self.commits < COMMITS_PER_CHECKPOINT {
@@ -77,7 +78,7 @@ impl Checkpoints {
         }
         self.stamp_before_checkpoint(connection);
         if wal_bytes > SHORT_BYTES && !is_full && self.passes < PASSES {
-            self.copier = Copier::start(pool);
+            self.copier = Copier::start(stock);
         }
         if self.copier.is_some() {
             self.passes += 1;
@@ -93,10 +94,8 @@ impl Checkpoints {
     }
 
     /// Waits for the copier, and tells whether there was one. While it runs, no other checkpoint can.
-    pub(crate) fn finish_copying(&mut self, pool: &Pool) -> bool {
-        let Some(copier) = self.copier.take() else { return false };
-        copier.finish(pool);
-        true
+    pub(crate) fn finish_copying(&mut self) -> bool {
+        self.copier.take().map(Copier::finish).is_some()
     }
 
     fn begin_again(&mut self, connection: &Connection, wal_bytes: u64) {
@@ -133,11 +132,6 @@ fn bytes_in_use(connection: &Connection) -> rusqlite::Result<u64> {
     let number = |pragma, column| connection.prepare_cached(pragma)?.query_row([], |row| row.get::<_, u32>(column));
     let frames = number("PRAGMA wal_checkpoint(NOOP)", "log")?;
     Ok(u64::from(frames) * u64::from(number("PRAGMA page_size", "page_size")?))
-}
-
-/// Makes a checkpoint that waits for nobody, and tells how many of the WAL's pages are now in the main file.
-pub(crate) fn copy_what_readers_allow(connection: &Connection) -> Option<i64> {
-    connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| row.get("checkpointed")).ok()
 }
 
 /// Copies the whole WAL into the main file, unless readers outlast `patience`, and tells whether it did.

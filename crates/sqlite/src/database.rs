@@ -24,8 +24,8 @@ impl Database for Pool {
 
     fn begin(&self, access: Access<'_>) -> Stored<Box<dyn Session + '_>> {
         let writes = access.writes();
-        if writes && self.place.mode == Mode::ReadOnly {
-            return Err(self.place.fault(Kind::ReadOnly, "was opened for reading only"));
+        if writes && self.place().mode == Mode::ReadOnly {
+            return Err(self.place().fault(Kind::ReadOnly, "was opened for reading only"));
         }
         let loan = Loan::begin(self, writes).inspect_err(|_| self.close_if_lost())?;
         Ok(Box::new(SqliteSession(loan)))

@@ -16,6 +16,7 @@ mod schema;
 mod scrub;
 mod session;
 mod stamp;
+mod stock;
 #[cfg(test)]
 mod tests;
 mod writer;

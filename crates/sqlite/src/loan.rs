@@ -11,44 +11,55 @@ use crate::{
     writer::Writer,
 };
 
+type WriterGuard<'a> = FairMutexGuard<'a, Writer>;
+
 /// A borrowed connection with an open transaction, which rolls back when the loan is dropped.
 pub(crate) struct Loan<'a> {
     pool: &'a Pool,
     /// Nothing only while the loan is dropped.
     connection: Option<Connection>,
     at_rest: Option<AtRest>,
-    writer: Option<FairMutexGuard<'a, Writer>>,
+    writer: Option<WriterGuard<'a>>,
     /// How many rows the connection had changed before this transaction.
     earlier_changes: u64,
+    /// Nothing without the write lock.
+    data_version: Option<i64>,
+    /// See `Session::is_undisturbed`.
+    pub(crate) is_undisturbed: bool,
 }
 
 impl<'a> Loan<'a> {
     pub(crate) fn begin(pool: &'a Pool, writes: bool) -> Stored<Self> {
         let asked = Instant::now();
         // A private world has no connection but the writer's.
-        let mut writer = (writes || pool.place.is_private()).then(|| pool.writer.lock());
+        let mut writer = (writes || pool.place().is_private()).then(|| pool.writer.lock());
         if let Some(writer) = &mut writer
-            && !pool.place.is_private()
+            && !pool.place().is_private()
         {
-            writer.take_turn(asked, pool.place.lock_timeout)?;
+            writer.take_turn(asked, pool.place().lock_timeout)?;
         }
-        let (connection, at_rest) = pool.take(writer.as_deref_mut())?;
-        let earlier_changes = connection.total_changes();
-        let mut loan = Self { pool, connection: Some(connection), at_rest, writer, earlier_changes };
+        let (connection, at_rest) = pool.stock.take(writer.as_mut().map(|writer| &mut writer.connection))?;
+        let mut loan = Self::of(pool, connection, at_rest, writer);
         if writes {
             loan.take_write_lock()?;
         } else {
-            pool.with_files(Files::check)?;
+            pool.stock.with_files(Files::check)?;
             loan.run(|connection| execute(connection, "BEGIN"))?;
         }
         Ok(loan)
     }
 
+    fn of(pool: &'a Pool, connection: Connection, at_rest: Option<AtRest>, writer: Option<WriterGuard<'a>>) -> Self {
+        let (earlier_changes, connection) = (connection.total_changes(), Some(connection));
+        Self { pool, connection, at_rest, writer, earlier_changes, data_version: None, is_undisturbed: false }
+    }
+
     pub(crate) fn place(&self) -> &WorldFile {
-        &self.pool.place
+        self.pool.place()
     }
 
     fn take_write_lock(&mut self) -> Stored<()> {
+        let committed = self.writer.as_mut().and_then(|writer| writer.data_version.take());
         // A transaction that only later turns into a write would fail at once instead of waiting for the lock.
         if let Err(cause) = self.run(|connection| execute(connection, "BEGIN IMMEDIATE")) {
             if let Some(writer) = &mut self.writer
@@ -58,42 +69,59 @@ impl<'a> Loan<'a> {
             }
             return Err(cause);
         }
-        self.pool.with_files(Files::check_before_writing)?;
-        schema::require_known(&self.pool.place, self.run(schema::stored_format)?)
+        self.pool.stock.with_files(Files::check_before_writing)?;
+        self.data_version = Some(self.run(data_version)?);
+        self.is_undisturbed = self.data_version == committed;
+        if self.is_undisturbed {
+            return Ok(());
+        }
+        schema::require_known(self.pool.place(), self.run(schema::stored_format)?)
     }
 
     pub(crate) fn run<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Stored<T> {
-        lock_wait::limit(self.pool.place.lock_timeout);
+        lock_wait::limit(self.pool.place().lock_timeout);
         let result = self.connection.as_ref().ok_or(rusqlite::Error::InvalidQuery).and_then(work);
         // What has been read so far may be from two states of the file.
         if self.at_rest.as_ref().is_some_and(|file| !file.is_unchanged()) {
-            return Err(self.pool.place.fault(Kind::Conflict, "was changed while it was read: try again"));
+            return Err(self.pool.place().fault(Kind::Conflict, "was changed while it was read: try again"));
         }
         if result.is_err() {
             // SQLite would blame a file that was overwritten for being damaged.
-            self.pool.with_files(Files::check)?;
+            self.pool.stock.with_files(Files::check)?;
         }
-        self.pool.place.explain(result)
+        self.pool.place().explain(result)
     }
 
     pub(crate) fn commit(mut self) -> Result<(), CommitError> {
-        let (pool, place) = (self.pool, &self.pool.place);
+        self.commit_and_check()?;
+        if let Some(writer) = self.writer.as_mut().filter(|_| self.data_version.is_some()) {
+            writer.data_version = self.data_version;
+        }
+        Ok(())
+    }
+
+    fn commit_and_check(&mut self) -> Result<(), CommitError> {
+        let (pool, place) = (self.pool, self.pool.place());
         let Some(connection) = &self.connection else { return Ok(()) };
         let fills_wal = connection.total_changes() != self.earlier_changes && !place.is_private();
         let Some(writer) = self.writer.as_mut().filter(|_| fills_wal) else {
             return execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error));
         };
-        let is_copied = pool.with_files(|files, _| Ok(files.is_wal_copied())).map_err(CommitError::Failed)?;
+        let is_copied = pool.stock.with_files(|files, _| Ok(files.is_wal_copied())).map_err(CommitError::Failed)?;
         place.explain(writer.checkpoints.before_commit(connection, is_copied)).map_err(CommitError::Failed)?;
         execute(connection, "COMMIT").map_err(|error| explain_commit(&place.name, &error))?;
         // If the files were taken away meanwhile, the commit may have gone with them or not.
-        let file_bytes = pool.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;
-        if writer.checkpoints.after_commit(pool, connection, file_bytes) {
+        let file_bytes = pool.stock.with_files(Files::check_after_commit).map_err(CommitError::Unknown)?;
+        if writer.checkpoints.after_commit(&pool.stock, connection, file_bytes) {
             // Notes the main file's new stamp, so that a copy from before the checkpoint is told from it.
-            let _ = pool.with_files(Files::check);
+            let _ = pool.stock.with_files(Files::check);
         }
         Ok(())
     }
+}
+
+fn data_version(connection: &Connection) -> rusqlite::Result<i64> {
+    connection.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))
 }
 
 fn execute(connection: &Connection, sql: &str) -> rusqlite::Result<()> {
@@ -109,7 +137,7 @@ impl Drop for Loan<'_> {
         if let Some(mut writer) = self.writer.take() {
             writer.put_back(connection);
         } else if let Some(connection) = connection {
-            self.pool.put_back_reader(connection);
+            self.pool.stock.put_back_reader(connection);
         }
         self.pool.close_if_lost();
     }
@@ -150,8 +178,8 @@ mod tests {
         open(&folder).close();
         let read_only = Connection::open_with_flags(&path, rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
         let at_rest = AtRest::detect(&read_only, &path);
-        let (pool, connection) = (&open(&folder), connect_without_wal(&path).ok());
-        let reading = Loan { pool, connection, at_rest, writer: None, earlier_changes: 0 };
+        let pool = open(&folder);
+        let reading = Loan::of(&pool, connect_without_wal(&path).unwrap(), at_rest, None);
         let read = || reading.run(|connection| connection.execute_batch("SELECT 1 FROM entries"));
         read().unwrap();
 

@@ -19,9 +19,9 @@ const LOCK_WAIT: Duration = Duration::from_millis(50);
 impl Pool {
     pub(crate) fn scrub(&self) -> Stored<()> {
         let start = Instant::now();
-        while !self.place.is_private() && !self.try_to_empty_wal()? {
-            if start.elapsed() > self.place.lock_timeout {
-                return Err(self.place.fault(Kind::Busy, "has a reader that keeps its -wal from being emptied"));
+        while !self.place().is_private() && !self.try_to_empty_wal()? {
+            if start.elapsed() > self.place().lock_timeout {
+                return Err(self.place().fault(Kind::Busy, "has a reader that keeps its -wal from being emptied"));
             }
             thread::sleep(ATTEMPT);
         }
@@ -30,14 +30,14 @@ impl Pool {
 
     fn try_to_empty_wal(&self) -> Stored<bool> {
         let mut writer = self.writer.lock();
-        writer.checkpoints.finish_copying(self);
-        self.with_files(Files::check)?;
-        let (connection, _) = self.take(Some(&mut writer))?;
+        writer.checkpoints.finish_copying();
+        self.stock.with_files(Files::check)?;
+        let (connection, _) = self.stock.take(Some(&mut writer.connection))?;
         writer.checkpoints.stamp_before_checkpoint(&connection);
         let is_empty = truncate(&connection);
         writer.put_back(Some(connection));
-        self.with_files(Files::check)?;
-        self.place.explain(is_empty)
+        self.stock.with_files(Files::check)?;
+        self.place().explain(is_empty)
     }
 }
 

@@ -107,6 +107,10 @@ impl Session for SqliteSession<'_> {
         })
     }
 
+    fn is_undisturbed(&self) -> bool {
+        self.0.is_undisturbed
+    }
+
     fn now(&self) -> Stored<Option<Timestamp>> {
         Ok(None)
     }

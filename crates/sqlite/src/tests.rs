@@ -26,7 +26,7 @@ fn open(path: &Path) -> Pool {
 
 /// Commits 1 MiB so many times, and tells how long the WAL was at its longest.
 fn write(pool: &Pool, commits: u64) -> u64 {
-    let (wal, mut longest) = (&pool.place.paths.as_ref().unwrap().wal, 0);
+    let (wal, mut longest) = (&pool.place().paths.as_ref().unwrap().wal, 0);
     for _ in 0..commits {
         let loan = Loan::begin(pool, true).unwrap();
         let fill = "CREATE TABLE IF NOT EXISTS filler (bytes); INSERT INTO filler VALUES (zeroblob(1 << 20))";
@@ -83,7 +83,7 @@ fn filler_rows(path: &Path) -> i64 {
 fn write_until_copied(pool: &Pool) -> bool {
     (0..WAL_BYTES >> 20).any(|_| {
         write(pool, 1);
-        pool.writer.lock().checkpoints.finish_copying(pool)
+        pool.writer.lock().checkpoints.finish_copying()
     })
 }
 
@@ -101,7 +101,7 @@ fn a_long_wal_is_copied_beside_the_writer_and_an_earlier_copy_of_the_file_then_n
     assert!(path.metadata().unwrap().len() > WAL_BYTES / 2);
 
     fs::copy(&earlier, &path).unwrap();
-    assert_eq!(pool.with_files(Files::check).unwrap_err().kind(), StorageErrorKind::Displaced);
+    assert_eq!(pool.stock.with_files(Files::check).unwrap_err().kind(), StorageErrorKind::Displaced);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_wal_that_another_has_begun_again_is_not_long_however_long_its_file() {
     let fill = format!("CREATE TABLE filler (bytes); INSERT INTO filler VALUES (zeroblob({}))", WAL_BYTES * 2 / 3);
     other.execute_batch(&format!("{fill}; PRAGMA wal_checkpoint(RESTART)")).unwrap();
     assert!(write(&pool, 1) > WAL_BYTES / 2);
-    assert!(!pool.writer.lock().checkpoints.finish_copying(&pool));
+    assert!(!pool.writer.lock().checkpoints.finish_copying());
 }
 
 #[test]
@@ -122,9 +122,9 @@ fn a_wal_that_is_deleted_beside_a_copier_is_saved_although_the_file_has_changed(
     let path = folder.path().join("world.db");
     let pool = open(&path);
     write(&pool, 2);
-    pool.files.lock().as_mut().unwrap().begin_copying();
+    pool.stock.files.lock().as_mut().unwrap().begin_copying();
     fs::File::options().write(true).open(&path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    fs::remove_file(&pool.place.paths.as_ref().unwrap().wal).unwrap();
+    fs::remove_file(&pool.place().paths.as_ref().unwrap().wal).unwrap();
     pool.close();
     assert_eq!(filler_rows(&path), 2);
 }
@@ -135,10 +135,10 @@ fn after_a_failed_sync_nothing_more_is_written_and_the_wal_is_left_whole() {
     let path = folder.path().join("world.db");
     let pool = open(&path);
     write(&pool, 2);
-    pool.files.lock().as_mut().unwrap().fail_to_sync(&pool.place, &io::Error::other("the disk is worn out"));
+    pool.stock.files.lock().as_mut().unwrap().fail_to_sync(pool.place(), &io::Error::other("the disk is worn out"));
     assert!(Loan::begin(&pool, true).err().unwrap().to_string().contains("the disk is worn out"));
     pool.close();
-    assert!(pool.place.has_filled_wal());
+    assert!(pool.place().has_filled_wal());
     assert_eq!(filler_rows(&path), 2);
 }
 

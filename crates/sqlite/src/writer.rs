@@ -18,6 +18,8 @@ const PAUSE: Duration = LOCK_POLL.saturating_mul(2);
 pub(crate) struct Writer {
     pub(crate) connection: Option<Connection>,
     pub(crate) checkpoints: Checkpoints,
+    /// The connection's `data_version` if its last transaction was committed. Another connection's commit changes it.
+    pub(crate) data_version: Option<i64>,
     turn_began: Instant,
     released: Instant,
     /// When it last gave up waiting for another program's lock, and with which error.
@@ -27,7 +29,8 @@ pub(crate) struct Writer {
 impl Writer {
     pub(crate) fn new() -> Self {
         let now = Instant::now();
-        Self { connection: None, checkpoints: Checkpoints::default(), turn_began: now, released: now, gave_up: None }
+        let checkpoints = Checkpoints::default();
+        Self { connection: None, checkpoints, data_version: None, turn_began: now, released: now, gave_up: None }
     }
 
     /// Readies the writer for a thread that has waited for it since `asked`.
@@ -54,6 +57,7 @@ impl Writer {
     pub(crate) fn put_back(&mut self, connection: Option<Connection>) {
         // A connection that found the file read-only would stay so after the file no longer is.
         self.connection = connection.filter(|connection| connection.is_readonly("main") == Ok(false));
+        self.data_version = self.data_version.filter(|_| self.connection.is_some());
         self.released = Instant::now();
     }
 }

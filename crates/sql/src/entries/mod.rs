@@ -82,7 +82,11 @@ pub(crate) fn append(sql: &Sql<'_>, entries: &[&Entry]) -> Stored<()> {
         ("rules", Integer),
         ("command", Text),
     ];
-    sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })
+    sql.session.insert(&Insert { table: "entries", columns, replacing: &[], values: &values })?;
+    if let (Some(tip), Some(last)) = (&mut *sql.tip.borrow_mut(), entries.last()) {
+        tip.head = last.head();
+    }
+    Ok(())
 }
 
 pub(crate) fn inspect(sql: &Sql<'_>) -> Stored<Vec<Defect>> {

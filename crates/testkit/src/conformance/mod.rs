@@ -73,6 +73,8 @@ macro_rules! site_tests {
             sharing::only_creating_makes_a_world
             sharing::a_world_opened_for_reading_refuses_writes
             sharing::many_first_opens_make_one_world
+            sharing::a_writer_knows_the_end_of_the_log_whatever_came_before
+            sharing::a_survey_is_lowered_again_whoever_has_raised_it
             sharing::a_reader_sees_one_moment_and_waits_for_nobody
             sharing::a_reader_never_sees_a_swap_by_halves
             tampering::the_log_refuses_every_change

@@ -1,17 +1,17 @@
 //! One world, opened many times.
 
-use std::{sync::Barrier, thread};
+use std::{slice, sync::Barrier, thread};
 
-use turnlog_core::Row;
+use turnlog_core::{Position, Row};
 use turnlog_runtime::{
     Select,
-    store::{Access, Direction, Mode, StorageErrorKind},
+    store::{Access, Direction, Mode, StorageErrorKind, Store, Surveyed, Versions},
 };
 
 use super::{
     Site,
     log::append_the_next,
-    sample::{self, DERIVE, Score, append, build, everything, fill, read, scores},
+    sample::{self, DERIVE, Score, append, build, everything, fill, read, scores, write},
 };
 
 pub fn only_creating_makes_a_world(site: &dyn Site) {
@@ -46,6 +46,48 @@ pub fn many_first_opens_make_one_world(site: &dyn Site) {
         }
     });
     assert_eq!(everything(&*site.open(Mode::Existing).unwrap()), entries);
+}
+
+pub fn a_writer_knows_the_end_of_the_log_whatever_came_before(site: &dyn Site) {
+    let (ours, theirs) = (site.open(Mode::Create).unwrap(), site.open(Mode::Create).unwrap());
+    let (mut entries, mut versions) = (sample::log(40), Versions::default());
+    (entries[30].rules, entries[33].rules) = (2, 3);
+    for (number, entry) in entries.iter().enumerate() {
+        match number % 5 {
+            0 | 1 => append(&*ours, slice::from_ref(entry)),
+            2 => {
+                append(&*theirs, slice::from_ref(entry));
+                write(&*ours, DERIVE, |writing| writing.save_consumer("ours", None).unwrap());
+            }
+            _ => append(&*theirs, slice::from_ref(entry)),
+        }
+        versions.note(entry);
+        if let Some(next) = entries.get(number + 1).filter(|_| number % 4 == 0) {
+            let dropped = ours.begin(Access::Append).unwrap();
+            dropped.append(&[next]).unwrap();
+        }
+        let known = write(&*ours, Access::Append, |writing| (writing.head().unwrap(), writing.versions().unwrap()));
+        assert_eq!(known, (entry.head(), versions.clone()), "after entry {}", entry.position);
+    }
+}
+
+pub fn a_survey_is_lowered_again_whoever_has_raised_it(site: &dyn Site) {
+    let (ours, theirs) = (site.open(Mode::Create).unwrap(), site.open(Mode::Create).unwrap());
+    let raise = |store: &dyn Store| {
+        let surveyed = Surveyed { edition: 9, after: Position::ZERO, has_roster: true };
+        write(store, Access::Append, |writing| writing.save_surveyed("card", surveyed).unwrap());
+    };
+    let lower = |edition| {
+        write(&*ours, Access::Append, |writing| writing.lower_edition("card", edition).unwrap());
+        read(&*theirs).surveyed().unwrap().get("card").map(|surveyed| surveyed.edition)
+    };
+    for raiser in [&ours, &theirs, &ours] {
+        raise(&**raiser);
+        ours.begin(Access::Append).unwrap().lower_edition("card", Some(5)).unwrap();
+        assert_eq!([Some(5), Some(7), Some(3)].map(lower), [Some(5), Some(5), Some(3)]);
+        raise(&**raiser);
+        assert_eq!([Some(5), None, Some(5)].map(lower), [Some(5), None, None]);
+    }
 }
 
 pub fn a_reader_sees_one_moment_and_waits_for_nobody(site: &dyn Site) {
