@@ -148,8 +148,8 @@ pub trait Session {
     /// Takes a number of round trips that does not grow with the rows.
     fn insert(&self, rows: &Insert<'_>) -> Stored<()>;
 
-    /// Whether the last transaction that wrote through this database was committed, and nobody else has committed
-    /// since. False if that cannot be told.
+    /// Whether the last transaction that wrote through this database was committed without a failure, and nobody else has
+    /// committed since. False if that cannot be told.
     fn is_undisturbed(&self) -> bool {
         false
     }

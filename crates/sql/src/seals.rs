@@ -21,7 +21,10 @@ pub(crate) fn add(sql: &Sql<'_>, seals: &[Seal]) -> Stored<()> {
     for Seal { position, kind, after, signature } in seals {
         values.extend::<[Value<'_>; 4]>([(*position).into(), kind.into(), (*after).into(), signature.into()]);
     }
-    sql.tip.take();
+    if let Some(tip) = &mut *sql.tip.borrow_mut() {
+        let added = seals.iter().map(|seal| LastSeal::new(seal.position, &seal.kind));
+        tip.last_seal = added.chain(tip.last_seal).max_by_key(|seal| (seal.position, seal.is_fork));
+    }
     let columns = &[("position", Integer), ("kind", Text), ("after", Integer), ("signature", Text)];
     sql.session.insert(&Insert { table: SEALS, columns, replacing: &[], values: &values })
 }

@@ -33,7 +33,7 @@ pub struct SqlStore<D> {
     database: D,
     /// Only a world that is opened for reading alone can lack any.
     lacks_tables: bool,
-    /// What the last transaction that wrote has left, if it knew.
+    /// Left by the last append, whose commit may have failed. So it holds only while `Session::is_undisturbed`.
     last_tip: Mutex<Option<Tip>>,
 }
 

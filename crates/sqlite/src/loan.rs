@@ -1,6 +1,6 @@
 //! A connection of the pool, for the length of one transaction.
 
-use std::time::Instant;
+use std::{cell::Cell, time::Instant};
 
 use parking_lot::FairMutexGuard;
 use rusqlite::Connection;
@@ -22,8 +22,8 @@ pub(crate) struct Loan<'a> {
     writer: Option<WriterGuard<'a>>,
     /// How many rows the connection had changed before this transaction.
     earlier_changes: u64,
-    /// Nothing without the write lock.
-    data_version: Option<i64>,
+    /// Nothing without the write lock, and once a statement has failed, since that may have done a part of its work.
+    data_version: Cell<Option<i64>>,
     /// See `Session::is_undisturbed`.
     pub(crate) is_undisturbed: bool,
 }
@@ -51,7 +51,15 @@ impl<'a> Loan<'a> {
 
     fn of(pool: &'a Pool, connection: Connection, at_rest: Option<AtRest>, writer: Option<WriterGuard<'a>>) -> Self {
         let (earlier_changes, connection) = (connection.total_changes(), Some(connection));
-        Self { pool, connection, at_rest, writer, earlier_changes, data_version: None, is_undisturbed: false }
+        Self {
+            pool,
+            connection,
+            at_rest,
+            writer,
+            earlier_changes,
+            data_version: Cell::new(None),
+            is_undisturbed: false,
+        }
     }
 
     pub(crate) fn place(&self) -> &WorldFile {
@@ -59,7 +67,7 @@ impl<'a> Loan<'a> {
     }
 
     fn take_write_lock(&mut self) -> Stored<()> {
-        let committed = self.writer.as_mut().and_then(|writer| writer.data_version.take());
+        let version_at_last_commit = self.writer.as_mut().and_then(|writer| writer.data_version.take());
         // A transaction that only later turns into a write would fail at once instead of waiting for the lock.
         if let Err(cause) = self.run(|connection| execute(connection, "BEGIN IMMEDIATE")) {
             if let Some(writer) = &mut self.writer
@@ -70,8 +78,8 @@ impl<'a> Loan<'a> {
             return Err(cause);
         }
         self.pool.stock.with_files(Files::check_before_writing)?;
-        self.data_version = Some(self.run(data_version)?);
-        self.is_undisturbed = self.data_version == committed;
+        self.data_version.set(Some(self.run(data_version)?));
+        self.is_undisturbed = self.data_version.get() == version_at_last_commit;
         if self.is_undisturbed {
             return Ok(());
         }
@@ -86,6 +94,7 @@ impl<'a> Loan<'a> {
             return Err(self.pool.place().fault(Kind::Conflict, "was changed while it was read: try again"));
         }
         if result.is_err() {
+            self.data_version.set(None);
             // SQLite would blame a file that was overwritten for being damaged.
             self.pool.stock.with_files(Files::check)?;
         }
@@ -94,8 +103,8 @@ impl<'a> Loan<'a> {
 
     pub(crate) fn commit(mut self) -> Result<(), CommitError> {
         self.commit_and_check()?;
-        if let Some(writer) = self.writer.as_mut().filter(|_| self.data_version.is_some()) {
-            writer.data_version = self.data_version;
+        if let (Some(writer), Some(version)) = (&mut self.writer, self.data_version.get()) {
+            writer.data_version = Some(version);
         }
         Ok(())
     }
@@ -168,6 +177,36 @@ mod tests {
             drop(writing);
             let _next = Loan::begin(&pool, true).unwrap();
             assert!(released.elapsed() > LOCK_POLL);
+        }
+    }
+
+    #[test]
+    fn a_writer_is_undisturbed_only_after_a_whole_commit_of_its_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = open(&folder);
+        let other = Connection::open(folder.path().join("world.db")).unwrap();
+        let tables = "CREATE TABLE parent (id PRIMARY KEY); \
+                      CREATE TABLE child (id REFERENCES parent DEFERRABLE INITIALLY DEFERRED)";
+        other.execute_batch(tables).unwrap();
+        pool.writer.lock().connection.as_ref().unwrap().execute_batch("PRAGMA foreign_keys = ON").unwrap();
+        let write = |sql| {
+            let loan = Loan::begin(&pool, true).unwrap();
+            let _ = loan.run(|connection| connection.execute_batch(sql));
+            loan
+        };
+        let disturbances: [&dyn Fn(); 4] = [
+            &|| other.execute_batch("INSERT INTO parent VALUES (NULL)").unwrap(),
+            &|| drop(write("INSERT INTO parent VALUES (NULL)")),
+            &|| write("INSERT OR FAIL INTO parent VALUES (1), (1)").commit().unwrap(),
+            &|| assert!(write("INSERT INTO child VALUES (2)").commit().is_err()),
+        ];
+        for (number, disturb) in disturbances.iter().enumerate() {
+            write("INSERT INTO parent VALUES (NULL)").commit().unwrap();
+            let next = write("INSERT INTO parent VALUES (NULL)");
+            assert!(next.is_undisturbed);
+            next.commit().unwrap();
+            disturb();
+            assert!(!write("").is_undisturbed, "after disturbance {number}");
         }
     }
 

@@ -35,7 +35,7 @@ impl Stock {
         Self { place, state: Mutex::new(State::Open { idle_readers: Vec::new() }), files: Mutex::new(files) }
     }
 
-    /// An idle connection, or else a new one. It is the one that writes if the place of that is given as `writer`.
+    /// An idle connection, or else a new one. It is the writer's if the writer's slot is given, and else a reader's.
     pub(crate) fn take(&self, writer: Option<&mut Option<Connection>>) -> Stored<(Connection, Option<AtRest>)> {
         let writes = writer.is_some();
         let idle = match (&mut *self.state.lock(), writer) {
