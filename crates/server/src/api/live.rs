@@ -30,7 +30,8 @@ async fn follow(call: Call) -> Reply {
         let update = next(&mut live).await?;
         // After a restore the seat's id may be another match's, and nothing else would end the stream.
         if bearer.seat().is_some() {
-            ensure_not_ended(&app, &bearer).await.ok()?;
+            // Boxed, since every open stream would otherwise keep room for it.
+            Box::pin(ensure_not_ended(&app, &bearer)).await.ok()?;
         }
         Some((update, (live, app, bearer, counted)))
     });
