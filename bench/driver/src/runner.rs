@@ -76,7 +76,7 @@ pub(crate) fn start(place: &str, job: &Job) -> Outcome<Child> {
 /// Builds the peer first if need be.
 pub(crate) fn run_peer(place: &str, job: &PeerJob) -> Outcome<Figures> {
     let manifest = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../peer/Cargo.toml");
-    // Past rustup's proxy no toolchain is fixed, and a dependency's own `rust-toolchain` file would choose one.
+    // Found on the path, so that rustup fixes the toolchain. Otherwise a dependency's `rust-toolchain` file chooses it.
     let mut cargo = Command::new("cargo");
     finish(spawn(cargo.args(["run", "--quiet", "--release", "--manifest-path"]).arg(manifest).arg("--"), place, job)?)
 }
