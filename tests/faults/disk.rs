@@ -31,7 +31,7 @@ async fn a_full_disk_is_named_and_loses_nothing_and_work_resumes_once_there_is_r
     let (mut child, mut stored) = (Child::start_as(shell, &site), 0);
 
     // The limits cut a commit at different places.
-    for room in [0, 1_000, 10_000, 50_001] {
+    for (room, rebuilds) in [0, 1_000, 10_000, 50_001].into_iter().flat_map(|room| [(room, true), (room, false)]) {
         assert_eq!(child.ask("query")["rows"], stored);
         child.ask(format!("limit {}", fs::metadata(site.path().with_extension("db-wal")).unwrap().len() + room));
         let failure = loop {
@@ -43,7 +43,7 @@ async fn a_full_disk_is_named_and_loses_nothing_and_work_resumes_once_there_is_r
         assert_eq!(failure["code"], "storage");
         assert_says(&failure["message"], "the disk is full");
         // Without a rebuild the retry comes straight after the failed commit.
-        if room < 10_000 {
+        if rebuilds {
             assert_says(&child.ask("rebuild")["message"], "the disk is full");
         }
         assert_eq!(site.count("SELECT count(*) FROM entries"), stored);
